@@ -1,0 +1,50 @@
+//! The random numbers behind every seed. Their values are part of the interface.
+
+use crate::board::{Bitboard, Point, mix};
+
+/// xoshiro256++, by Blackman and Vigna.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rng(pub [u64; 4]);
+
+impl Rng {
+    /// The generator of one numbered stream, such as a game. No two pairs share a state.
+    #[inline]
+    pub fn new(seed: u64, stream: u64) -> Rng {
+        let a = mix(seed);
+        let b = mix(a ^ stream);
+        let c = mix(a.wrapping_add(b));
+        Rng([a ^ c, b, c, mix(c)])
+    }
+
+    #[inline]
+    pub fn next_u64(&mut self) -> u64 {
+        let [a, b, c, d] = self.0;
+        self.0 = [a ^ d ^ b, b ^ c ^ a, c ^ a ^ (b << 17), (d ^ b).rotate_left(45)];
+        a.wrapping_add(d).rotate_left(23).wrapping_add(a)
+    }
+
+    /// A number from 0 up to, and not including, `bound`.
+    #[inline]
+    pub fn below(&mut self, bound: u32) -> u32 {
+        (((self.next_u64() >> 32) * u64::from(bound)) >> 32) as u32
+    }
+
+    /// A uniform choice from `points`.
+    #[inline]
+    pub fn choose(&mut self, points: Bitboard) -> Option<Point> {
+        (!points.is_empty()).then(|| points.nth(self.below(points.len())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_generators_give_their_published_values() {
+        let mut rng = Rng([1, 2, 3, 4]);
+        let values = [(); 4].map(|()| rng.next_u64());
+        assert_eq!(values, [41943041, 58720359, 3588806011781223, 3591011842654386]);
+        assert_eq!(mix(0), 0xe220_a839_7b1d_cdaf);
+    }
+}

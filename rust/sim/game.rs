@@ -1,0 +1,32 @@
+use crate::board::{Board, Color, Move, mix};
+
+/// A position and the passes before it: the least that tells when a game ends.
+///
+/// Python's `Game` is the real thing. This one serves the loops that cannot call Python.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub board: Board,
+    /// The passes in a row that led here.
+    pub passes: u8,
+}
+
+impl Game {
+    pub const NEW: Game = Game { board: Board::EMPTY, passes: 0 };
+
+    #[inline]
+    pub fn play_legal(&mut self, mv: Move) {
+        self.board.play_legal(mv);
+        self.passes = if mv == Move::PASS { self.passes + 1 } else { 0 };
+    }
+
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.passes >= 2
+    }
+
+    /// A hash of all that the rest of the game depends on. Its values never change.
+    pub fn key(&self) -> u64 {
+        let [black, white] = Color::BOTH.map(|color| i64::from(self.board.prisoners(color)));
+        mix(self.board.key() ^ mix(((black - white) * 4 + i64::from(self.passes)) as u64))
+    }
+}

@@ -1,0 +1,124 @@
+//! The bit-sliced kernel: hundreds of random games at once, one in each bit of a word.
+//!
+//! One source, generic over the [`word::Word`], serves every instruction set. All of it is
+//! `#[inline(always)]`, so that it is compiled inside the function that enables that set.
+#![allow(unsafe_code)]
+// Rows and columns index several planes at once, and their neighbours too.
+#![allow(clippy::needless_range_loop)]
+
+mod boards;
+mod dice;
+mod lanes;
+mod pick;
+mod word;
+
+use std::ops::Range;
+
+use super::{Outcomes, Run, Stopped, Watch};
+
+/// A form of the kernel that this processor can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(InstructionSet);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    Portable,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("GO9_KERNEL is {asked:?}, but this processor has only: {available}")]
+pub struct KernelError {
+    asked: String,
+    available: String,
+}
+
+impl Kernel {
+    /// The kernels that this processor can run, fastest first.
+    pub fn available() -> impl Iterator<Item = Kernel> {
+        [
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx512f").then_some(InstructionSet::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx2").then_some(InstructionSet::Avx2),
+            Some(InstructionSet::Portable),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Kernel)
+    }
+
+    /// The kernel that `GO9_KERNEL` names, or else the fastest.
+    pub fn chosen() -> Result<Kernel, KernelError> {
+        let asked = std::env::var_os("GO9_KERNEL").unwrap_or_default();
+        let asked = asked.to_string_lossy().trim().to_lowercase();
+        Kernel::available().find(|kernel| asked.is_empty() || kernel.name() == asked).ok_or_else(
+            || {
+                let available =
+                    Kernel::available().map(Kernel::name).collect::<Vec<_>>().join(", ");
+                KernelError { asked, available }
+            },
+        )
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => "avx2",
+            InstructionSet::Portable => "portable",
+        }
+    }
+
+    /// Plays the games with these numbers and adds them to `outcomes` in order.
+    pub fn play(
+        self,
+        run: &Run,
+        numbers: Range<u64>,
+        outcomes: &mut Outcomes,
+        watch: &mut Watch,
+    ) -> Result<(), Stopped> {
+        match self.0 {
+            // SAFETY: only `available` makes a `Kernel`, after it has detected the feature.
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => unsafe { play_avx512(run, numbers, outcomes, watch) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => unsafe { play_avx2(run, numbers, outcomes, watch) },
+            InstructionSet::Portable => {
+                lanes::play::<word::Portable>(run, numbers, outcomes, watch)
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f")]
+fn play_avx512(
+    run: &Run,
+    numbers: Range<u64>,
+    outcomes: &mut Outcomes,
+    watch: &mut Watch,
+) -> Result<(), Stopped> {
+    lanes::play::<word::Avx512>(run, numbers, outcomes, watch)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn play_avx2(
+    run: &Run,
+    numbers: Range<u64>,
+    outcomes: &mut Outcomes,
+    watch: &mut Watch,
+) -> Result<(), Stopped> {
+    lanes::play::<word::Avx2>(run, numbers, outcomes, watch)
+}
+
+#[cfg(test)]
+pub fn play_512_portably(run: &Run, numbers: Range<u64>, outcomes: &mut Outcomes) {
+    lanes::play::<word::Plain<8>>(run, numbers, outcomes, &mut Watch::never()).unwrap();
+}

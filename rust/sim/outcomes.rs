@@ -1,0 +1,44 @@
+use super::Game;
+use crate::board::Bitboard;
+use crate::judge::{Count, Rules};
+
+/// Counted games in columns, ready to become NumPy arrays.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcomes {
+    /// Every game's moves, one game after another.
+    pub moves: Vec<u8>,
+    pub lengths: Vec<i32>,
+    pub margins: Vec<f32>,
+    /// Black's and White's living stones and territory. Any other stone is dead.
+    pub areas: Vec<[[u8; Bitboard::BYTES]; 2]>,
+    /// False for a game that the move cap stopped.
+    pub finished: Vec<bool>,
+}
+
+impl Outcomes {
+    /// With room for `games` random games of the usual length.
+    pub fn with_capacity(games: usize) -> Outcomes {
+        Outcomes {
+            moves: Vec::with_capacity(games * 112 + 4096),
+            lengths: Vec::with_capacity(games),
+            margins: Vec::with_capacity(games),
+            areas: Vec::with_capacity(games),
+            finished: Vec::with_capacity(games),
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, moves: &[u8], margin: f32, areas: [Bitboard; 2], finished: bool) {
+        self.moves.extend_from_slice(moves);
+        self.lengths.push(moves.len() as i32);
+        self.margins.push(margin);
+        self.areas.push([areas[0].to_bytes(), areas[1].to_bytes()]);
+        self.finished.push(finished);
+    }
+
+    /// Counts the game that `moves` led to, and adds it.
+    pub fn push_counted(&mut self, moves: &[u8], end: &Game, rules: &Rules) {
+        let count = Count::new(&end.board, rules);
+        self.push(moves, count.margin(&end.board, rules), count.areas(), end.is_over());
+    }
+}

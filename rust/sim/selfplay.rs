@@ -1,0 +1,68 @@
+//! Runs of numbered random games.
+
+use std::ops::Range;
+
+use super::{Game, Kernel, Outcomes, RandomPlayer, Stopped, Watch, in_parallel};
+use crate::judge::Rules;
+
+/// A job this long keeps the kernel's lanes busy 99% of the time.
+const MOST_GAMES_A_JOB: u64 = 32_768;
+/// Fewer games than this take less time than starting a thread and filling its lanes.
+const FEWEST_GAMES_A_JOB: u64 = 256;
+/// Fewer games than this are quicker one at a time than in a word of mostly idle lanes.
+const FEWEST_GAMES_A_KERNEL: u64 = 20;
+
+/// All that a game depends on, apart from its number.
+pub struct Run<'a> {
+    pub seed: u64,
+    /// Unfinished games with their rules, at least one. The games take them in turn.
+    pub starts: &'a [(Game, Rules)],
+    pub max_moves: usize,
+}
+
+impl Run<'_> {
+    /// Which start game `number` takes.
+    #[inline]
+    pub fn start_of(&self, number: u64) -> usize {
+        if self.starts.len() == 1 { 0 } else { (number % self.starts.len() as u64) as usize }
+    }
+
+    /// Plays and counts one game without the kernel.
+    pub fn play_plainly(&self, number: u64, outcomes: &mut Outcomes) {
+        let (mut game, rules) = self.starts[self.start_of(number)];
+        let mut player = RandomPlayer::new(self.seed, number);
+        let mut moves = Vec::with_capacity(256);
+        while !game.is_over() && moves.len() < self.max_moves {
+            let mv = player.choose(&game.board);
+            game.play_legal(mv);
+            moves.push(mv.byte());
+        }
+        outcomes.push_counted(&moves, &game, &rules);
+    }
+}
+
+/// Plays the games with these numbers, and returns them in order, in several parts.
+pub fn selfplay(
+    run: &Run,
+    numbers: Range<u64>,
+    kernel: Kernel,
+    threads: usize,
+    watch: &mut Watch,
+) -> Result<Vec<Outcomes>, Stopped> {
+    let games = numbers.end - numbers.start;
+    // Every thread gets the same number of jobs.
+    let jobs = games.div_ceil(MOST_GAMES_A_JOB).next_multiple_of(threads as u64);
+    let size = games.div_ceil(jobs.max(1)).max(FEWEST_GAMES_A_JOB);
+    in_parallel(games.div_ceil(size) as usize, threads, watch, |job, watch| {
+        let first = numbers.start + job as u64 * size;
+        let games = size.min(numbers.end - first);
+        let mut outcomes = Outcomes::with_capacity(games as usize);
+        if games < FEWEST_GAMES_A_KERNEL {
+            (first..first + games).for_each(|number| run.play_plainly(number, &mut outcomes));
+        } else {
+            kernel.play(run, first..first + games, &mut outcomes, watch)?;
+        }
+        outcomes.moves.shrink_to_fit();
+        Ok(outcomes)
+    })
+}

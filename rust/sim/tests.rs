@@ -1,0 +1,91 @@
+use super::*;
+use crate::board::tests::positions;
+use crate::board::{Color, Move};
+use crate::judge::Rules;
+
+fn plainly(run: &Run, numbers: std::ops::Range<u64>) -> Outcomes {
+    let mut outcomes = Outcomes::default();
+    numbers.for_each(|number| run.play_plainly(number, &mut outcomes));
+    outcomes
+}
+
+fn assert_kernels_equal_the_twin(run: &Run, numbers: std::ops::Range<u64>) -> Outcomes {
+    let expected = plainly(run, numbers.clone());
+    for kernel in Kernel::available() {
+        let mut outcomes = Outcomes::default();
+        kernel.play(run, numbers.clone(), &mut outcomes, &mut Watch::never()).unwrap();
+        assert!(outcomes == expected, "{} differs from the twin", kernel.name());
+    }
+    // The widest word's lanes, also on a processor without AVX-512.
+    let mut outcomes = Outcomes::default();
+    kernel::play_512_portably(run, numbers, &mut outcomes);
+    assert!(outcomes == expected, "512 lanes differ from the twin");
+    expected
+}
+
+#[test]
+fn kernels_play_the_twins_games() {
+    let run = Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], max_moves: 400 };
+    let outcomes = assert_kernels_equal_the_twin(&run, 5..4005);
+    let mean = outcomes.moves.len() as f64 / 4000.0;
+    assert!((110.0..112.2).contains(&mean), "{mean} moves a game");
+}
+
+#[test]
+fn kernels_play_the_twins_games_from_any_start() {
+    let area = Rules { area: true, komi: -0.25, ..Rules::DEFAULT };
+    let starts: Vec<(Game, Rules)> = (0..)
+        .zip(positions(6, 250))
+        .map(|(i, board)| {
+            (Game { board, passes: u8::from(i % 3 == 0) }, [area, Rules::DEFAULT][i % 2])
+        })
+        .collect();
+    assert!(starts.iter().any(|(game, _)| game.board.ko().is_some()));
+    assert!(starts.iter().any(|(game, _)| game.board.prisoners(Color::White) > 0));
+    let run = Run { seed: u64::MAX, starts: &starts, max_moves: 400 };
+    assert_kernels_equal_the_twin(&run, u64::MAX - 1500..u64::MAX);
+}
+
+#[test]
+fn kernels_stop_at_the_move_cap() {
+    let rules = Rules { remove_dead: false, ..Rules::DEFAULT };
+    for max_moves in [1, 8, 105, 110] {
+        let run = Run { seed: 2, starts: &[(Game::NEW, rules)], max_moves };
+        let outcomes = assert_kernels_equal_the_twin(&run, 0..600);
+        assert!(outcomes.finished.contains(&false));
+        assert_eq!(outcomes.lengths.iter().max(), Some(&(max_moves as i32)));
+    }
+}
+
+#[test]
+fn a_pending_pass_can_end_a_game_at_once() {
+    let mut player = RandomPlayer::new(3, 0);
+    let mut game = Game::NEW;
+    while !game.is_over() {
+        game.play_legal(player.choose(&game.board));
+    }
+    game.passes = 1;
+    let run = Run { seed: 2, starts: &[(game, Rules::DEFAULT)], max_moves: 400 };
+    assert_eq!(assert_kernels_equal_the_twin(&run, 0..30).moves, [Move::PASS.byte(); 30]);
+}
+
+#[test]
+fn threads_change_no_game() {
+    let run = Run { seed: 4, starts: &[(Game::NEW, Rules::DEFAULT)], max_moves: 400 };
+    let kernel = Kernel::available().next().unwrap();
+    for threads in [1, 2, 5] {
+        let parts = selfplay(&run, 10..1040, kernel, threads, &mut Watch::never()).unwrap();
+        let moves: Vec<u8> = parts.into_iter().flat_map(|part| part.moves).collect();
+        assert!(moves == plainly(&run, 10..1040).moves);
+    }
+}
+
+#[test]
+fn an_interrupt_stops_every_thread() {
+    let endless = |_, watch: &mut Watch| -> Result<(), Stopped> {
+        loop {
+            watch.check()?;
+        }
+    };
+    assert_eq!(in_parallel(8, 3, &mut Watch::new(&mut || true), endless), Err(Stopped));
+}
