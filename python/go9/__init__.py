@@ -1,0 +1,49 @@
+"""Fast 9×9 Go with Japanese counting and automatic removal of dead stones."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from go9._color import Color
+from go9._core import VERSION as _VERSION
+from go9._core import Board, move_name, parse_move, transform_move
+from go9._errors import GameOverError, GoError, IllegalMoveError, NotationError
+from go9._game import Game
+from go9._rules import MAX_MOVES, PASS, Rules
+from go9._scoring import Score
+
+__version__ = _VERSION
+__all__ = [
+    "MAX_MOVES",
+    "PASS",
+    "Board",
+    "Color",
+    "Game",
+    "GameOverError",
+    "Games",
+    "GoError",
+    "IllegalMoveError",
+    "NotationError",
+    "Rules",
+    "Score",
+    "move_name",
+    "parse_move",
+    "selfplay",
+    "transform_move",
+]
+
+# These need NumPy, so they load on first use and `import go9` stays quick.
+_LAZY = {"Games": "_games", "selfplay": "_selfplay"}
+
+if _TYPE_CHECKING:
+    from go9._games import Games
+    from go9._selfplay import selfplay
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'go9' has no attribute {name!r}")
+        value = globals()[name] = getattr(_import_module(f"go9.{_LAZY[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,71 @@
+"""The `go9` command. Each subcommand's module has `add_options` and `run`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from go9 import _core
+from go9._cli import options, play, selfplay
+from go9._cli.output import complain, describe
+from go9._errors import GoError
+
+_COMMANDS = {"play": play, "selfplay": selfplay}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        complain(f"{message} (see {self.prog} --help)")
+        sys.exit(2)
+
+
+def _parser() -> argparse.ArgumentParser:
+    # An abbreviated option would stop working as soon as a later release adds a similar one.
+    parser = _Parser(
+        prog="go9",
+        description="9×9 Go with Japanese counting. Without a command, it plays a game.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="store_true", help="name the version and the kernel")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, module in _COMMANDS.items():
+        summary = (module.__doc__ or "").partition("\n")[0]
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        module.add_options(command)
+        options.add_rules(command)
+    return parser
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments or (
+        arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")
+    ):
+        arguments = ["play", *arguments]
+    args = _parser().parse_args(options.join_negative_komi(arguments))
+    if args.version:
+        print(f"go9 {_core.VERSION} ({_core.kernel()} kernel)")
+        return 0
+    status: int = _COMMANDS[args.command].run(args)
+    return status
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns the exit status: 0 done, 1 bad input, 2 wrong usage, 130 interrupted."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return 130
+    except BrokenPipeError:
+        # The reader has what it wanted. This keeps Python's own last flush quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (GoError, OSError) as error:
+        complain(describe(error))
+        return 1
+    return status

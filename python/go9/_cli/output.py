@@ -1,0 +1,45 @@
+"""Errors and progress, which go to standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal: control characters are written out."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def describe(error: BaseException) -> str:
+    """The cause of an error, with the notes that were added on its way."""
+    if isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        cause = str(error)
+    return cause + "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
+
+
+def complain(message: str) -> None:
+    print(f"go9: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
+    """Shows a bar on a terminal, and gives the function that advances it."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    done = TextColumn("{task.completed:,} of {task.total:,} " + unit)
+    with Progress(
+        BarColumn(bar_width=30),
+        done,
+        TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task(unit, total=total)
+        yield lambda steps: bar.advance(task, steps)

@@ -1,0 +1,37 @@
+"""go9's exceptions. The core raises these too."""
+
+from typing import Literal
+
+
+class GoError(ValueError):
+    """A value that go9 cannot accept. The call that raised it changed nothing."""
+
+    __module__ = "go9"
+
+
+class IllegalMoveError(GoError):
+    """A move that the rules forbid: `move` is its number, and `reason` names the rule."""
+
+    __module__ = "go9"
+
+    def __init__(
+        self, message: str, move: int, reason: Literal["occupied", "suicide", "ko"]
+    ) -> None:
+        super().__init__(message, move, reason)
+        self.move = move
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class GameOverError(GoError):
+    """The game has ended, and the call needs one that goes on."""
+
+    __module__ = "go9"
+
+
+class NotationError(GoError):
+    """Text that is not a move name or a diagram."""
+
+    __module__ = "go9"

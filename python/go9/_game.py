@@ -1,0 +1,243 @@
+"""The flow of a game: turns, passes, resignation, undo and the end."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from go9 import _checks
+from go9._color import Color
+from go9._core import Board, parse_move
+from go9._errors import GameOverError, GoError, IllegalMoveError
+from go9._record import COUNTED, ENDINGS, Record
+from go9._rules import DEFAULT_RULES, PASS, Rules
+from go9._scoring import Move, Score
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Game:
+    """A game under `rules`, from the empty board or from the position `start`."""
+
+    __module__ = "go9"
+    __slots__ = ("__weakref__", "_dead", "_ending", "_history", "_info", "_rules")
+
+    def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
+        self._rules = _checks.instance("rules", rules, Rules)
+        board = Board() if start is None else _checks.instance("start", start, Board).copy()
+        # Each position, the move that led to it, and the passes in a row there. These boards never
+        # change, so copies of the game share them.
+        self._history: list[tuple[Board, int, int]] = [(board, PASS, 0)]
+        self._ending: str | None = None
+        # The verdict on the last position, once it is fixed.
+        self._dead: frozenset[int] | None = None
+        self._info: dict[str, str] = {}
+
+    def play(self, move: Move, *, color: Color | None = None) -> tuple[int, ...]:
+        """Plays a move and returns the captured points. `color` plays out of turn."""
+        if self._ending is not None:
+            raise self._over()
+        before, _, passes = self._history[-1]
+        board, number, captured = before._after(move, color)
+        if number != PASS:
+            passes = 0
+        elif passes == 1 and board.to_play is not before.to_play:
+            passes, self._ending = 2, COUNTED
+        else:
+            passes = 1
+        self._history.append((board, number, passes))
+        self._dead = None
+        return captured
+
+    def resign(self, *, color: Color | None = None) -> None:
+        """Ends the game as a loss for `color`, or for the player to move."""
+        loser = self.to_play if color is None else _checks.color(color)
+        if self._ending is not None:
+            raise self._over()
+        self._ending = f"{loser.opponent.name[0]}+R"
+
+    def undo(self) -> None:
+        """Takes back a resignation, or else the last move."""
+        if self._ending in (None, COUNTED):
+            if len(self._history) == 1:
+                raise GoError("there is no move to undo")
+            self._history.pop()
+        self._reopen()
+
+    def resume(self) -> None:
+        """Reopens a finished game. Its passes stay in the record, and two new ones end it."""
+        if self._ending is None:
+            raise GoError("the game is not over: there is nothing to resume")
+        self._reopen()
+
+    def _reopen(self) -> None:
+        self._ending = self._dead = None
+        self._info.pop("RE", None)
+
+    def _over(self) -> GameOverError:
+        return GameOverError(f"the game is over ({self.result}): undo or resume it to play on")
+
+    def is_legal(self, move: Move) -> bool:
+        """Whether the player to move may play `move`. Nothing is legal once the game is over."""
+        return self._board.is_legal(move) and self._ending is None
+
+    def legal_moves(self) -> list[int]:
+        """The legal moves in ascending order, with `PASS` last."""
+        return self._history[-1][0].legal_moves() if self._ending is None else []
+
+    def legal_mask(self) -> "NDArray[np.bool_]":
+        """The legal moves as `bool[82]`."""
+        mask = self._board.legal_mask()
+        if self._ending is not None:
+            mask[:] = False
+        return mask
+
+    @property
+    def _board(self) -> Board:
+        return self._history[-1][0]
+
+    @property
+    def _position(self) -> tuple[Board, bool]:
+        """The game as the core takes it: the board, and whether a pass would end the game."""
+        board, _, passes = self._history[-1]
+        return board, passes == 1
+
+    @property
+    def board(self) -> Board:
+        """A copy of the current position."""
+        return self._board.copy()
+
+    @property
+    def start(self) -> Board:
+        """A copy of the position before the first move."""
+        return self._history[0][0].copy()
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        """The moves so far, passes included."""
+        return tuple([move for _, move, _ in self._history[1:]])
+
+    @property
+    def turns(self) -> tuple[tuple[Color, int], ...]:
+        """The moves so far, each with its colour."""
+        return tuple([(board.to_play.opponent, move) for board, move, _ in self._history[1:]])
+
+    @property
+    def rules(self) -> Rules:
+        """How the game is counted."""
+        return self._rules
+
+    @property
+    def info(self) -> dict[str, str]:
+        """A record's properties, such as `PB`, `PW`, `DT` and `RE`. Change it in place."""
+        return self._info
+
+    @property
+    def to_play(self) -> Color:
+        """The player to move."""
+        return self._history[-1][0].to_play
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self._ending is not None
+
+    @property
+    def result(self) -> str | None:
+        """Such as `"W+6.5"`, `"B+R"`, or `"0"` for a draw. `None` while the game runs."""
+        return str(self.score()) if self._ending == COUNTED else self._ending
+
+    @property
+    def winner(self) -> Color | None:
+        """`None` while the game runs, and for a draw."""
+        return {"B": Color.BLACK, "W": Color.WHITE}.get((self.result or "")[:1])
+
+    @property
+    def key(self) -> int:
+        """A hash for transposition tables: `board.key`, the prisoner lead and a pending pass."""
+        board, pending = self._position
+        return board._game_key(2 if self.is_over else int(pending))
+
+    def score(self, *, dead: Iterable[Move] | None = None) -> Score:
+        """The count if play stopped here. `dead` replaces the verdict: a stone names its group."""
+        if dead is not None:
+            return Score(self._board, self._rules, dead)
+        score = Score(self._board, self._rules, self._dead)
+        if self.is_over:
+            self._dead = score.dead
+        return score
+
+    def settle(self, dead: Iterable[Move]) -> None:
+        """Makes the players' verdict that of this finished game: a stone names its group."""
+        if dead is None:
+            raise TypeError("dead must be a list of points, not None")
+        if not self.is_over:
+            raise GoError("the game is not over: use score(dead=...) to count it as it stands")
+        self._dead = self.score(dead=dead).dead
+        self._info.pop("RE", None)
+
+    def copy(self) -> "Game":
+        """An independent copy."""
+        game = Game.__new__(Game)
+        game._rules, game._ending, game._dead = self._rules, self._ending, self._dead
+        game._history, game._info = self._history.copy(), self._info.copy()
+        return game
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
+    def _record(self) -> Record:
+        """The game as plain data. A finished game's verdict is fixed here at the latest."""
+        dead = self.score().dead if self.is_over and self._dead is None else self._dead
+        return Record(self._rules, self.start, self.turns, self._ending, dead, self._info.copy())
+
+    @staticmethod
+    def _from_record(record: Record) -> "Game":
+        """Replays a record, and names the first move that breaks a rule."""
+        if len(record.turns) > _checks.MOST_MOVES:
+            raise GoError(f"the game is longer than the limit of {_checks.MOST_MOVES:,} moves")
+        if record.ending not in ENDINGS:
+            raise GoError(f"{record.ending!r:.24} is not an ending that go9 knows")
+        game = Game(rules=record.rules, start=record.start)
+        for number, (color, move) in enumerate(record.turns, 1):
+            game._ending = None
+            try:
+                game.play(move, color=color)
+            except IllegalMoveError as error:
+                message = f"move {number} ({color.name.title()}): {error}"
+                raise IllegalMoveError(message, error.move, error.reason) from None
+        game._ending, game._info = record.ending, dict(record.info)
+        if record.dead is not None:
+            game._dead = game.score(dead=record.dead).dead
+        return game
+
+    def __getstate__(self) -> tuple[object, ...]:
+        rules, start, turns, ending, dead, info = self._record()
+        colors = "".join([color.name[0] for color, _ in turns])
+        verdict = None if dead is None else bytes(sorted(dead))
+        return (1, rules, start, colors, bytes(self.moves), ending, verdict, info)
+
+    def __setstate__(self, state: object) -> None:
+        fields = _checks.pickled("Game", state, version=1, fields=7)
+        rules, start, colors, moves, ending, dead, info = fields
+        try:
+            players = [{"B": Color.BLACK, "W": Color.WHITE}[letter] for letter in colors]
+            turns = list(zip(players, map(parse_move, moves), strict=True))
+            verdict = None if dead is None else frozenset(dead)
+            game = Game._from_record(Record(rules, start, turns, ending, verdict, info))
+        except (KeyError, TypeError, ValueError) as error:
+            raise GoError(f"this pickled Game is damaged: {error}") from error
+        self._rules, self._history, self._info = game._rules, game._history, game._info
+        self._ending, self._dead = game._ending, game._dead
+
+    def __str__(self) -> str:
+        return str(self._board)
+
+    def __repr__(self) -> str:
+        state = self.result or f"{self.to_play.name.title()} to play"
+        return f"<go9.Game after {len(self._history) - 1} moves: {state}>"
+
+    def _repr_svg_(self) -> str:
+        return self._board._repr_svg_()

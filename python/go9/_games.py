@@ -1,0 +1,133 @@
+"""Many games, stored compactly."""
+
+import operator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, groupby
+from typing import SupportsIndex, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from go9 import _checks
+from go9._columns import Columns
+from go9._errors import GoError
+from go9._game import Game
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+class Games:
+    """A read-only sequence of counted games. It joins any `Game` and `Games` objects."""
+
+    __module__ = "go9"
+
+    def __init__(self, games: "Iterable[Game | Games]" = (), /) -> None:
+        if not isinstance(games, Iterable):
+            raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
+        parts: list[Columns] = []
+        items = [games] if isinstance(games, Games) else games
+        for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
+            if are_sets:
+                parts += [part for item in run if isinstance(item, Games) for part in item._parts]
+            else:
+                parts.append(Columns.from_games(map(_from_its_start, run)))
+        self._hold(parts, None)
+
+    @classmethod
+    def _of(cls, parts: Iterable[Columns], seed: int | None) -> "Games":
+        games = cls.__new__(cls)
+        games._hold(parts, seed)
+        return games
+
+    def _hold(self, parts: Iterable[Columns], seed: int | None) -> None:
+        # The parts stay as the threads made them: joining them would copy every move again.
+        self._parts = [part for part in parts if len(part)]
+        self._bounds = [0, *accumulate(map(len, self._parts))]
+        self._seed = seed
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the `selfplay` call that made these games, or `None` for joined ones."""
+        return self._seed
+
+    @cached_property
+    def margins(self) -> NDArray[np.float32]:
+        """Each game's `score().margin`."""
+        return _read_only([part.margins for part in self._parts], np.float32)
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int32]:
+        """Each game's number of moves after its start, passes included."""
+        return _read_only([part.lengths for part in self._parts], np.int32)
+
+    @cached_property
+    def truncated(self) -> NDArray[np.bool_]:
+        """The games that are not over, and were counted as they stood."""
+        return _read_only([part.endings == 0 for part in self._parts], np.bool_)
+
+    def ownership(self) -> NDArray[np.int8]:
+        """`int8[n, 9, 9]`: Black's living stones and territory are +1, and White's -1."""
+        _checks.memory("the ownership", 81 * len(self), "take a slice of the games")
+        owners = np.empty((len(self), 81), np.int8)
+        for first, part in zip(self._bounds, self._parts, strict=False):
+            owners[first : first + len(part)] = part.ownership()
+        return owners.reshape(-1, 9, 9)
+
+    def __len__(self) -> int:
+        return self._bounds[-1]
+
+    def __iter__(self) -> Iterator[Game]:
+        for part in self._parts:
+            yield from map(part.game, range(len(part)))
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Game: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Games": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "Game | Games":
+        if isinstance(index, slice):
+            return Games._of(self._slice(range(len(self))[index]), self._seed)
+        row = operator.index(index)
+        if not -len(self) <= row < len(self):
+            raise IndexError(f"there are only {len(self):,} games")
+        row %= len(self)
+        part = bisect_right(self._bounds, row) - 1
+        return self._parts[part].game(row - self._bounds[part])
+
+    def _slice(self, rows: range) -> Iterator[Columns]:
+        while rows:
+            part = bisect_right(self._bounds, rows[0]) - 1
+            first, end = self._bounds[part : part + 2]
+            inside = rows[: bisect_left(rows, True, key=lambda row: not first <= row < end)]
+            yield self._parts[part].take(
+                range(inside.start - first, inside.stop - first, rows.step)
+            )
+            rows = rows[len(inside) :]
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return (1, self._seed, [part.to_plain() for part in self._parts])
+
+    def __setstate__(self, state: object) -> None:
+        seed, parts = _checks.pickled("Games", state, version=1, fields=2)
+        try:
+            self._hold(map(Columns.from_plain, parts), seed)
+        except (TypeError, ValueError) as error:
+            raise GoError(f"this pickled Games is damaged: {error}") from error
+
+    def __repr__(self) -> str:
+        return f"<go9.Games: {len(self):,} games>"
+
+
+def _from_its_start(item: object) -> tuple[Game, Game]:
+    game = _checks.instance("each item", item, Game)
+    start = Game(rules=game.rules, start=game.start)
+    start.info.update(game.info)
+    return start, game
+
+
+def _read_only(parts: list[NDArray[Scalar]], kind: type[Scalar]) -> NDArray[Scalar]:
+    column = np.concatenate([np.empty(0, kind), *parts])
+    column.flags.writeable = False
+    return column

@@ -1,0 +1,118 @@
+"""Self-play: numbered games between two players."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from go9 import _checks, _core, _players
+from go9._color import Color
+from go9._columns import Columns
+from go9._core import Board
+from go9._errors import GameOverError, GoError
+from go9._game import Game
+from go9._games import Games
+from go9._players import Player
+from go9._rules import DEFAULT_RULES, MAX_MOVES, Rules
+
+LAST_NUMBER = 2**63 - 1
+_BYTES_A_RANDOM_GAME = 160
+
+Start = Game | Board | Sequence[Game | Board] | Games | None
+
+
+def selfplay(
+    games: int,
+    *,
+    player: Player = "random",
+    opponent: Player | None = None,
+    start: Start = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    first: int = 0,
+    threads: int | None = None,
+    max_moves: int = MAX_MOVES,
+) -> Games:
+    """Plays and counts `games` games, numbered from `first`.
+
+    `player` takes Black and `opponent` White; without an opponent, `player` takes both. `start` is
+    a `Game` or a `Board`, or a sequence of them that the games take in turn. `rules=None` means the
+    start's, or else the defaults. A game stops after `max_moves` new moves. Game `i` depends only
+    on the seed, on `i` and on the settings.
+    """
+    first = _checks.integer("first", first, 0, LAST_NUMBER)
+    games = _checks.integer("games", games, 0, LAST_NUMBER - first)
+    _players.check("player", player)
+    if opponent is not None:
+        _players.check("opponent", opponent)
+    run = _Run(
+        players={Color.BLACK: player, Color.WHITE: player if opponent is None else opponent},
+        starts=starting_games(start, rules),
+        seed=_checks.seed(seed),
+        threads=_checks.threads(threads),
+        max_moves=_checks.max_moves(max_moves),
+    )
+    advice = "play them in parts, with one seed and a rising `first`"
+    _checks.memory(f"{games:,} games", games * _BYTES_A_RANDOM_GAME, advice)
+    return Games._of(run.play(range(first, first + games)), run.seed)
+
+
+def starting_games(start: Start, rules: Rules | None) -> list[Game]:
+    """Private copies of the starts, under the rules that their games will have."""
+    if rules is not None:
+        _checks.instance("rules", rules, Rules)
+    if isinstance(start, str | bytes) or not isinstance(start, Sequence | Games):
+        return [_starting_game(Board() if start is None else start, rules)]
+    if len(start) == 0:
+        raise GoError("start is empty: give at least one Game or Board")
+    return [_starting_game(one, rules) for one in start]
+
+
+def _starting_game(start: object, rules: Rules | None) -> Game:
+    if isinstance(start, Board):
+        return Game(rules=rules or DEFAULT_RULES, start=start)
+    if not isinstance(start, Game):
+        raise TypeError(f"a start must be a Game or a Board, not {type(start).__name__}")
+    if start.is_over:
+        raise GameOverError(f"a start is over ({start.result}): undo or resume it first")
+    game = start.copy()
+    game._reopen()
+    game._rules = rules or start.rules
+    return game
+
+
+@dataclass(frozen=True)
+class _Run:
+    """The checked settings of a call."""
+
+    players: dict[Color, Player]
+    starts: list[Game]
+    seed: int
+    threads: int
+    max_moves: int
+
+    def play(self, numbers: range) -> Iterator[Columns]:
+        if any(map(callable, self.players.values())):
+            yield Columns.from_games(map(self._play_in_python, numbers))
+            return
+        starts, first = [(game._position, game.rules) for game in self.starts], numbers.start
+        parts = _core.selfplay(starts, self.seed, first, len(numbers), self.max_moves, self.threads)
+        for arrays in parts:
+            part = Columns.from_core(self.starts, first, arrays)
+            first += len(part)
+            yield part
+
+    def _play_in_python(self, number: int) -> tuple[Game, Game]:
+        start = self.starts[number % len(self.starts)]
+        game, random = start.copy(), _core.RandomPlayer(self.seed, number)
+        for turn in range(1, self.max_moves + 1):
+            color = game.to_play
+            player = self.players[color]
+            # The player gets a copy, so that it may try moves out.
+            move = player(game.copy()) if callable(player) else random.choose(game._board)
+            try:
+                game.play(move)
+            except (GoError, TypeError) as error:
+                error.add_note(f"{color.name.title()} chose this as move {turn} of game {number}")
+                raise
+            if game.is_over:
+                break
+        return start, game

@@ -1,0 +1,271 @@
+//! `go9.Board` and the names of moves.
+
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyFrozenSet, PyList, PyString, PyTuple, PyType};
+
+use super::convert::{integer, py_color, py_points};
+use super::errors::{go_error, illegal_move, wrong_type};
+use crate::board::{Bitboard, Board, Color, Move, POINTS, Point, SIZE, Symmetry};
+
+/// Far more than any game takes, and few enough that every margin is exact as a `float32`.
+const MOST_PRISONERS: u32 = 1_000_000;
+const PICKLE_VERSION: i64 = 1;
+
+/// A position: the stones, the side to move, the ko point and the prisoners.
+///
+/// `stones` is a 9×9 array as `to_numpy` gives it, and `prisoners` the stones taken by Black and
+/// by White. An impossible position is refused.
+#[pyclass(name = "Board", module = "go9", eq, from_py_object)]
+#[derive(Clone, PartialEq)]
+pub struct PyBoard(pub Board);
+
+#[pymethods]
+impl PyBoard {
+    #[new]
+    #[pyo3(
+        signature = (stones=None, *, to_play=Color::Black, ko=None, prisoners=Prisoners([0; 2])),
+        text_signature = "(stones=None, *, to_play=1, ko=None, prisoners=(0, 0))"
+    )]
+    fn new(
+        stones: Option<&Bound<'_, PyAny>>,
+        to_play: Color,
+        ko: Option<Point>,
+        prisoners: Prisoners,
+    ) -> PyResult<Self> {
+        Self::set_up(stones.map_or(Ok([Bitboard::EMPTY; 2]), read_stones)?, to_play, ko, prisoners)
+    }
+
+    /// Reads nine rows of `X`, `O` and `.`, as `str(board)` writes them. Spaces and coordinates are
+    /// optional.
+    #[staticmethod]
+    #[pyo3(signature = (text, *, to_play=Color::Black), text_signature = "(text, *, to_play=1)")]
+    fn from_diagram(text: &Bound<'_, PyAny>, to_play: Color) -> PyResult<Self> {
+        let text = text.cast::<PyString>().map_err(|_| wrong_type("a diagram is a str", text))?;
+        Ok(Self(Board::from_diagram(&text.to_string_lossy(), to_play)?))
+    }
+
+    /// Plays a move for the side to move, and returns the points of the stones that it captured.
+    fn play<'py>(&mut self, py: Python<'py>, r#move: Move) -> PyResult<Bound<'py, PyTuple>> {
+        let captured = self.0.play(r#move).map_err(|rule| illegal_move("", r#move, rule))?;
+        PyTuple::new(py, captured.into_iter().map(Point::index))
+    }
+
+    /// The position after a move by `color` or the side to move, the move's number, and the
+    /// captured points.
+    fn _after<'py>(
+        &self,
+        py: Python<'py>,
+        r#move: Move,
+        color: Option<Color>,
+    ) -> PyResult<(Self, usize, Bound<'py, PyTuple>)> {
+        let mut after = Self(color.map_or(self.0, |color| self.0.with_to_play(color)));
+        let captured = after.play(py, r#move)?;
+        Ok((after, r#move.index(), captured))
+    }
+
+    /// Whether the side to move may play this move.
+    fn is_legal(&self, r#move: Move) -> bool {
+        self.0.check(r#move).is_ok()
+    }
+
+    /// The legal moves in ascending order, with `PASS` last.
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let mut points = self.0.legal_points().into_iter();
+        let moves =
+            (0..points.len() + 1).map(|_| points.next().map_or(Move::PASS, Move::from).byte());
+        PyList::new(py, moves)
+    }
+
+    /// The legal moves as `bool[82]`.
+    fn legal_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        let mut mask = [false; Move::COUNT];
+        mask[Move::PASS.index()] = true;
+        for point in self.0.legal_points() {
+            mask[point.index()] = true;
+        }
+        PyArray1::from_slice(py, &mask)
+    }
+
+    fn __getitem__(&self, py: Python<'_>, point: Point) -> PyResult<Option<Py<PyAny>>> {
+        self.0.color_at(point).map(|color| py_color(py, color)).transpose()
+    }
+
+    /// The stones of the group on `point`. An empty point has none.
+    fn group<'py>(&self, py: Python<'py>, point: Point) -> PyResult<Bound<'py, PyFrozenSet>> {
+        py_points(py, self.0.group(point))
+    }
+
+    /// The liberties of the group on `point`. An empty point has none.
+    fn liberties<'py>(&self, py: Python<'py>, point: Point) -> PyResult<Bound<'py, PyFrozenSet>> {
+        py_points(py, self.0.liberties(self.0.group(point)))
+    }
+
+    /// The side to move.
+    #[getter]
+    fn to_play(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        py_color(py, self.0.to_play())
+    }
+
+    /// The point that the ko rule alone forbids, or `None`.
+    #[getter]
+    fn ko(&self) -> Option<usize> {
+        self.0.ko().map(Point::index)
+    }
+
+    /// How many stones `color` has captured.
+    fn prisoners(&self, color: Color) -> u32 {
+        self.0.prisoners(color)
+    }
+
+    /// The stones as `int8[9, 9]`: +1 for Black and -1 for White, with row 9 first.
+    fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i8>>> {
+        let signs = Point::all().map(|point| self.0.color_at(point).map_or(0, Color::sign));
+        PyArray1::from_iter(py, signs).reshape([SIZE, SIZE])
+    }
+
+    /// A 64-bit hash of the stones, the side to move and the ko point, the same in every process
+    /// and release.
+    #[getter]
+    fn key(&self) -> u64 {
+        self.0.key()
+    }
+
+    /// `key`, with the prisoner lead and a pending pass.
+    fn _game_key(&self, passes: u8) -> u64 {
+        crate::sim::Game { board: self.0, passes }.key()
+    }
+
+    /// The position turned as by `np.rot90(a, k % 4)`, and then flipped by `np.fliplr` if `k >= 4`.
+    fn transformed(&self, k: Symmetry) -> Self {
+        Self(k.board(&self.0))
+    }
+
+    /// An independent copy.
+    fn copy(&self) -> Self {
+        self.clone()
+    }
+
+    fn __copy__(&self) -> Self {
+        self.clone()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.clone()
+    }
+
+    /// Without this, Python would iterate by index until a point is refused.
+    #[classattr]
+    const __iter__: Option<Py<PyAny>> = None;
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<go9.Board\n{:?}>", self.0)
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.0.to_svg()
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>, Bound<'py, PyTuple>)> {
+        let [black, white] =
+            Color::BOTH.map(|color| PyBytes::new(py, &self.0.stones(color).to_bytes()));
+        let prisoners = (self.0.prisoners(Color::Black), self.0.prisoners(Color::White));
+        let state = (PICKLE_VERSION, black, white, self.0.to_play().sign(), self.ko(), prisoners);
+        Ok((py.get_type::<Self>(), PyTuple::empty(py), state.into_pyobject(py)?))
+    }
+
+    fn __setstate__(&mut self, state: &Bound<'_, PyAny>) -> PyResult<()> {
+        type Stones = [u8; Bitboard::BYTES];
+        let (_, black, white, to_play, ko, prisoners): (i64, Stones, Stones, _, _, _) = state
+            .extract()
+            .ok()
+            .filter(|state: &(i64, _, _, _, _, _)| state.0 == PICKLE_VERSION)
+            .ok_or_else(|| go_error("this pickled Board is damaged, or comes from a later go9"))?;
+        *self = Self::set_up([black, white].map(Bitboard::from_bytes), to_play, ko, prisoners)?;
+        Ok(())
+    }
+}
+
+impl PyBoard {
+    fn set_up(
+        stones: [Bitboard; 2],
+        to_play: Color,
+        ko: Option<Point>,
+        prisoners: Prisoners,
+    ) -> PyResult<Self> {
+        let board = Board::from_stones(stones, to_play)?.with_prisoners(prisoners.0);
+        Ok(Self(ko.map_or(Ok(board), |point| board.with_ko(point))?))
+    }
+}
+
+struct Prisoners([u32; 2]);
+
+impl<'a, 'py> FromPyObject<'a, 'py> for Prisoners {
+    type Error = PyErr;
+
+    fn extract(pair: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        const EXPECTED: &str = "prisoners are a pair of ints, Black's and White's";
+        if pair.len().map_err(|_| wrong_type(EXPECTED, &pair))? != 2 {
+            return Err(go_error(EXPECTED));
+        }
+        let mut counts = [0; 2];
+        for (count, item) in counts.iter_mut().zip(pair.try_iter()?) {
+            *count = u32::try_from(integer(&item?, EXPECTED)?)
+                .ok()
+                .filter(|&count| count <= MOST_PRISONERS)
+                .ok_or_else(|| go_error(format!("prisoners must be from 0 to {MOST_PRISONERS}")))?;
+        }
+        Ok(Prisoners(counts))
+    }
+}
+
+fn read_stones(stones: &Bound<'_, PyAny>) -> PyResult<[Bitboard; 2]> {
+    const EXPECTED: &str = "stones are a 9×9 array of 1 (Black), -1 (White) and 0";
+    let array = stones.py().import("numpy")?.call_method1("asarray", (stones,));
+    let array = array.map_err(|_| go_error(format!("{EXPECTED}, in rows of one length")))?;
+    let shape: Vec<usize> = array.getattr("shape")?.extract()?;
+    let dtype = array.getattr("dtype")?;
+    if shape.is_empty() {
+        return Err(wrong_type(EXPECTED, stones));
+    } else if !"iuf".contains(dtype.getattr("kind")?.extract::<char>()?) {
+        return Err(pyo3::exceptions::PyTypeError::new_err(format!("{EXPECTED}, not of {dtype}")));
+    } else if shape != [SIZE, SIZE] {
+        return Err(go_error(format!("{EXPECTED}, not one of shape {shape:?}")));
+    }
+    let values: [f64; POINTS] = array.call_method0("ravel")?.call_method0("tolist")?.extract()?;
+    let mut sets = [Bitboard::EMPTY; 2];
+    for (point, value) in Point::all().zip(values) {
+        match value {
+            1.0 => sets[Color::Black] |= point.alone(),
+            -1.0 => sets[Color::White] |= point.alone(),
+            0.0 => {}
+            _ => return Err(go_error(format!("{EXPECTED}, but {point} is {value}"))),
+        }
+    }
+    Ok(sets)
+}
+
+/// The number of a move: `"E5"` is 40 and `"pass"` is 81.
+#[pyfunction]
+pub fn parse_move(r#move: Move) -> usize {
+    r#move.index()
+}
+
+/// The name of a move: 40 is `"E5"` and 81 is `"pass"`.
+#[pyfunction]
+pub fn move_name(r#move: Move) -> String {
+    r#move.to_string()
+}
+
+/// Where `Board.transformed(k)` takes a move. A pass stays a pass.
+#[pyfunction]
+pub fn transform_move(r#move: Move, k: Symmetry) -> usize {
+    k.mv(r#move).index()
+}

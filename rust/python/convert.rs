@@ -1,0 +1,106 @@
+//! Python's values as the core's, and back.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyString};
+use pyo3::{Borrowed, intern};
+
+use super::errors::{go_error, wrong_type};
+use crate::board::{Bitboard, Color, Move, Point, Symmetry};
+use crate::judge::Rules;
+use crate::sim::Game;
+
+/// Anything with `__index__` but a `bool`, clamped to an `i64` so that the caller's range check
+/// refuses a huge number like any other.
+pub fn integer(value: &Bound<'_, PyAny>, expected: &str) -> PyResult<i64> {
+    let index = intern!(value.py(), "__index__");
+    if value.is_exact_instance_of::<PyInt>() {
+        Ok(value.extract().unwrap_or(i64::MAX))
+    } else if value.is_instance_of::<PyBool>() || !value.hasattr(index)? {
+        Err(wrong_type(expected, value))
+    } else {
+        Ok(value.call_method0(index)?.cast::<PyInt>()?.extract().unwrap_or(i64::MAX))
+    }
+}
+
+/// A number from [`integer`], as a message shows it.
+fn shown(number: i64) -> String {
+    if number == i64::MAX { "so large a number".into() } else { number.to_string() }
+}
+
+/// The move with this number. `context` goes before the message of an error.
+pub fn numbered_move(context: &str, number: i64) -> PyResult<Move> {
+    usize::try_from(number).ok().and_then(Move::new).ok_or_else(|| {
+        go_error(format!(
+            "{context}{} is not a move: points are 0 to 80, and 81 passes",
+            shown(number)
+        ))
+    })
+}
+
+macro_rules! from_python {
+    ($($type:ty: |$value:ident| $body:block)*) => {$(
+        impl<'a, 'py> FromPyObject<'a, 'py> for $type {
+            type Error = PyErr;
+
+            fn extract($value: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> $body
+        }
+    )*};
+}
+
+from_python! {
+    Move: |value| {
+        if !value.is_exact_instance_of::<PyInt>() && let Ok(name) = value.cast::<PyString>() {
+            return Ok(name.to_string_lossy().parse()?);
+        }
+        numbered_move("", integer(&value, "a move is an int or a name such as 'E5'")?)
+    }
+
+    Point: |value| {
+        let mv: Move = value.extract()?;
+        mv.point().ok_or_else(|| go_error("a pass is not a point: give 0 to 80, or a name such as E5"))
+    }
+
+    Color: |value| {
+        match integer(&value, "a colour is Color.BLACK or Color.WHITE")? {
+            1 => Ok(Color::Black),
+            -1 => Ok(Color::White),
+            other => Err(go_error(format!("{} is not a colour: Black is 1 and White is -1", shown(other)))),
+        }
+    }
+
+    Symmetry: |value| {
+        let k = integer(&value, "a symmetry is an int from 0 to 7")?;
+        usize::try_from(k).ok().and_then(Symmetry::new)
+            .ok_or_else(|| go_error(format!("{} is not a symmetry: give 0 to 7", shown(k))))
+    }
+
+    Rules: |value| {
+        let py = value.py();
+        Ok(Rules {
+            komi: value.getattr(intern!(py, "komi"))?.extract()?,
+            area: value.getattr(intern!(py, "scoring"))?.eq(intern!(py, "area"))?,
+            remove_dead: value.getattr(intern!(py, "remove_dead"))?.extract()?,
+            seki_territory: value.getattr(intern!(py, "seki_territory"))?.extract()?,
+        })
+    }
+
+    Game: |value| {
+        let (board, passed): (super::board::PyBoard, bool) = value.extract()?;
+        Ok(Game { board: board.0, passes: passed.into() })
+    }
+}
+
+/// The member of `go9.Color`.
+pub fn py_color(py: Python<'_>, color: Color) -> PyResult<Py<PyAny>> {
+    static MEMBERS: PyOnceLock<[Py<PyAny>; 2]> = PyOnceLock::new();
+    let members = MEMBERS.get_or_try_init(py, || {
+        let class = py.import("go9._color")?.getattr("Color")?;
+        PyResult::Ok([class.getattr("BLACK")?.unbind(), class.getattr("WHITE")?.unbind()])
+    })?;
+    Ok(members[color].clone_ref(py))
+}
+
+pub fn py_points(py: Python<'_>, points: Bitboard) -> PyResult<Bound<'_, PyFrozenSet>> {
+    PyFrozenSet::new(py, points.into_iter().map(Point::index))
+}

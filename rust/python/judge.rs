@@ -1,0 +1,41 @@
+//! The count of one position.
+
+use pyo3::prelude::*;
+use pyo3::types::PyFrozenSet;
+
+use super::board::PyBoard;
+use super::convert::py_points;
+use super::errors::go_error;
+use crate::board::{Bitboard, Point};
+use crate::judge::{Count, Rules};
+
+type Points<'py> = Bound<'py, PyFrozenSet>;
+
+/// The dead stones, Black's and White's territory, and their living stones. `dead` names a stone of
+/// each dead group, or is `None` to leave that to the rules.
+#[pyfunction]
+pub fn count<'py>(
+    py: Python<'py>,
+    board: PyBoard,
+    rules: Rules,
+    dead: Option<Vec<Point>>,
+) -> PyResult<[Points<'py>; 5]> {
+    let board = board.0;
+    let count = match dead {
+        None => py.detach(|| Count::new(&board, &rules)),
+        Some(stones) => {
+            let stones: Bitboard = stones.into_iter().collect();
+            if let Some(point) = (stones & board.empty()).first() {
+                return Err(go_error(format!("{point} is empty: name a stone of each dead group")));
+            }
+            Count::with_dead(
+                &board,
+                &rules,
+                stones.into_iter().map(|stone| board.group(stone)).collect(),
+            )
+        }
+    };
+    let ([a, b], [c, d]) = (count.territory, count.living);
+    let set = |points| py_points(py, points);
+    Ok([set(count.dead)?, set(a)?, set(b)?, set(c)?, set(d)?])
+}

@@ -1,0 +1,75 @@
+//! Random games. The Python layer has checked every argument.
+
+use std::sync::LazyLock;
+
+use numpy::{IntoPyArray, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::board::PyBoard;
+use super::interruptibly;
+use crate::board::Bitboard;
+use crate::judge::Rules;
+use crate::sim::{self, Game, Kernel, KernelError, Outcomes, RandomPlayer, Run};
+
+static KERNEL: LazyLock<Result<Kernel, KernelError>> = LazyLock::new(Kernel::chosen);
+
+/// The name of the kernel in use.
+#[pyfunction]
+pub fn kernel() -> PyResult<&'static str> {
+    Ok(KERNEL.clone()?.name())
+}
+
+/// The names of the kernels that this processor can run.
+#[pyfunction]
+pub fn available_kernels() -> Vec<&'static str> {
+    Kernel::available().map(Kernel::name).collect()
+}
+
+/// Plays random games `first..first + games`, and returns their columns in several parts.
+#[pyfunction]
+pub fn selfplay<'py>(
+    py: Python<'py>,
+    starts: Vec<(Game, Rules)>,
+    seed: u64,
+    first: u64,
+    games: u64,
+    max_moves: usize,
+    threads: usize,
+) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let (run, kernel) = (Run { seed, starts: &starts, max_moves }, KERNEL.clone()?);
+    let parts = interruptibly(py, |watch| {
+        sim::selfplay(&run, first..first + games, kernel, threads, watch)
+    })?;
+    parts.into_iter().map(|outcomes| columns(py, outcomes)).collect()
+}
+
+/// Moves, lengths, margins, areas and whether each game finished, as arrays that own the memory.
+pub fn columns(py: Python<'_>, outcomes: Outcomes) -> PyResult<Bound<'_, PyTuple>> {
+    let shape = [outcomes.areas.len(), 2, Bitboard::BYTES];
+    let areas = outcomes.areas.into_flattened().into_flattened().into_pyarray(py).reshape(shape)?;
+    (
+        outcomes.moves.into_pyarray(py),
+        outcomes.lengths.into_pyarray(py),
+        outcomes.margins.into_pyarray(py),
+        areas,
+        outcomes.finished.into_pyarray(py),
+    )
+        .into_pyobject(py)
+}
+
+/// The random player of one numbered game.
+#[pyclass(name = "RandomPlayer", module = "go9._core")]
+pub struct PyRandomPlayer(RandomPlayer);
+
+#[pymethods]
+impl PyRandomPlayer {
+    #[new]
+    fn new(seed: u64, game: u64) -> Self {
+        Self(RandomPlayer::new(seed, game))
+    }
+
+    fn choose(&mut self, board: PyBoard) -> usize {
+        self.0.choose(&board.0).index()
+    }
+}
