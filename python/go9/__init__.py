@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from go9._color import Color
 from go9._core import VERSION as _VERSION
 from go9._core import Board, move_name, parse_move, transform_move
-from go9._errors import GameOverError, GoError, IllegalMoveError, NotationError
+from go9._errors import (
+    GameOverError,
+    GoError,
+    IllegalMoveError,
+    NotationError,
+    SgfError,
+    SgfWarning,
+)
 from go9._game import Game
 from go9._rules import MAX_MOVES, PASS, Rules
 from go9._scoring import Score
@@ -25,16 +32,20 @@ __all__ = [
     "NotationError",
     "Rules",
     "Score",
+    "SgfError",
+    "SgfWarning",
     "move_name",
     "parse_move",
+    "read_sgf",
     "selfplay",
     "transform_move",
 ]
 
-# These need NumPy, so they load on first use and `import go9` stays quick.
-_LAZY = {"Games": "_games", "selfplay": "_selfplay"}
+# These need NumPy or sgfmill, so they load on first use and `import go9` stays quick.
+_LAZY = {"Games": "_games", "read_sgf": "_files", "selfplay": "_selfplay"}
 
 if _TYPE_CHECKING:
+    from go9._files import read_sgf
     from go9._games import Games
     from go9._selfplay import selfplay
 else:

@@ -35,3 +35,15 @@ class NotationError(GoError):
     """Text that is not a move name or a diagram."""
 
     __module__ = "go9"
+
+
+class SgfError(GoError):
+    """Data that is not the SGF record of a legal 9×9 game, or a game that SGF cannot hold."""
+
+    __module__ = "go9"
+
+
+class SgfWarning(UserWarning):
+    """A record's value is ambiguous. The message says how go9 has read it."""
+
+    __module__ = "go9"

@@ -176,6 +176,20 @@ class Game:
         self._dead = self.score(dead=dead).dead
         self._info.pop("RE", None)
 
+    @staticmethod
+    def from_sgf(data: bytes | str) -> "Game":
+        """The main line of an SGF record. Of a collection, it takes the first game."""
+        from go9._sgf import read_first
+
+        return read_first(data, Game._from_record)
+
+    def to_sgf(self) -> str:
+        """The game as SGF, to be saved as UTF-8. `from_sgf` gives it back exactly."""
+        from go9._sgf import write
+
+        territory = self.score().territory if self._ending == COUNTED else None
+        return write(self._record(), self.result, territory)
+
     def copy(self) -> "Game":
         """An independent copy."""
         game = Game.__new__(Game)

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from go9 import _core
-from go9._cli import options, play, selfplay
+from go9._cli import options, play, score, selfplay
 from go9._cli.output import complain, describe
 from go9._errors import GoError
 
-_COMMANDS = {"play": play, "selfplay": selfplay}
+_COMMANDS = {"play": play, "score": score, "selfplay": selfplay}
 
 
 class _Parser(argparse.ArgumentParser):
