@@ -1,0 +1,52 @@
+"""SGF text to and from `Record`. docs/sgf.md states the rules that it follows."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from go9._errors import GoError, SgfError, SgfWarning
+from go9._record import Record
+from go9._sgf import limits, splitting
+from go9._sgf.reading import Reading, read
+from go9._sgf.writing import write
+
+__all__ = ["Reading", "read_all", "read_first", "replay", "write"]
+
+T = TypeVar("T")
+
+
+def read_all(data: bytes | str) -> Iterator[Reading | SgfError]:
+    """Each game of a collection, or why it cannot be read. There is at least one item."""
+    if len(data) > limits.FILE_BYTES:
+        yield limits.file_too_large()
+        return
+    for line in splitting.main_lines(data):
+        try:
+            yield line if isinstance(line, SgfError) else read(line)
+        except GoError as error:
+            yield SgfError(str(error))
+
+
+def replay(record: Record, build: Callable[[Record], T]) -> T:
+    """`build(record)`, where a move that breaks a rule is the record's fault."""
+    try:
+        return build(record)
+    except GoError as error:
+        raise SgfError(str(error)) from error
+
+
+def read_first(data: bytes | str, build: Callable[[Record], T]) -> T:
+    """Builds the first game. Its warnings point at the caller of this function's caller."""
+    if isinstance(data, bytearray | memoryview):
+        data = bytes(data)
+    if not isinstance(data, bytes | str):
+        raise TypeError(
+            f"data must be bytes or a str, not {type(data).__name__}: read_sgf takes a path"
+        )
+    reading = next(read_all(data))
+    if isinstance(reading, SgfError):
+        raise reading
+    game = replay(reading.record, build)
+    for doubt in reading.doubts:
+        warnings.warn(doubt, SgfWarning, stacklevel=3)
+    return game

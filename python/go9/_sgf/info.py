@@ -1,0 +1,69 @@
+"""`Game.info` as properties."""
+
+import re
+from collections.abc import Sequence
+
+from go9._errors import SgfError
+from go9._sgf.private import PROPERTY
+from go9._sgf.splitting import Node
+from go9._sgf.syntax import grammar
+from go9._sgf.values import excerpt
+
+# go9 writes these itself, or they describe a position and not the game.
+_NOT_INFO = frozenset(
+    f"{PROPERTY} AP CA FF GM ST SZ KM RU B W AB AW AE PL TB TW "
+    "AR CR DD FG LB LN MA SL SQ TR VW BL WL OB OW KO MN".split()
+)
+# SGF lets these stand in any node. Others count only in the first.
+_GAME_INFO = frozenset(
+    {"AN", "BR", "BT", "CP", "DT", "EV", "GC", "GN", "HA", "ON", "OT", "PB", "PC", "PW", "RE"}
+    | {"RO", "SO", "TM", "US", "WR", "WT"}
+)
+_MULTILINE = ("C", "GC")
+_UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def text(name: str, value: bytes) -> str:
+    unescape = grammar.text_value if name in _MULTILINE else grammar.simpletext_value
+    return str(unescape(value), "utf-8", "replace")
+
+
+def escape(value: str) -> bytes:
+    """`[` is escaped too, so that no text looks like a move or a game to a lax reader."""
+    escaped: bytes = grammar.escape_text(_UNWRITABLE.sub("\ufffd", value).encode())
+    return escaped.replace(b"[", b"\\[")
+
+
+def as_read(name: str, value: str) -> str:
+    """What is left of a value in SGF, which has no tabs and in most properties no line breaks."""
+    return text(name, escape(value))
+
+
+def texts(nodes: Sequence[Node], name: str) -> list[str]:
+    """The different values that a property has along the main line."""
+    return list(dict.fromkeys(text(name, value) for node in nodes for value in node.get(name, ())))
+
+
+def read(nodes: Sequence[Node]) -> dict[str, str]:
+    found: dict[str, dict[str, None]] = {}
+    for node in nodes:
+        for name, values in node.items():
+            if name in _GAME_INFO or (node is nodes[0] and name not in _NOT_INFO):
+                found.setdefault(name, {}).update({text(name, value): None for value in values})
+    return {
+        name: ("\n" if name in _MULTILINE else ", ").join(filter(None, values))
+        for name, values in found.items()
+    }
+
+
+def check(info: dict[str, str]) -> None:
+    for name, value in info.items():
+        if not isinstance(name, str):
+            raise TypeError(f"a key of info must be a str, not {type(name).__name__}")
+        key = f'info["{excerpt(name)}"]'
+        if not grammar.is_valid_property_identifier(name):
+            raise SgfError(f"{key} is no SGF property: use up to 64 capitals, such as PB or DT")
+        if name in _NOT_INFO:
+            raise SgfError(f"{key} cannot be written: SGF keeps {name} for the rules or the board")
+        if not isinstance(value, str):
+            raise TypeError(f"{key} must be a str, not {type(value).__name__}")

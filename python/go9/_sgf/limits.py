@@ -1,0 +1,31 @@
+"""The limits that bound the time and memory of reading. No real record comes near them."""
+
+from go9._checks import MOST_MOVES
+from go9._errors import SgfError
+
+FILE_BYTES = 256 * 2**20
+GAME_BYTES = 8 * 2**20
+# Nodes, values and parentheses, in all the variations of one game.
+TOKENS = 1_000_000
+# Some servers open a variation at every move.
+NESTING = 2 * MOST_MOVES
+
+
+def file_too_large() -> SgfError:
+    return SgfError(f"the file is larger than the limit of {FILE_BYTES // 2**20} MiB: split it")
+
+
+def game_too_large() -> SgfError:
+    return SgfError(f"the game is larger than the limit of {GAME_BYTES // 2**20} MiB")
+
+
+def too_many_tokens() -> SgfError:
+    return SgfError(f"the game has more than the limit of {TOKENS:,} nodes and values")
+
+
+def too_deep() -> SgfError:
+    return SgfError(f"the variations are nested deeper than the limit of {NESTING:,}")
+
+
+def too_many_moves() -> SgfError:
+    return SgfError(f"the game is longer than the limit of {MOST_MOVES:,} moves")

@@ -1,0 +1,97 @@
+"""The private property, which holds what standard SGF cannot. docs/sgf.md gives its format."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from go9._color import Color
+from go9._core import Board, move_name, parse_move
+from go9._record import ENDINGS, Record
+from go9._rules import PASS, Rules
+from go9._sgf.values import POINT_NAMES, number_text
+
+PROPERTY = "GONINE"
+_VERSION = "1"
+_FLAGS = {"0": False, "1": True}
+
+
+class Saved(NamedTuple):
+    rules: Rules
+    start: Board
+    ending: str | None
+    dead: frozenset[int] | None
+    # The digest of the RE that stood beside `ending`.
+    result: str
+    # The values of `info` that their own properties cannot hold exactly.
+    exact: dict[str, str]
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
+
+
+def _game_digest(start: Board, turns: Sequence[tuple[Color, int]]) -> str:
+    stones = "".join({None: ".", Color.BLACK: "X", Color.WHITE: "O"}[start[p]] for p in range(PASS))
+    moves = "".join(
+        color.name[0] + POINT_NAMES[m] if m != PASS else color.name[0] for color, m in turns
+    )
+    return digest(f"{stones}{start.to_play.name[0]}:{moves}")
+
+
+def write(record: Record, exact: dict[str, str]) -> str:
+    rules, start = record.rules, record.start
+    prisoners = [start.prisoners(Color.BLACK), start.prisoners(Color.WHITE)]
+    fields = {
+        "game": _game_digest(start, record.turns),
+        "re": digest(record.info.get("RE", "")),
+        "komi": number_text(rules.komi),
+        "scoring": rules.scoring,
+        "remove_dead": str(int(rules.remove_dead)),
+        "seki_territory": str(int(rules.seki_territory)),
+        "ko": None if start.ko is None else move_name(start.ko),
+        "prisoners": ",".join(map(str, prisoners)) if any(prisoners) else None,
+        "ending": record.ending,
+        "dead": None if record.dead is None else ",".join(map(move_name, sorted(record.dead))),
+    }
+    fields |= {name: quote(text, errors="surrogatepass") for name, text in exact.items()}
+    return " ".join([_VERSION, *(f"{k}={v}" for k, v in fields.items() if v is not None)])
+
+
+def read(
+    text: str, start: Board, turns: Sequence[tuple[Color, int]], doubts: list[str]
+) -> Saved | None:
+    """What go9 saved, if it belongs to this setup and these moves."""
+    version, _, rest = text.strip().partition(" ")
+    try:
+        if version == _VERSION:
+            fields = dict(field.split("=") for field in rest.split())
+            return _saved(fields, start) if fields["game"] == _game_digest(start, turns) else None
+    except (KeyError, ValueError):
+        pass
+    doubts.append(
+        f"the {PROPERTY} property is damaged, or comes from a later go9: "
+        "the rules, ending and dead stones in it are ignored"
+    )
+    return None
+
+
+def _saved(fields: dict[str, str], start: Board) -> Saved:
+    if fields.get("ending") not in ENDINGS or fields["scoring"] not in ("territory", "area"):
+        raise ValueError
+    rules = Rules(
+        komi=float(fields["komi"]),
+        scoring="area" if fields["scoring"] == "area" else "territory",
+        remove_dead=_FLAGS[fields["remove_dead"]],
+        seki_territory=_FLAGS[fields["seki_territory"]],
+    )
+    if "ko" in fields or "prisoners" in fields:
+        black, white = map(int, fields.get("prisoners", "0,0").split(","))
+        start = Board(
+            start.to_numpy(), to_play=start.to_play, ko=fields.get("ko"), prisoners=(black, white)
+        )
+    dead = None
+    if "dead" in fields:
+        dead = frozenset(parse_move(name) for name in fields["dead"].split(",") if name)
+    exact = {k: unquote(v, errors="surrogatepass") for k, v in fields.items() if k.isupper()}
+    return Saved(rules, start, fields.get("ending"), dead, fields["re"], exact)

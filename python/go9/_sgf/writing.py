@@ -1,0 +1,76 @@
+"""From a `Record` to SGF."""
+
+from collections.abc import Callable, Iterable
+
+from go9._checks import MOST_MOVES
+from go9._color import Color
+from go9._core import VERSION
+from go9._record import Record
+from go9._rules import PASS
+from go9._sgf import handicap, info, limits, private, values
+from go9._sgf.syntax import grammar
+from go9._sgf.values import POINT_NAMES
+
+_MOVE_NAMES = [*POINT_NAMES, ""]
+
+
+def write(
+    record: Record, result: str | None, territory: Callable[[Color], Iterable[int]] | None
+) -> str:
+    """One game, with `result` unless it has its own RE, and with `territory` marked if given."""
+    info.check(record.info)
+    if len(record.turns) > MOST_MOVES:
+        raise limits.too_many_moves()
+    if sum(map(len, record.info.values())) > limits.GAME_BYTES:
+        raise limits.game_too_large()
+    if 2 * len(record.turns) + len(record.info) + 4 * PASS > limits.TOKENS:
+        raise limits.too_many_tokens()
+    if result is not None and "RE" not in record.info:
+        record = record._replace(info={**record.info, "RE": result})
+
+    moves = [f";{color.name[0]}[{_MOVE_NAMES[move]}]".encode() for color, move in record.turns]
+    marks = _point_lists("T", territory) if territory else []
+    sections = [_root(record), moves, marks]
+    data = b"\n".join(grammar.block_format(pieces) for pieces in sections if pieces) + b")\n"
+    # A file that go9 writes must be one that it reads, also with Windows's line breaks.
+    if len(data) + data.count(b"\n") > limits.GAME_BYTES:
+        raise limits.game_too_large()
+    return data.decode()
+
+
+def _root(record: Record) -> list[bytes]:
+    rules, start, turns = record.rules, record.start, record.turns
+    komi = rules.komi
+    if rules.scoring == "area" and "HA" in record.info:
+        # Readers add these points to KM, go9 among them.
+        komi -= values.CHINESE.compensation(handicap.declared(record.info["HA"], start, turns)[0])
+    standard = {
+        "FF": "4",
+        "GM": "1",
+        "CA": "UTF-8",
+        "AP": f"go9:{VERSION}",
+        "SZ": "9",
+        "KM": values.number_text(komi),
+        "RU": "Chinese" if rules.scoring == "area" else "Japanese",
+    }
+    pieces = [b"(;", *(_property(*item) for item in (standard | record.info).items())]
+
+    setup = _point_lists("A", lambda color: [p for p in range(PASS) if start[p] is color])
+    pieces += setup
+    if setup or start.to_play is Color.WHITE or (turns and turns[0][0] is Color.WHITE):
+        pieces.append(_property("PL", start.to_play.name[0]))
+    exact = {name: text for name, text in record.info.items() if info.as_read(name, text) != text}
+    return [*pieces, _property(private.PROPERTY, private.write(record, exact))]
+
+
+def _property(name: str, text: str) -> bytes:
+    return b"%b[%b]" % (name.encode(), info.escape(text))
+
+
+def _point_lists(prefix: str, points: Callable[[Color], Iterable[int]]) -> list[bytes]:
+    """Such as `AB[aa][bb]AW[cc]`, in pieces between which a line may break."""
+    return [
+        f"{prefix + color.name[0] if index == 0 else ''}[{POINT_NAMES[point]}]".encode()
+        for color in Color
+        for index, point in enumerate(sorted(points(color)))
+    ]
