@@ -1,0 +1,23 @@
+import go9
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("helpers")
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    max_examples=50,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def random_games():
+    """Whole random games under the default rules."""
+    return go9.selfplay(1000, seed=2024, threads=1)

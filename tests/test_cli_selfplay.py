@@ -1,0 +1,225 @@
+"""`go9 selfplay`, run as a user runs it."""
+
+import json
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+import weakref
+
+import go9
+import pytest
+from go9._cli import main
+from helpers import complaint, run_go9
+
+PLAYERS = """
+def passer(game):
+    return "pass"
+
+def lowest(game):
+    return game.legal_moves()[0]
+
+def stubborn(game):
+    return "E5"
+
+def lost(game):
+    return None
+
+def broken(game):
+    raise RuntimeError("no\\nidea\\x1b[2J")
+
+number = 3
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A working folder with a user's players in it."""
+    (tmp_path / "mine.py").write_text(PLAYERS)
+    (tmp_path / "unfinished.py").write_text("def player(:")
+    return tmp_path
+
+
+def summary(*arguments, **options):
+    process = run_go9("selfplay", "--json", *arguments, **options)
+    assert (process.returncode, process.stderr) == (0, "")
+    (line,) = process.stdout.splitlines()
+    return json.loads(line)
+
+
+def figures(games):
+    return {
+        "games": len(games),
+        "moves": games.lengths.sum(),
+        "black_wins": (games.margins > 0).sum(),
+        "white_wins": (games.margins < 0).sum(),
+        "truncated": games.truncated.sum(),
+        "seed": games.seed,
+    }
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_json_sums_up_the_games_that_python_plays(threads, random_games):
+    found = summary("--games", 1000, "--seed", random_games.seed, "--threads", threads)
+    assert found.pop("seconds") > 0
+    assert found == {**figures(random_games), "threads": threads}
+
+
+def test_the_summary_for_people(random_games):
+    process = run_go9("selfplay", "--games", "1,000", "--seed", random_games.seed)
+    assert (process.returncode, process.stderr) == (0, "")
+    expected = figures(random_games)
+    for name in ["games", "moves", "black_wins", "white_wins"]:
+        label = name.replace("_", " ").capitalize()
+        assert re.search(rf"^{label} +{expected[name]:,} ", process.stdout, re.MULTILINE)
+    assert f"seed {random_games.seed}" in process.stdout
+
+
+def test_a_drawn_seed_is_told_and_survives_a_json_reader_with_floats():
+    found = summary("--games", 100)
+    assert found["seed"] < 2**53
+    assert figures(go9.selfplay(100, seed=found["seed"])).items() <= found.items()
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs processor affinity")
+def test_the_default_threads_are_the_cores_that_the_process_may_use():
+    cores = os.sched_getaffinity(0)
+    assert summary("--games", 1)["threads"] == len(cores)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        assert summary("--games", 1)["threads"] == 1
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """For each call of `go9.selfplay`: its size, its rules and how many results were still held."""
+    seen, results, selfplay = [], weakref.WeakSet(), go9.selfplay
+
+    def spy(count, **options):
+        seen.append({"size": count, "rules": options["rules"], "held": len(results)})
+        results.add(games := selfplay(count, **options))
+        return games
+
+    monkeypatch.setattr(go9, "selfplay", spy)
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [
+        ("--komi 0", {"komi": 0}),
+        ("--komi 20,5", {"komi": 20.5}),
+        ("--komi -30,25", {"komi": -30.25}),
+        ("--komi=-30.5 --scoring area", {"komi": -30.5, "scoring": "area"}),
+        ("--no-remove-dead", {"remove_dead": False}),
+        ("--no-seki-territory", {"seki_territory": False}),
+    ],
+)
+def test_the_rule_options(options, rules, calls, capsys):
+    assert main(["selfplay", "--games", "500", "--seed", "1", "--json", *options.split()]) == 0
+    assert {call["rules"] for call in calls} == {go9.Rules(**rules)}
+    expected = figures(go9.selfplay(500, seed=1, rules=go9.Rules(**rules)))
+    assert expected.items() <= json.loads(capsys.readouterr().out).items()
+
+
+def test_a_long_run_holds_only_a_part_of_its_games_at_a_time(calls):
+    assert main(["selfplay", "--games", "250000", "--threads", "1"]) == 0
+    assert sum(call["size"] for call in calls) == 250_000
+    assert max(call["size"] for call in calls) <= 65_536
+    assert max(call["held"] for call in calls) <= 1
+
+
+def test_a_users_player_takes_both_colours(folder):
+    found = summary("--games", 3, "--player", "mine:passer", cwd=folder)
+    assert (found["moves"], found["black_wins"], found["white_wins"]) == (6, 0, 3)
+
+
+def test_a_users_opponent_takes_white(folder):
+    found = summary("--games", 3, "--opponent", "mine:passer", cwd=folder)
+    assert (found["black_wins"], found["white_wins"]) == (3, 0)
+
+
+def test_games_that_reach_the_cap_are_reported(folder):
+    found = summary("--games", 2, "--player", "mine:lowest", cwd=folder)
+    assert (found["truncated"], found["moves"]) == (2, 2 * go9.MAX_MOVES)
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "cause"),
+    [
+        ("--games 0", 1, "--games"),
+        ("--games -5", 1, "--games"),
+        ("--games " + "9" * 25, 1, "--games"),
+        ("--games many", 2, "many"),
+        ("--games 1.5", 2, "1.5"),
+        ("--games", 2, "--games"),
+        ("--seed -1", 1, "seed"),
+        ("--threads 0", 1, "threads"),
+        ("--komi 6.3", 1, "0.25"),
+        ("--komi 5000", 1, "1000"),
+        ("--komi nan", 2, "nan"),
+        ("--scoring chinese", 2, "chinese"),
+        ("--colour\x1b[2J", 2, "--colour"),
+        ("--player best", 1, "best"),
+        ("--player absent:player", 1, "absent"),
+        ("--player unfinished:player", 1, "SyntaxError"),
+        ("--player mine:absent", 1, "absent"),
+        ("--player mine:number", 1, "callable"),
+        ("--player mine:stubborn", 1, "E5 is occupied"),
+        ("--player mine:lost", 1, "NoneType"),
+        ("--opponent mine:broken", 1, "idea"),
+    ],
+)
+def test_bad_input_gives_one_line_that_names_the_cause(options, status, cause, folder):
+    assert cause in complaint(run_go9("selfplay", *options.split(), cwd=folder), status)
+
+
+def test_an_unknown_command_is_wrong_usage():
+    assert "selfplay" in complaint(run_go9("selfpaly"), 2)
+
+
+def test_a_reader_that_has_left_causes_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "go9", "selfplay", "--games", "10"]
+    process = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, timeout=60)
+    os.close(writer)
+    assert (process.returncode, process.stderr) == (0, b"")
+
+
+def read_until(terminal, pattern):
+    shown = b""
+    while not re.search(pattern, shown):
+        assert select.select([terminal], [], [], 60)[0], shown
+        shown += os.read(terminal, 4096)
+    return shown
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_stops_the_command():
+    terminal, screen = os.openpty()
+    with subprocess.Popen(
+        [sys.executable, "-m", "go9", "selfplay", "--games", "1000000000000", "--threads", "2"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=screen,
+        env={**os.environ, "TERM": "xterm", "COLUMNS": "120"},
+        # A background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            shown = read_until(terminal, rb"\d,\d{3} of 1,000,000,000,000 games")
+            process.send_signal(signal.SIGINT)
+            shown += read_until(terminal, rb"go9: interrupted")
+            assert process.wait(timeout=60) == 130
+            assert process.stdout.read() == b""
+        finally:
+            process.kill()
+            os.close(terminal)
+            os.close(screen)
+    assert b"Traceback" not in shown
+    assert shown.rfind(b"\x1b[?25h") > shown.rfind(b"\x1b[?25l"), "the cursor is still hidden"

@@ -1,0 +1,138 @@
+"""Games as a sequence, and as a join of other games."""
+
+import pickle
+
+import go9
+import numpy as np
+import pytest
+from go9 import Games, Rules
+from helpers import BLACK, KO, contents, played, snapshot
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+def assorted():
+    """A game of each kind that selfplay never makes."""
+    games = [played("C3 G7 pass pass") for _ in range(3)]
+    games[0].settle(dead=["G7"])
+    games[0].info.update(PB="Black", RE="B+74.5")
+    games[1].resume()
+    games[1].play("E5", color=BLACK.opponent)
+    games[1].resign()
+    games[2].resume()
+    set_up = played("A1", start=played(KO).board, rules=Rules(komi=-2, scoring="area"))
+    return [*games, set_up, go9.Game()]
+
+
+@pytest.fixture(scope="module")
+def mixed():
+    """Games in several parts with several starts, and a plain list of the same."""
+    starts = [played("A9"), played("B9 C9"), played(KO)]
+    runs = [go9.selfplay(count, start=starts, seed=1, first=count) for count in [7, 1, 5]]
+    games = Games([runs[0], *assorted(), runs[1], runs[2]])
+    return games, [snapshot(game) for game in games]
+
+
+def test_the_columns_have_their_types(random_games):
+    for games in [random_games, Games(assorted()), go9.selfplay(0), Games([])]:
+        n = len(games)
+        assert (games.margins.dtype, games.margins.shape) == (np.float32, (n,))
+        assert (games.lengths.dtype.kind, games.lengths.shape) == ("i", (n,))
+        assert (games.truncated.dtype, games.truncated.shape) == (np.bool_, (n,))
+        assert (games.ownership().dtype, games.ownership().shape) == (np.int8, (n, 9, 9))
+        assert len(list(games)) == n
+
+
+def test_nothing_that_is_handed_out_can_change_the_games():
+    games = go9.selfplay(3, start=played("E5"), seed=1)
+    before = contents(games)
+    for column in [games.margins, games.lengths, games.truncated]:
+        with pytest.raises(ValueError, match="read-only"):
+            column[0] = 1
+    games.ownership()[:] = 0
+    games[0].undo()
+    games[0].info["PB"] = "Black"
+    assert contents(games) == before
+    assert games[0].info == {}
+
+
+@pytest.mark.parametrize("index", [0, 6, 7, 12, 17, -1, -18, np.int64(3)])
+def test_an_index_gives_a_game(mixed, index):
+    games, expected = mixed
+    assert snapshot(games[index]) == expected[index]
+
+
+@pytest.mark.parametrize("index", [18, -19, 10**30])
+def test_an_index_past_the_end_is_an_index_error(mixed, index):
+    with pytest.raises(IndexError, match="18 games"):
+        mixed[0][index]
+
+
+@given(st.slices(18), st.slices(6))
+def test_a_slice_is_as_a_lists(mixed, outer, inner):
+    games, expected = mixed
+    part = games[outer][inner]
+    assert isinstance(part, Games)
+    assert [snapshot(game) for game in part] == expected[outer][inner]
+    assert np.array_equal(part.margins, games.margins[outer][inner])
+    assert np.array_equal(part.lengths, games.lengths[outer][inner])
+    assert np.array_equal(part.truncated, games.truncated[outer][inner])
+    assert np.array_equal(part.ownership(), games.ownership()[outer][inner])
+
+
+@pytest.mark.parametrize(
+    "rows", [slice(-(10**30), 10**30), slice(None, None, 10**30), slice(None, None, -(10**30))]
+)
+def test_a_slice_may_reach_far_outside(mixed, rows):
+    games, expected = mixed
+    assert [snapshot(game) for game in games[rows]] == expected[rows]
+
+
+def test_joined_games_come_back_whole():
+    originals = assorted()
+    games = Games(iter(originals))
+    assert [snapshot(game) for game in games] == [snapshot(game) for game in originals]
+    assert games.margins.tolist() == [game.score().margin for game in originals]
+    assert games.lengths.tolist() == [4, 5, 4, 1, 0]
+    assert games.truncated.tolist() == [False, False, True, True, True]
+
+
+def test_ownership_follows_the_players_verdict():
+    assert (Games(assorted()).ownership()[0] == 1).all()
+
+
+def test_ownership_is_zero_on_points_that_are_nobodys():
+    game = played("C3 G7 pass pass")
+    assert np.array_equal(Games([game]).ownership()[0], game.board.to_numpy())
+
+
+def test_joining_takes_a_copy():
+    game = played("E5")
+    games = Games([game])
+    game.play("C3")
+    game.info["PB"] = "Black"
+    assert snapshot(games[0]) == snapshot(played("E5"))
+
+
+def test_joining_games_or_their_parts_gives_the_same(random_games):
+    some = random_games[:30]
+    for items in [some, list(some), [some[:10], some[10], some[:0], some[11:]]]:
+        assert contents(Games(items)) == contents(some)
+
+
+def test_a_slice_keeps_the_seed_and_a_join_has_none(random_games):
+    assert random_games[5:9].seed == random_games.seed == 2024
+    assert Games([random_games]).seed is None
+
+
+def test_a_truncated_game_can_be_played_on():
+    game = go9.selfplay(1, max_moves=1, seed=1)[0]
+    assert (game.is_over, game.result) == (False, None)
+    game.play("pass")
+    game.play("pass")
+    assert game.result == "B+73.5"
+
+
+def test_a_stored_game_takes_a_byte_a_move_and_a_few_dozen_more(random_games):
+    for games in [random_games, random_games[::10]]:
+        assert len(pickle.dumps(games)) <= games.lengths.sum() + 48 * len(games)
