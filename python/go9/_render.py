@@ -24,7 +24,7 @@ class _Symbol(NamedTuple):
 
 _STONE = {Color.BLACK: _Symbol("X", "●", _BLACK), Color.WHITE: _Symbol("O", "●", _WHITE)}
 _DEAD = {Color.BLACK: _Symbol("x", "×", _BLACK), Color.WHITE: _Symbol("o", "×", _WHITE)}
-_LAND = {Color.BLACK: _Symbol("b", "▪", _BLACK), Color.WHITE: _Symbol("w", "▪", _WHITE)}
+_LAND = {Color.BLACK: _Symbol("b", "·", _BLACK), Color.WHITE: _Symbol("w", "·", _WHITE)}
 _KO = _Symbol("#", "□", _RED)
 _MARK = _Symbol("*", "◆", _BLUE)
 _STAR = _Symbol("+", "╋", _INK)

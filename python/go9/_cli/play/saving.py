@@ -1,0 +1,100 @@
+"""Where a game is kept: the file that follows every move, copies, and a last resort."""
+
+import itertools
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+
+from go9 import _atomic
+from go9._cli.play.console import Console
+from go9._errors import GoError
+from go9._game import Game
+
+
+class Saver:
+    """Writes a game's files, and replaces no other file unless a person agrees."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self.following: str | None = None
+        self._latest: str | None = None
+        # The files that this game may replace, by their real paths.
+        self._own: set[str] = set()
+        # The record that each file is known to hold, by the name that the user gave.
+        self._holds: dict[str, str] = {}
+
+    def loaded(self, game: Game, path: str) -> None:
+        """Notes that `path` gives `game` back as it is."""
+        self._holds[path] = game.to_sgf()
+
+    def follow(self, game: Game, path: str, *, own: bool) -> None:
+        """From now on `update` writes to `path`. If it is the game's `own`, nobody is asked."""
+        if own:
+            self._own.add(os.path.realpath(path))
+        else:
+            self.save(game, path)
+        self.following = self._latest = path
+
+    def update(self, game: Game) -> None:
+        if self.following is not None:
+            self._write(game, self.following)
+
+    def save(self, game: Game, path: str | None) -> str:
+        """Writes to `path`, else to the last file saved or a new one, and returns the name."""
+        if path is None:
+            path = self._latest or _free_name()
+        if "\0" in path:
+            raise GoError("a file's name cannot hold a null character")
+        foreign = os.path.realpath(path) not in self._own and os.path.isfile(path)
+        if (
+            foreign
+            and os.path.getsize(path)
+            and not self._console.confirm(f"{path} exists. Replace it?")
+        ):
+            raise GoError(f"{path} exists and is left as it is: save under another name")
+        self._write(game, path)
+        self._latest = path
+        return path
+
+    def _write(self, game: Game, path: str) -> None:
+        record, real = game.to_sgf(), os.path.realpath(path)
+        with _atomic.replacing(path) as file:
+            file.write(record.encode())
+        self._own.add(real)
+        self._holds = {p: r for p, r in self._holds.items() if os.path.realpath(p) != real}
+        self._holds[path] = record
+
+    def holder(self, game: Game) -> str | None:
+        """A file that holds the game as it is now."""
+        record = game.to_sgf()
+        paths = [p for p, held in self._holds.items() if held == record and os.path.isfile(p)]
+        return self.following if self.following in paths else next(reversed(paths), None)
+
+    def command(self, path: str) -> str:
+        """The command line that resumes the game in `path`, and goes on saving as this one did."""
+        # A name that begins with a dash would be read as an option.
+        name = os.path.join(os.curdir, path) if path.startswith("-") else path
+        words = ["go9", "play", "--load", name]
+        if path == self.following:
+            words += ["--save", name]
+        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def rescue(game: Game) -> str:
+    """Writes the game to a new file in the temporary folder, which the system clears in time."""
+    record = game.to_sgf().encode()
+    descriptor, path = tempfile.mkstemp(prefix="go9-", suffix=".sgf")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(record)
+    except BaseException:
+        os.remove(path)
+        raise
+    return path
+
+
+def _free_name() -> str:
+    names = (f"go9-game-{number}.sgf" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))

@@ -1,0 +1,161 @@
+"""A game at the keyboard, from the first prompt to the last word."""
+
+import os
+from contextlib import suppress
+
+from go9._cli.output import describe, printable
+from go9._cli.play import commands, screens, texts
+from go9._cli.play.console import Console, is_no, is_yes
+from go9._cli.play.gaps import find_gap
+from go9._cli.play.saving import Saver, rescue
+from go9._cli.play.screens import name
+from go9._core import move_name
+from go9._errors import GoError
+from go9._game import Game
+from go9._record import COUNTED
+from go9._rules import PASS
+
+
+class Session:
+    """Takes turns until the players leave."""
+
+    def __init__(self, game: Game, console: Console, saver: Saver) -> None:
+        self._game, self._console, self._saver = game, console, saver
+        self._leaving = False
+
+    def run(self) -> int:
+        """Returns the exit status."""
+        interrupted = False
+        try:
+            self._greet()
+            while not self._leaving:
+                self._take_turn()
+        except EOFError:
+            print()
+        except KeyboardInterrupt:
+            print()
+            interrupted = True
+        self._say_goodbye(interrupted)
+        return 130 if interrupted else 0
+
+    def _greet(self) -> None:
+        screens.show_game(self._console, self._game)
+        if not self._game.is_over:
+            self._console.say(
+                "Type a move such as E5, help for the commands, or rules to learn Go."
+            )
+
+    def _take_turn(self) -> None:
+        prompt = "Game over" if self._game.is_over else name(self._game.to_play)
+        line = self._console.read(f"{prompt}> ")
+        try:
+            self._obey(line)
+        except GoError as error:
+            self._console.say(describe(error))
+
+    def _obey(self, line: str) -> None:
+        game, console = self._game, self._console
+        match commands.parse(line) if line else None:
+            case None:
+                screens.show_game(console, game)
+            case int(point):
+                self._play(point)
+            case ("pass", _):
+                self._pass()
+            case ("undo", _):
+                self._undo()
+            case ("resign", _):
+                self._require_running()
+                game.resign()
+                self._changed()
+            case ("score", _):
+                screens.show_score(console, game)
+            case ("save", path):
+                self._save(path)
+            case ("rules", _):
+                print(texts.rules_page(game.rules))
+            case ("help", _):
+                print(texts.help_page())
+            case ("quit", _):
+                self._leaving = True
+
+    def _require_running(self) -> None:
+        if self._game.is_over:
+            raise GoError(f"The game is over ({self._game.result}): undo to play on, or quit.")
+
+    def _play(self, move: int) -> None:
+        """Plays for the side to move, whoever chose the move."""
+        self._require_running()
+        mover = name(self._game.to_play)
+        captured = len(self._game.play(move))
+        if move == PASS:
+            self._changed()
+            return
+        capture = f" and captured {captured} stone{'s' * (captured > 1)}" if captured else ""
+        self._changed(f"{mover} played {move_name(move)}{capture}.")
+
+    def _pass(self) -> None:
+        self._require_running()
+        game, console = self._game, self._console
+        board, ends_game = game._position
+        ask = ends_game and console.interactive
+        if ask and (gap := find_gap(board, game.to_play, game.score().dead)):
+            screens.show_gap(console, game, gap)
+            answer = console.read("Pass anyway? [y/N, or a move] ")
+            if is_no(answer):
+                return
+            if not is_yes(answer) and commands.parse(answer) != ("pass", ""):
+                self._obey(answer)
+                return
+        self._play(PASS)
+
+    def _undo(self) -> None:
+        game = self._game
+        if game._ending not in (None, COUNTED):
+            news = f"Took back the result {game.result}."
+        elif game.turns:
+            color, move = game.turns[-1]
+            news = f"Took back {name(color)}'s {move_name(move)}."
+        else:
+            raise GoError("There is no move to undo.")
+        game.undo()
+        self._changed(news)
+
+    def _changed(self, *news: str) -> None:
+        # The file comes first: whatever the screen has shown is already saved.
+        try:
+            self._saver.update(self._game)
+        except OSError as error:
+            news = (*news, f"Not saved: {describe(error)}.")
+        screens.show_game(self._console, self._game, *news)
+
+    def _save(self, typed: str) -> None:
+        # No shell has read this name, but people type it as they would for one.
+        if len(typed) > 2 and typed[0] == typed[-1] and typed[0] in "'\"":
+            typed = typed[1:-1]
+        try:
+            path = self._saver.save(self._game, os.path.expanduser(typed) if typed else None)
+        except OSError as error:
+            self._console.say(f"Not saved: {describe(error)}.")
+        else:
+            self._console.say(f"Saved to {path}.")
+
+    def _say_goodbye(self, interrupted: bool) -> None:
+        """Says how to get the game back, after keeping it if the players may want it."""
+        game = self._game
+        if self._saver.holder(game) is None:
+            with suppress(OSError):
+                self._saver.update(game)
+        if path := self._saver.holder(game):
+            self._console.say("To come back to this game:")
+        elif game.moves and (interrupted or not game.is_over or self._saver.following):
+            try:
+                path = rescue(game)
+            except OSError as error:
+                self._console.say(f"Not saved: {describe(error)}. The moves were:")
+                self._console.say(*map(move_name, game.moves))
+                return
+            self._console.say("The game is kept in a temporary file. To come back to it:")
+        else:
+            return
+        print(f"  {printable(self._saver.command(path))}")
