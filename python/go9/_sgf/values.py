@@ -145,7 +145,8 @@ _WAYS = {
     "F": r"^f$|\bforf|\bdisq|反則|不[战戦]|기권",
 }
 _MARGIN = re.compile(
-    rf"(?:by |[胜勝])?(?![+-])({_NUMBER})\s*(?:points?|pts?|moku|[目집]?[胜勝승]?ち?)\s*(?:[({{].*)?"
+    rf"(?:by |[胜勝])?(?![+-])({_NUMBER})\s*"
+    r"(?:points?|pts?|moku|[目집]?[胜勝승]?ち?)\s*(?:[({].*)?"
 )
 
 

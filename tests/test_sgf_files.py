@@ -1,0 +1,131 @@
+"""Collections, limits and damaged input."""
+
+import contextlib
+import pickle
+import warnings
+
+import go9
+import pytest
+from go9 import Game, SgfError, SgfWarning
+from go9._sgf import limits
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+def record(name):
+    return f"(;GM[1]SZ[9]PB[{name}];B[ee];W[cg])".encode()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "games.sgf"
+
+
+def test_a_collection_with_text_between_its_games(path):
+    path.write_bytes(b"First:\n" + record("a") + record("b") + b"\n---\n(;;SZ[9]PB[c])")
+    assert [game.info["PB"] for game in go9.read_sgf(path)] == ["a", "b", "c"]
+
+
+def test_each_game_keeps_its_own_encoding(path):
+    names = {"Shift_JIS": "能", "UTF-8": "碁", "ISO-8859-1": "é"}
+    path.write_bytes(b"".join(f"(;SZ[9]CA[{c}]PB[{n}])".encode(c) for c, n in names.items()))
+    assert [game.info["PB"] for game in go9.read_sgf(path)] == list(names.values())
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (b"(;SZ[19];B[pd])", "19×19"),
+        (b"(;SZ[9];B[ee];W[ee])", "move 2"),
+        (b"(;SZ[9];B[ee] ? )", "damaged"),
+        (b"(;SZ[9];B[ee]", "cut off after move 1"),
+        (b"(;SZ[9];B[ee];W[c", "cut off after move 1"),
+        (b"(;SZ[9];B[ee]C[good mo", "cut off after move 1"),
+    ],
+)
+def test_a_bad_game_leaves_the_others_readable(path, bad, cause):
+    path.write_bytes(record("a") + bad + record("c"))
+    errors = []
+    assert [game.info["PB"] for game in go9.read_sgf(path, on_error=errors.append)] == ["a", "c"]
+    [error] = errors
+    assert isinstance(error, SgfError)
+    assert str(error).startswith(f"{path}, game 2: ")
+    assert cause in str(pickle.loads(pickle.dumps(error)))
+
+    games = go9.read_sgf(path)
+    assert next(games).info["PB"] == "a"
+    with pytest.raises(SgfError, match=cause):
+        next(games)
+
+
+def test_a_warning_names_the_file_and_points_at_the_caller(path):
+    path.write_bytes(b"(;SZ[9]KM[?])")
+    with pytest.warns(SgfWarning, match=r"games\.sgf: KM") as caught:
+        next(go9.read_sgf(path))
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_a_file_without_a_game_is_an_error(path):
+    path.write_bytes(b"\x89PNG\r\n")
+    with pytest.raises(SgfError, match=r"games\.sgf: this is not SGF"):
+        list(go9.read_sgf(path))
+
+
+def test_bad_arguments_raise_at_the_call(path):
+    with pytest.raises(FileNotFoundError):
+        go9.read_sgf(path)
+    with pytest.raises(TypeError, match="on_error"):
+        go9.read_sgf(path, on_error="skip")
+    with pytest.raises(TypeError):
+        go9.read_sgf(0)
+
+
+def test_the_limit_on_moves():
+    text = "(;SZ[9]" + "(;B[](;W[]" * 50_000
+    assert len(Game.from_sgf(text + ")" * 100_001).moves) == 100_000
+    with pytest.raises(SgfError, match="limit of 100,000 moves"):
+        Game.from_sgf(text + ";B[]" + ")" * 100_001)
+
+
+@pytest.mark.parametrize(
+    ("start", "unit", "times", "limit"),
+    [
+        ("", "(", 200_000, "nested deeper than the limit of 200,000"),
+        ("", ";", 1_000_000, "limit of 1,000,000 nodes and values"),
+        ("C[", "x", 8 * 2**20, "limit of 8 MiB"),
+    ],
+)
+def test_the_limits_on_one_game(start, unit, times, limit):
+    with pytest.raises(SgfError, match=limit):
+        Game.from_sgf(f"(;SZ[9]{start}{unit * times}])")
+
+
+def test_the_limit_on_a_file(path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
+    path.write_bytes(record("a") + b" " * 2**20)
+    with pytest.raises(SgfError, match="limit of 1 MiB"):
+        list(go9.read_sgf(path))
+
+
+NAMES = "B W AB AW AE PL SZ GM KM RU RE HA CA C PB GONINE"
+VALUES = st.one_of(
+    st.sampled_from(["", "aa", "ab", "ba", "tt", "aa:cc", "9", "2", "999.9", "W", "B+R", "B+1"]),
+    st.sampled_from(["Chinese", "AGA", "sjis", "iso-2022-jp", "idna", "1 game=", "1 a"]),
+    st.text(max_size=6),
+)
+PROPERTIES = st.builds("{}[{}]".format, st.sampled_from(NAMES.split()), VALUES).map(str.encode)
+NOISE = st.sampled_from([b"(;", b")", b"]", b"[", b"\\", b"\x1b$B"]) | st.binary(max_size=3)
+NODES = st.lists(PROPERTIES, max_size=3).map(lambda properties: b";" + b"".join(properties))
+
+
+@given(st.lists(NODES, max_size=6), st.lists(st.tuples(st.integers(0, 80), NOISE), max_size=2))
+def test_any_input_gives_a_game_that_can_be_written_or_an_sgf_error(nodes, noise):
+    data = b"(;SZ[9]" + b"".join(nodes) + b")"
+    for place, piece in noise:
+        data = data[:place] + piece + data[place:]
+    game = None
+    with warnings.catch_warnings(), contextlib.suppress(SgfError):
+        warnings.simplefilter("ignore", SgfWarning)
+        game = Game.from_sgf(data)
+    if game is not None:
+        assert Game.from_sgf(game.to_sgf())._record()[:5] == game._record()[:5]
