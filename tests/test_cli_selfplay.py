@@ -174,8 +174,16 @@ def test_games_that_reach_the_cap_are_reported(folder):
         ("--opponent mine:broken", 1, "idea"),
     ],
 )
-def test_bad_input_gives_one_line_that_names_the_cause(options, status, cause, folder):
-    assert cause in complaint(run_go9("selfplay", *options.split(), cwd=folder), status)
+def test_bad_input_gives_one_line_that_names_the_cause(
+    options, status, cause, folder, monkeypatch, capsys
+):
+    monkeypatch.chdir(folder)
+    monkeypatch.syspath_prepend(folder)
+    with pytest.raises(SystemExit) as stop:
+        sys.exit(main(["selfplay", *options.split()]))
+    sys.modules.pop("mine", None)
+    process = subprocess.CompletedProcess(options, stop.value.code, *capsys.readouterr())
+    assert cause in complaint(process, status)
 
 
 def test_an_unknown_command_is_wrong_usage():

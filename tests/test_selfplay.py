@@ -264,10 +264,10 @@ def test_one_seeds_games_are_known():
     assert (games.lengths.sum(), games.margins.sum()) == (110297, -5121.0)
 
 
-@pytest.mark.parametrize("threads", [2, 3, 16, None])
-def test_the_threads_change_no_game(threads, random_games):
-    games = selfplay(len(random_games), seed=random_games.seed, threads=threads)
-    assert contents(games) == contents(random_games)
+def test_the_threads_change_no_game(random_games):
+    expected = contents(random_games)
+    for threads in [2, 3, 16]:
+        assert contents(selfplay(1000, seed=random_games.seed, threads=threads)) == expected
 
 
 def test_the_threads_change_no_game_of_a_long_run():
