@@ -92,6 +92,7 @@ def test_the_limit_on_moves():
     [
         ("", "(", 200_000, "nested deeper than the limit of 200,000"),
         ("", ";", 1_000_000, "limit of 1,000,000 nodes and values"),
+        ("C[", r"\]", 1_000_001, "limit of 1,000,000 escaped"),
         ("C[", "x", 8 * 2**20, "limit of 8 MiB"),
     ],
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 import go9
 import pytest
 from go9 import PASS, Board, Color, Game, Rules, SgfError, SgfWarning
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 B, W = Color.BLACK, Color.WHITE
@@ -105,6 +105,7 @@ TEXT = st.lists(
 
 
 @given(st.dictionaries(st.sampled_from(["PB", "C", "GC", "RE", "HA", "MINE"]), TEXT), RULES)
+@example({"PB": "a\r\nb\r", "C": "\\\n\r]" * 5000}, Rules())
 def test_any_text_in_info_comes_back(info, rules):
     game = played("E5", rules=rules)
     game.info.update(info)
@@ -130,10 +131,11 @@ def test_bad_info_is_refused(key, value, error, message):
         game.to_sgf()
 
 
-def test_a_game_too_large_to_read_is_not_written():
+@pytest.mark.parametrize(("unit", "limit"), [("碁碁碁", "8 MiB"), ("]", "1,000,000 escaped")])
+def test_a_game_too_large_to_read_is_not_written(unit, limit):
     game = Game()
-    game.info["C"] = "碁" * 3 * 2**20
-    with pytest.raises(SgfError, match="limit of 8 MiB"):
+    game.info["C"] = unit * 2**20
+    with pytest.raises(SgfError, match=f"limit of {limit}"):
         game.to_sgf()
 
 

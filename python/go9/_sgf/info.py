@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from go9._errors import SgfError
+from go9._sgf import limits
 from go9._sgf.private import PROPERTY
 from go9._sgf.splitting import Node
 from go9._sgf.syntax import grammar
@@ -20,16 +21,20 @@ _GAME_INFO = frozenset(
     | {"RO", "SO", "TM", "US", "WR", "WT"}
 )
 _MULTILINE = ("C", "GC")
+_PART = re.compile(rb"(?:\\?(?:\r\n|\n\r|[\r\n])|\\.|[^\\\r\n]+){1,4096}")
 _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def text(name: str, value: bytes) -> str:
     unescape = grammar.text_value if name in _MULTILINE else grammar.simpletext_value
-    return str(unescape(value), "utf-8", "replace")
+    # sgfmill takes about 100 bytes for each line break and escape, so a long text goes in parts.
+    return b"".join(map(unescape, _PART.findall(value))).decode(errors="replace")
 
 
 def escape(value: str) -> bytes:
     """`[` is escaped too, so that no text looks like a move or a game to a lax reader."""
+    # With one kind of line break, a file reads the same once its line breaks are converted.
+    value = value.replace("\r\n", "\n").replace("\r", "\n")
     escaped: bytes = grammar.escape_text(_UNWRITABLE.sub("\ufffd", value).encode())
     return escaped.replace(b"[", b"\\[")
 
@@ -67,3 +72,5 @@ def check(info: dict[str, str]) -> None:
             raise SgfError(f"{key} cannot be written: SGF keeps {name} for the rules or the board")
         if not isinstance(value, str):
             raise TypeError(f"{key} must be a str, not {type(value).__name__}")
+        if sum(map(value.count, "[]\\")) > limits.ESCAPES:
+            raise limits.too_many_escapes()

@@ -7,6 +7,8 @@ FILE_BYTES = 256 * 2**20
 GAME_BYTES = 8 * 2**20
 # Nodes, values and parentheses, in all the variations of one game.
 TOKENS = 1_000_000
+# In one value. A regular expression keeps about 200 bytes for each.
+ESCAPES = 1_000_000
 # Some servers open a variation at every move.
 NESTING = 2 * MOST_MOVES
 
@@ -21,6 +23,10 @@ def game_too_large() -> SgfError:
 
 def too_many_tokens() -> SgfError:
     return SgfError(f"the game has more than the limit of {TOKENS:,} nodes and values")
+
+
+def too_many_escapes() -> SgfError:
+    return SgfError(f"a value has more than the limit of {ESCAPES:,} escaped characters")
 
 
 def too_deep() -> SgfError:

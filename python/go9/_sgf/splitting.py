@@ -24,7 +24,7 @@ _START = re.compile(rb"\(%b{0,256};(?:;|%b){0,256}%b\[" % (_SPACE, _SPACE, _NAME
 # GM, FF and SZ belong to a game's first node, so they mark a new game even where the last one never
 # closed. A game quoted in a comment has backslashes, and without `;` no two attempts overlap.
 _ROOT = re.compile(rb"\(\s*;\s*(?:(?:%b)?\[[^\]\\;]*\]\s*){0,64}?(?:GM|FF|SZ)\s*\[[\d:]+\]" % _NAME)
-_TEXT = rb"[^\\\]]*(?:\\.[^\\\]]*)*"
+_TEXT = rb"[^\\\]]*(?:\\.[^\\\]]*){0,%d}" % limits.ESCAPES
 _TOKEN = re.compile(
     rb"\s*(?:(?P<mark>[;()])|(?P<name>%b)?\[(?P<text>%b)\]|%b)" % (_NAME, _TEXT, _SPACE), re.DOTALL
 )
@@ -163,6 +163,8 @@ class _Scan:
         if not _UNFINISHED.match(self.text, self.position, self.end):
             rest = self.text[self.position : self.end].lstrip()[:100].decode(errors="replace")
             return self._damaged(f'"{excerpt(rest)}" is no property')
+        if self.text.count(b"\\", self.position, self.end) > limits.ESCAPES:
+            return limits.too_many_escapes()
         if self.end < len(self.text):
             return limits.game_too_large()
         return SgfError(f'the game is cut off {self._place()}: its closing ")" is missing')
