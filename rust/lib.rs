@@ -9,3 +9,4 @@ pub mod judge;
 mod python;
 pub mod random;
 pub mod sim;
+pub mod tactics;

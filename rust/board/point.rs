@@ -33,6 +33,18 @@ static NEIGHBORS: [Bitboard; 128] = {
     table
 };
 
+static AROUND: [Bitboard; 128] = {
+    let mut table = ALONE;
+    let mut index = 0;
+    while index < POINTS {
+        let [a, b, c, d] = table[index].diagonal_shifts();
+        let diagonals = a.bits() | b.bits() | c.bits() | d.bits();
+        table[index] = Bitboard::from_bits(diagonals | NEIGHBORS[index].bits());
+        index += 1;
+    }
+    table
+};
+
 impl Point {
     pub const fn new(index: usize) -> Option<Point> {
         if index < POINTS { Some(Point(index as u8)) } else { None }
@@ -71,6 +83,12 @@ impl Point {
     #[inline]
     pub fn neighbors(self) -> Bitboard {
         NEIGHBORS[self.index() & 127]
+    }
+
+    /// The neighbours and the diagonals.
+    #[inline]
+    pub fn around(self) -> Bitboard {
+        AROUND[self.index() & 127]
     }
 }
 

@@ -180,14 +180,19 @@ impl Board {
         self.ko = None;
     }
 
-    /// The empty points with only `color`'s stones beside them and fewer than two opposing
-    /// stones on their diagonals, or none on the edge.
+    /// The empty points with only `color`'s stones beside them: its eyes, true or false.
+    #[inline]
+    pub fn enclosed(&self, color: Color) -> Bitboard {
+        self.empty() - (!self.stones[color]).neighbors()
+    }
+
+    /// The enclosed points with fewer than two opposing stones on their diagonals, or none on the
+    /// edge.
     #[inline]
     pub fn eyes(&self, color: Color) -> Bitboard {
-        let enclosed = self.empty() - (!self.stones[color]).neighbors();
         let [a, b, c, d] = self.stones[!color].diagonal_shifts();
         let (one, two) = (a | b | c | d, (a & b) | (c & d) | ((a | b) & (c | d)));
-        enclosed - two - (one & Bitboard::EDGE)
+        self.enclosed(color) - two - (one & Bitboard::EDGE)
     }
 
     /// A hash of the stones, the side to move and the ko point. Its values never change.

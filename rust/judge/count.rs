@@ -58,6 +58,12 @@ impl Count {
         Color::BOTH.map(|color| self.living[color] | self.territory[color])
     }
 
+    /// The points that are nobody's.
+    pub fn neutral(&self) -> Bitboard {
+        let [black, white] = self.areas();
+        !(black | white)
+    }
+
     /// Black's score less White's.
     pub fn margin(&self, board: &Board, rules: &Rules) -> f32 {
         let [black, white] = Color::BOTH.map(|color| {

@@ -2,9 +2,13 @@
 
 mod benson;
 mod count;
+mod family;
 mod seki;
+mod survey;
 mod verdict;
+mod weighing;
+mod weights;
 
 pub use benson::Unconditional;
 pub use count::{Count, Rules};
-pub use verdict::dead_stones;
+pub use verdict::{dead_stones, is_settled, possible_verdicts};

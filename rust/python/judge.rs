@@ -39,3 +39,10 @@ pub fn count<'py>(
     let set = |points| py_points(py, points);
     Ok([set(count.dead)?, set(a)?, set(b)?, set(c)?, set(d)?])
 }
+
+/// The verdicts that the judge chooses among, each with its evidence: for training its weights.
+#[pyfunction]
+pub fn possible_verdicts(py: Python<'_>, board: PyBoard) -> PyResult<Vec<(Points<'_>, Vec<f32>)>> {
+    let verdicts = crate::judge::possible_verdicts(&board.0).into_iter();
+    verdicts.map(|verdict| Ok((py_points(py, verdict.dead)?, verdict.evidence.to_vec()))).collect()
+}

@@ -1,0 +1,119 @@
+//! The possible verdicts on a position, each with the evidence for and against it.
+//!
+//! Rollouts tell how safe each group is. The board tells what the players believed, since they
+//! stop when their borders are closed and each living group has its eyes.
+
+use super::family::families;
+use super::survey::{Fate, Survey};
+use super::weights::WEIGHTS;
+use super::{Count, Rules};
+use crate::board::{Bitboard, Board, Color};
+
+/// Every combination of this many doubtful clusters is weighed. The rest keep their usual fate.
+const MOST_DOUBTS: usize = 6;
+
+/// A set of dead stones, and what speaks against it, in the order of [`WEIGHTS`].
+pub struct Candidate {
+    pub dead: Bitboard,
+    pub evidence: [f32; WEIGHTS.len()],
+}
+
+impl Candidate {
+    /// The log odds against the verdict, up to a constant.
+    pub fn cost(&self) -> f32 {
+        self.evidence.iter().zip(WEIGHTS).map(|(amount, weight)| amount * weight).sum()
+    }
+}
+
+/// Groups of one colour that live or die in much the same rollouts.
+struct Cluster {
+    /// The largest, whose fate stands for all.
+    leader: Fate,
+    stones: Bitboard,
+}
+
+/// The verdicts worth weighing, at least one, given the stones that are certainly `dead`.
+pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Candidate> {
+    let n = survey.rollouts;
+    let mut clusters: Vec<Cluster> = Vec::new();
+    let mut in_seki = Bitboard::EMPTY;
+    for &fate in &survey.fates {
+        let lived = fate.lived.count();
+        if 2 * fate.sekis > lived {
+            in_seki |= fate.stones;
+        }
+        if lived * 32 <= n {
+            dead |= fate.stones;
+        } else if (n - lived) * 16 > n {
+            match clusters.iter_mut().find(|cluster| share_a_fate(&cluster.leader, &fate, n)) {
+                Some(cluster) => cluster.stones |= fate.stones,
+                None => clusters.push(Cluster { leader: fate, stones: fate.stones }),
+            }
+        }
+    }
+    if clusters.is_empty() {
+        return vec![Candidate { dead, evidence: Default::default() }];
+    }
+    clusters.sort_by_key(|cluster| (2 * cluster.leader.lived.count()).abs_diff(n));
+    for cluster in clusters.drain(MOST_DOUBTS.min(clusters.len())..) {
+        if 2 * cluster.leader.lived.count() < n {
+            dead |= cluster.stones;
+        }
+    }
+    let candidate = |choice: usize| {
+        let dying = || {
+            clusters
+                .iter()
+                .enumerate()
+                .filter(|(i, _)| choice >> i & 1 == 1)
+                .map(|(_, cluster)| cluster)
+        };
+        let dead = dead | dying().map(|cluster| cluster.stones).collect();
+        let count = Count::with_dead(board, &Rules::DEFAULT, dead);
+        let is_trapped =
+            |cluster: &Cluster| cluster.stones.is_within(count.territory[!cluster.leader.color]);
+        let [black, white] = Color::BOTH.map(|color| dead & board.stones(color));
+        let evidence = [
+            dying().count() as f32,
+            dying().map(|cluster| log_odds(cluster.leader.lived.count(), n)).sum(),
+            dying().filter(|cluster| !is_trapped(cluster)).count() as f32,
+            f32::from(black.neighbors().meets(white)),
+            openness(&count, in_seki),
+            eyeless(&count, in_seki),
+        ];
+        Candidate { dead, evidence }
+    };
+    (0..1 << clusters.len()).map(candidate).collect()
+}
+
+/// Whether two groups' fates differ less than a third as often as those of unrelated groups would.
+fn share_a_fate(a: &Fate, b: &Fate, n: u32) -> bool {
+    let (p, q) = (a.lived.count(), b.lived.count());
+    a.color == b.color && 3 * n * a.lived.differences(&b.lived) < p * (n - q) + q * (n - p)
+}
+
+/// How far the neutral regions reach beyond the points between the two colours.
+fn openness(count: &Count, in_seki: Bitboard) -> f32 {
+    let between = count.living[0].neighbors() & count.living[1].neighbors();
+    let regions = count.neutral().parts().filter(|region| !region.border().is_within(in_seki));
+    regions.map(|region| log2(1 + (region - between).len())).sum()
+}
+
+/// How many families would live with neither two eyes nor a seki.
+fn eyeless(count: &Count, in_seki: Bitboard) -> f32 {
+    let all = Color::BOTH.into_iter().flat_map(|color| families(count, color));
+    all.filter(|family| family.eyes < 2 && !family.stones.meets(in_seki)).count() as f32
+}
+
+/// Softened, since rollouts can be wrong every time.
+fn log_odds(wins: u32, trials: u32) -> f32 {
+    let doubt = trials / 32 + 1;
+    log2(wins + doubt) - log2(trials - wins + doubt)
+}
+
+/// The logarithm, joined by straight lines between the powers of two. Unlike the system's, it is
+/// the same on every machine.
+fn log2(number: u32) -> f32 {
+    let whole = number.ilog2();
+    (whole as f32 - 1.0) + number as f32 / (1 << whole) as f32
+}

@@ -1,0 +1,11 @@
+//! Quick knowledge of good play, which the judge and the search share.
+
+mod liberties;
+mod replies;
+mod restraint;
+mod rollout;
+mod shape;
+
+pub use liberties::{after, ladder_atari, rescues};
+pub use rollout::Rollout;
+pub use shape::{is_killing_shape, shape_at};

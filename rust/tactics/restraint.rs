@@ -1,0 +1,71 @@
+//! The moves that a rollout must not play, or it would break a seki.
+
+use super::{after, is_killing_shape};
+use crate::board::{Bitboard, Board, Point};
+
+/// The largest group that is worth giving up: a killing shape has at most this many stones.
+const LARGEST_SACRIFICE: u32 = 6;
+
+/// Whether the side to move can play the empty `point` without throwing a group away.
+#[inline]
+pub fn is_sound(board: &Board, point: Point) -> bool {
+    (point.neighbors() & board.empty()).has_several() || {
+        let (group, liberties) = after(board, board.to_play(), point);
+        is_sound_with(board, point, group, liberties)
+    }
+}
+
+/// [`is_sound`], given what [`after`] says of the move.
+#[inline]
+pub fn is_sound_with(board: &Board, point: Point, group: Bitboard, liberties: Bitboard) -> bool {
+    match liberties.len() {
+        0 => false,
+        1 => is_sacrifice(board, point, group, liberties),
+        2 => group.len() <= LARGEST_SACRIFICE || !is_idle(board, point),
+        _ => true,
+    }
+}
+
+/// Whether a move neither answers nor makes an atari. Then it is no reason for a large group to go
+/// down to two liberties, which is how a seki with a third one is lost.
+fn is_idle(board: &Board, point: Point) -> bool {
+    let mut opponents = board.stones(!board.to_play()).parts_at(point.neighbors());
+    !point.neighbors().meets(board.in_atari())
+        && opponents.all(|group| board.liberties(group).len() > 2)
+}
+
+/// Whether a move that leaves its `group` one liberty can be of use: a capture, a throw-in, or a
+/// killing shape inside a group that has no other eye.
+fn is_sacrifice(board: &Board, point: Point, group: Bitboard, liberty: Bitboard) -> bool {
+    let us = board.to_play();
+    let theirs = board.stones(!us);
+    if point.neighbors().meets(theirs & board.in_atari()) {
+        return true;
+    }
+    // A last liberty that the opponent does not touch is the group's own eye.
+    if !liberty.neighbors().meets(theirs) || !is_killing_shape(group) {
+        return false;
+    }
+    !group.has_several() || {
+        let elsewhere = board.liberties(theirs.connected_to(group.neighbors())) - liberty - group;
+        elsewhere.is_within((board.stones(us) - group).neighbors())
+    }
+}
+
+/// For a move on `point` that would leave only `liberty`, whether to play there first.
+#[inline]
+pub fn prepares(board: &Board, point: Point, liberty: Point) -> bool {
+    let us = board.to_play();
+    let eyes = board.eyes(us);
+    if eyes.contains(liberty) || !board.legal_points().contains(liberty) {
+        return false;
+    }
+    // It may take several connections, each of which gains nothing alone.
+    let false_eyes = board.enclosed(us) - eyes;
+    after(board, us, liberty).1.len() > 2
+        || false_eyes.contains(liberty) && {
+            let joined =
+                (board.stones(us) | false_eyes | point.alone()).connected_to(point.alone());
+            (joined.border() & board.empty()).has_several()
+        }
+}
