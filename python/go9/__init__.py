@@ -22,6 +22,7 @@ __version__ = _VERSION
 __all__ = [
     "MAX_MOVES",
     "PASS",
+    "Batch",
     "Board",
     "Color",
     "Game",
@@ -34,6 +35,7 @@ __all__ = [
     "Score",
     "SgfError",
     "SgfWarning",
+    "Step",
     "move_name",
     "parse_move",
     "read_sgf",
@@ -42,9 +44,16 @@ __all__ = [
 ]
 
 # These need NumPy or sgfmill, so they load on first use and `import go9` stays quick.
-_LAZY = {"Games": "_games", "read_sgf": "_files", "selfplay": "_selfplay"}
+_LAZY = {
+    "Batch": "_batch",
+    "Step": "_batch",
+    "Games": "_games",
+    "read_sgf": "_files",
+    "selfplay": "_selfplay",
+}
 
 if _TYPE_CHECKING:
+    from go9._batch import Batch, Step
     from go9._files import read_sgf
     from go9._games import Games
     from go9._selfplay import selfplay

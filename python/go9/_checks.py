@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 MOST_MOVES = 100_000
 MOST_THREADS = 1024
+MOST_HISTORY = 64
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:
@@ -58,6 +59,10 @@ def threads(value: object) -> int:
 
 def max_moves(value: object) -> int:
     return integer("max_moves", value, 1, MOST_MOVES)
+
+
+def history(value: object) -> int:
+    return integer("history", value, 1, MOST_HISTORY)
 
 
 def memory(what: str, needed: int, advice: str) -> None:

@@ -12,6 +12,23 @@ _Move: TypeAlias = SupportsIndex | str
 _Position: TypeAlias = tuple[Board, bool]
 _Points: TypeAlias = frozenset[int]
 
+__all__ = [
+    "VERSION",
+    "Batch",
+    "Board",
+    "Endings",
+    "RandomPlayer",
+    "available_kernels",
+    "count",
+    "kernel",
+    "move_name",
+    "observe",
+    "parse_move",
+    "possible_verdicts",
+    "selfplay",
+    "transform_move",
+]
+
 VERSION: str
 
 @final
@@ -59,6 +76,7 @@ def transform_move(move: _Move, k: SupportsIndex) -> int: ...
 def count(
     board: Board, rules: Rules, dead: Sequence[_Move] | None
 ) -> tuple[_Points, _Points, _Points, _Points, _Points]: ...
+def possible_verdicts(board: Board) -> list[tuple[_Points, list[float]]]: ...
 def kernel() -> str: ...
 def available_kernels() -> list[str]: ...
 def selfplay(
@@ -74,3 +92,32 @@ def selfplay(
 class RandomPlayer:
     def __new__(cls, seed: int, game: int) -> Self: ...
     def choose(self, board: Board) -> int: ...
+
+def observe(
+    board: Board, passes: int, past: Sequence[Board], rules: Rules, history: int
+) -> tuple[NDArray[np.uint8], float, NDArray[np.bool_]]: ...
+
+@final
+class Endings:
+    def games(self) -> list[tuple[int, int, bytes, _Points]]: ...
+
+@final
+class Batch:
+    def __new__(
+        cls,
+        slots: int,
+        starts: Sequence[tuple[_Position, Rules, Sequence[Board]]],
+        max_moves: int,
+        history: int,
+        threads: int,
+    ) -> Self: ...
+    def step(
+        self,
+        moves: NDArray[np.int64] | list[_Move],
+        chosen: NDArray[np.bool_] | None,
+        restart: bool,
+    ) -> tuple[Endings, list[NDArray[Any]]]: ...
+    def restart(self, slots: Sequence[int]) -> tuple[Endings, list[NDArray[Any]]]: ...
+    def random_moves(self, seed: int, draw: int) -> NDArray[np.int64]: ...
+    def games(self, first: int, end: int) -> list[tuple[int, bytes]]: ...
+    def restore(self, slot: int, start: int, moves: bytes) -> None: ...

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._color import Color
-from go9._core import Board, parse_move
+from go9._core import Board, observe, parse_move
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._record import COUNTED, ENDINGS, Record
 from go9._rules import DEFAULT_RULES, PASS, Rules
@@ -91,6 +91,21 @@ class Game:
         if self._ending is not None:
             mask[:] = False
         return mask
+
+    def observe(self, *, history: int = 1) -> "tuple[NDArray[np.uint8], float, NDArray[np.bool_]]":
+        """The observation, the lead and the legal moves, as one slot of a `Batch` gives them."""
+        history = _checks.history(history)
+        board, _, passes = self._history[-1]
+        # After `resume`, the passes before it no longer count.
+        passes = passes if self._ending else passes % 2
+        planes, lead, legal = observe(board, passes, self._past(history), self._rules, history)
+        if self._ending is not None:
+            legal[:] = False
+        return planes, lead, legal
+
+    def _past(self, history: int) -> list[Board]:
+        """Up to `history - 1` earlier positions, newest first."""
+        return [board for board, _, _ in self._history[-2 : -history - 1 : -1]]
 
     @property
     def _board(self) -> Board:
@@ -210,8 +225,6 @@ class Game:
     @staticmethod
     def _from_record(record: Record) -> "Game":
         """Replays a record, and names the first move that breaks a rule."""
-        if len(record.turns) > _checks.MOST_MOVES:
-            raise GoError(f"the game is longer than the limit of {_checks.MOST_MOVES:,} moves")
         if record.ending not in ENDINGS:
             raise GoError(f"{record.ending!r:.24} is not an ending that go9 knows")
         game = Game(rules=record.rules, start=record.start)

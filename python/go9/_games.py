@@ -101,9 +101,9 @@ class Games:
             part = bisect_right(self._bounds, rows[0]) - 1
             first, end = self._bounds[part : part + 2]
             inside = rows[: bisect_left(rows, True, key=lambda row: not first <= row < end)]
-            yield self._parts[part].take(
-                range(inside.start - first, inside.stop - first, rows.step)
-            )
+            # A lone row may come with a step too large for NumPy.
+            step = rows.step if len(inside) > 1 else 1
+            yield self._parts[part].take(range(inside[0] - first, inside[-1] - first + step, step))
             rows = rows[len(inside) :]
 
     def __getstate__(self) -> tuple[object, ...]:

@@ -2,7 +2,7 @@
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyFrozenSet, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyBytes, PyFrozenSet, PyList, PyMapping, PyString, PyTuple, PyType};
 
 use super::convert::{integer, py_color, py_points};
 use super::errors::{go_error, illegal_move, wrong_type};
@@ -25,7 +25,7 @@ impl PyBoard {
     #[new]
     #[pyo3(
         signature = (stones=None, *, to_play=Color::Black, ko=None, prisoners=Prisoners([0; 2])),
-        text_signature = "(stones=None, *, to_play=1, ko=None, prisoners=(0, 0))"
+        text_signature = "(stones=None, *, to_play=..., ko=None, prisoners=(0, 0))"
     )]
     fn new(
         stones: Option<&Bound<'_, PyAny>>,
@@ -39,7 +39,7 @@ impl PyBoard {
     /// Reads nine rows of `X`, `O` and `.`, as `str(board)` writes them. Spaces and coordinates are
     /// optional.
     #[staticmethod]
-    #[pyo3(signature = (text, *, to_play=Color::Black), text_signature = "(text, *, to_play=1)")]
+    #[pyo3(signature = (text, *, to_play=Color::Black), text_signature = "(text, *, to_play=...)")]
     fn from_diagram(text: &Bound<'_, PyAny>, to_play: Color) -> PyResult<Self> {
         let text = text.cast::<PyString>().map_err(|_| wrong_type("a diagram is a str", text))?;
         Ok(Self(Board::from_diagram(&text.to_string_lossy(), to_play)?))
@@ -183,12 +183,17 @@ impl PyBoard {
 
     fn __setstate__(&mut self, state: &Bound<'_, PyAny>) -> PyResult<()> {
         type Stones = [u8; Bitboard::BYTES];
-        let (_, black, white, to_play, ko, prisoners): (i64, Stones, Stones, _, _, _) = state
+        let (_, black, white, to_play, ko, prisoners): (i64, Stones, Stones, _, _, (u32, u32)) = state
             .extract()
             .ok()
             .filter(|state: &(i64, _, _, _, _, _)| state.0 == PICKLE_VERSION)
             .ok_or_else(|| go_error("this pickled Board is damaged, or comes from a later go9"))?;
-        *self = Self::set_up([black, white].map(Bitboard::from_bytes), to_play, ko, prisoners)?;
+        *self = Self::set_up(
+            [black, white].map(Bitboard::from_bytes),
+            to_play,
+            ko,
+            Prisoners(<[u32; 2]>::from(prisoners)),
+        )?;
         Ok(())
     }
 }
@@ -212,7 +217,9 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Prisoners {
 
     fn extract(pair: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
         const EXPECTED: &str = "prisoners are a pair of ints, Black's and White's";
-        if pair.len().map_err(|_| wrong_type(EXPECTED, &pair))? != 2 {
+        if pair.cast::<PyMapping>().is_ok() || !pair.hasattr("__getitem__")? {
+            return Err(wrong_type(EXPECTED, &pair));
+        } else if pair.len().map_err(|_| wrong_type(EXPECTED, &pair))? != 2 {
             return Err(go_error(EXPECTED));
         }
         let mut counts = [0; 2];
@@ -224,6 +231,10 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Prisoners {
         }
         Ok(Prisoners(counts))
     }
+}
+
+fn shown(value: f64) -> String {
+    if (1e-6..1e9).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }
 
 fn read_stones(stones: &Bound<'_, PyAny>) -> PyResult<[Bitboard; 2]> {
@@ -246,7 +257,12 @@ fn read_stones(stones: &Bound<'_, PyAny>) -> PyResult<[Bitboard; 2]> {
             1.0 => sets[Color::Black] |= point.alone(),
             -1.0 => sets[Color::White] |= point.alone(),
             0.0 => {}
-            _ => return Err(go_error(format!("{EXPECTED}, but {point} is {value}"))),
+            _ => {
+                return Err(go_error(format!(
+                    "{EXPECTED}, but {point} is {value}",
+                    value = shown(value)
+                )));
+            }
         }
     }
     Ok(sets)

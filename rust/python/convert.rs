@@ -28,13 +28,11 @@ fn shown(number: i64) -> String {
     if number == i64::MAX { "so large a number".into() } else { number.to_string() }
 }
 
-/// The move with this number. `context` goes before the message of an error.
-pub fn numbered_move(context: &str, number: i64) -> PyResult<Move> {
+/// The move with this number.
+#[inline]
+pub fn numbered_move(number: i64) -> PyResult<Move> {
     usize::try_from(number).ok().and_then(Move::new).ok_or_else(|| {
-        go_error(format!(
-            "{context}{} is not a move: points are 0 to 80, and 81 passes",
-            shown(number)
-        ))
+        go_error(format!("{} is not a move: points are 0 to 80, and 81 passes", shown(number)))
     })
 }
 
@@ -53,7 +51,7 @@ from_python! {
         if !value.is_exact_instance_of::<PyInt>() && let Ok(name) = value.cast::<PyString>() {
             return Ok(name.to_string_lossy().parse()?);
         }
-        numbered_move("", integer(&value, "a move is an int or a name such as 'E5'")?)
+        numbered_move(integer(&value, "a move is an int or a name such as 'E5'")?)
     }
 
     Point: |value| {

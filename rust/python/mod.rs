@@ -1,5 +1,6 @@
 //! The module `go9._core`: conversions between Python and the core, and no Go logic.
 
+mod batch;
 mod board;
 mod convert;
 mod errors;
@@ -28,9 +29,11 @@ fn interruptibly<T: Send>(
 #[pymodule]
 mod _core {
     #[pymodule_export]
+    use super::batch::{PyBatch, PyEndings, observe};
+    #[pymodule_export]
     use super::board::{PyBoard, move_name, parse_move, transform_move};
     #[pymodule_export]
-    use super::judge::count;
+    use super::judge::{count, possible_verdicts};
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
 

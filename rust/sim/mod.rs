@@ -1,7 +1,9 @@
 //! Whole games, many at a time.
 
+mod batch;
 mod game;
 mod kernel;
+mod observation;
 mod outcomes;
 mod random_player;
 mod selfplay;
@@ -9,8 +11,10 @@ mod selfplay;
 mod tests;
 mod threads;
 
+pub use batch::{Batch, Ending, Refusal, Start};
 pub use game::Game;
 pub use kernel::{Kernel, KernelError};
+pub use observation::{Observations, Stones, planes, stones_of};
 pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
 pub use selfplay::{Run, selfplay};

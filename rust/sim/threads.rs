@@ -50,6 +50,9 @@ pub fn in_parallel<T: Send>(
     watch: &mut Watch,
     work: impl Fn(usize, &mut Watch) -> Result<T, Stopped> + Sync,
 ) -> Result<Vec<T>, Stopped> {
+    if threads.min(jobs) <= 1 {
+        return (0..jobs).map(|job| watch.check().and_then(|()| work(job, watch))).collect();
+    }
     let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
     let take_jobs = |watch: &mut Watch| {
         std::iter::repeat_with(|| next.fetch_add(1, Relaxed))

@@ -1,0 +1,36 @@
+"""The positions from which self-play and batches begin their games."""
+
+from collections.abc import Sequence
+
+from go9 import _checks
+from go9._core import Board
+from go9._errors import GameOverError, GoError
+from go9._game import Game
+from go9._games import Games
+from go9._rules import DEFAULT_RULES, Rules
+
+Start = Game | Board | Sequence[Game | Board] | Games | None
+
+
+def starting_games(start: Start, rules: Rules | None) -> list[Game]:
+    """Private copies of the starts, under the rules that their games will have."""
+    if rules is not None:
+        _checks.instance("rules", rules, Rules)
+    if isinstance(start, str | bytes) or not isinstance(start, Sequence | Games):
+        return [_starting_game(Board() if start is None else start, rules)]
+    if len(start) == 0:
+        raise GoError("start is empty: give at least one Game or Board")
+    return [_starting_game(one, rules) for one in start]
+
+
+def _starting_game(start: object, rules: Rules | None) -> Game:
+    if isinstance(start, Board):
+        return Game(rules=rules or DEFAULT_RULES, start=start)
+    if not isinstance(start, Game):
+        raise TypeError(f"a start must be a Game or a Board, not {type(start).__name__}")
+    if start.is_over:
+        raise GameOverError(f"a start is over ({start.result}): undo or resume it first")
+    game = start.copy()
+    game._reopen()
+    game._rules = rules or start.rules
+    return game

@@ -1,0 +1,235 @@
+//! The batch and observations. The Python layer has checked the settings.
+
+use std::sync::{Mutex, MutexGuard};
+
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyFrozenSet, PyTuple};
+
+use super::board::PyBoard;
+use super::convert::{numbered_move, py_points};
+use super::errors::{go_error, illegal_move};
+use super::interruptibly;
+use crate::board::{Move, SIZE};
+use crate::judge::Rules;
+use crate::random::Rng;
+use crate::sim::{Batch, Ending, Game, Observations, Refusal, Start, Stones, planes, stones_of};
+
+/// The stones of the `history - 1` earlier positions. Before the start, the board is empty.
+pub fn past_stones(boards: &[PyBoard], history: usize) -> Vec<Stones> {
+    let known = boards.iter().map(|board| stones_of(&board.0));
+    known.chain(std::iter::repeat(Stones::default())).take(history - 1).collect()
+}
+
+/// The planes, the lead and the legal moves as bytes, of one game. `past` is newest first.
+#[pyfunction]
+pub fn observe<'py>(
+    py: Python<'py>,
+    board: PyBoard,
+    passes: u8,
+    past: Vec<PyBoard>,
+    rules: Rules,
+    history: usize,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let mut one = Observations::blank(1, history);
+    one.rows().write(0, &Game { board: board.0, passes }, &past_stones(&past, history), &rules);
+    let planes = PyArray1::from_slice(py, one.planes.as_flattened()).reshape([
+        planes(history),
+        SIZE,
+        SIZE,
+    ])?;
+    (planes, one.leads[0], PyArray1::from_slice(py, &one.legal[0].map(|legal| legal == 1)))
+        .into_pyobject(py)
+}
+
+/// The planes, leads, legal moves as bytes, and sides to move.
+pub fn arrays(py: Python<'_>, observations: Observations) -> PyResult<[Bound<'_, PyAny>; 4]> {
+    let Observations { planes: all, leads, legal, to_play, history } = observations;
+    let games = leads.len();
+    Ok([
+        all.into_flattened()
+            .into_pyarray(py)
+            .reshape([games, planes(history), SIZE, SIZE])?
+            .into_any(),
+        leads.into_pyarray(py).into_any(),
+        legal.into_flattened().into_pyarray(py).reshape([games, Move::COUNT])?.into_any(),
+        to_play.into_pyarray(py).into_any(),
+    ])
+}
+
+#[pyclass(name = "Batch", module = "go9._core", frozen)]
+pub struct PyBatch(Mutex<Batch>);
+
+/// The games that one step ended.
+#[pyclass(name = "Endings", module = "go9._core", frozen)]
+pub struct PyEndings(Vec<Ending>);
+
+#[pymethods]
+impl PyEndings {
+    /// Each game's slot, start, moves and dead stones.
+    #[allow(clippy::type_complexity)]
+    fn games<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<Vec<(usize, usize, Bound<'py, PyBytes>, Bound<'py, PyFrozenSet>)>> {
+        let game = |end: &Ending| {
+            Ok((end.slot, end.start, PyBytes::new(py, &end.moves), py_points(py, end.dead)?))
+        };
+        self.0.iter().map(game).collect()
+    }
+}
+
+#[pymethods]
+impl PyBatch {
+    #[new]
+    fn new(
+        slots: usize,
+        starts: Vec<(Game, Rules, Vec<PyBoard>)>,
+        max_moves: usize,
+        history: usize,
+        threads: usize,
+    ) -> Self {
+        let start = |(game, rules, past): (_, _, Vec<_>)| Start {
+            game,
+            rules,
+            past: past_stones(&past, history),
+        };
+        Self(Mutex::new(Batch::new(
+            slots,
+            starts.into_iter().map(start).collect(),
+            max_moves,
+            threads,
+        )))
+    }
+
+    /// Plays a move in each `chosen` slot, or in all. Returns the endings and a step's arrays.
+    fn step<'py>(
+        &self,
+        py: Python<'py>,
+        moves: &Bound<'py, PyAny>,
+        chosen: Option<PyReadonlyArray1<'py, bool>>,
+        restart: bool,
+    ) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
+        let moves =
+            read_moves(moves, chosen.as_ref().map(|chosen| chosen.as_slice()).transpose()?)?;
+        let mut batch = self.lock()?;
+        let step = batch.check(&moves).map_err(|(slot, refusal)| match refusal {
+            Refusal::Illegal(mv, rule) => illegal_move(&format!("slot {slot}: "), mv, rule),
+            Refusal::Ended => {
+                go_error(format!("slot {slot}: the game has ended and must be reset"))
+            }
+        })?;
+        let (observations, endings) = interruptibly(py, |watch| step.play(restart, watch))?;
+        step_arrays(py, observations, endings)
+    }
+
+    /// Gives these slots their next games, and returns what `step` does.
+    fn restart<'py>(
+        &self,
+        py: Python<'py>,
+        slots: Vec<usize>,
+    ) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
+        let batch = &mut *self.lock()?;
+        let observations = py.detach(|| {
+            slots.into_iter().for_each(|slot| batch.restart(slot));
+            batch.observe()
+        });
+        step_arrays(py, observations, Vec::new())
+    }
+
+    /// The random player's moves on the `draw`th call with this seed.
+    fn random_moves<'py>(
+        &self,
+        py: Python<'py>,
+        seed: u64,
+        draw: u64,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let (batch, key) = (&*self.lock()?, Rng::new(seed, draw).next_u64());
+        Ok(py
+            .detach(|| batch.random_moves(key).map(|mv| mv.byte().into()).collect::<Vec<_>>())
+            .into_pyarray(py))
+    }
+
+    /// The start and the moves of each game in `first..end`.
+    fn games<'py>(
+        &self,
+        py: Python<'py>,
+        first: usize,
+        end: usize,
+    ) -> PyResult<Vec<(usize, Bound<'py, PyBytes>)>> {
+        Ok(self.lock()?.slots()[first..end]
+            .iter()
+            .map(|slot| (slot.start, PyBytes::new(py, &slot.moves)))
+            .collect())
+    }
+
+    fn restore(&self, slot: usize, start: usize, moves: &[u8]) -> PyResult<()> {
+        self.lock()?
+            .restore(slot, start, moves)
+            .ok_or_else(|| go_error(format!("slot {slot} holds no legal game")))
+    }
+}
+
+impl PyBatch {
+    fn lock(&self) -> PyResult<MutexGuard<'_, Batch>> {
+        self.0.try_lock().map_err(|_| {
+            go_error("another thread is using this Batch: take turns, or give each its own")
+        })
+    }
+}
+
+/// From an `int64` array, or else item by item.
+fn read_moves(moves: &Bound<'_, PyAny>, chosen: Option<&[bool]>) -> PyResult<Vec<Option<Move>>> {
+    let is_chosen = |slot: usize| chosen.is_none_or(|chosen| chosen[slot]);
+    let in_slot = |slot: usize, error: PyErr| {
+        let py = moves.py();
+        let message = format!("slot {slot}: {}", error.value(py));
+        if error.is_instance_of::<pyo3::exceptions::PyValueError>(py)
+            || error.is_instance_of::<PyTypeError>(py)
+        {
+            PyErr::from_type(error.get_type(py), message)
+        } else {
+            error
+        }
+    };
+    let mut read = Vec::with_capacity(moves.len()?);
+    if let Ok(array) = moves.cast::<PyArray1<i64>>() {
+        for (slot, &number) in array.try_readonly()?.as_slice()?.iter().enumerate() {
+            read.push(
+                is_chosen(slot)
+                    .then(|| numbered_move(number))
+                    .transpose()
+                    .map_err(|e| in_slot(slot, e))?,
+            );
+        }
+    } else {
+        for (slot, item) in moves.try_iter()?.enumerate() {
+            read.push(
+                is_chosen(slot)
+                    .then(|| item?.extract())
+                    .transpose()
+                    .map_err(|e| in_slot(slot, e))?,
+            );
+        }
+    }
+    Ok(read)
+}
+
+fn step_arrays(
+    py: Python<'_>,
+    observations: Observations,
+    endings: Vec<Ending>,
+) -> PyResult<(PyEndings, Vec<Bound<'_, PyAny>>)> {
+    let slots = observations.leads.len();
+    let (mut rewards, mut margins) = (vec![0.0; slots], vec![0.0; slots]);
+    let (mut terminated, mut truncated) = (vec![false; slots], vec![false; slots]);
+    for end in &endings {
+        (rewards[end.slot], margins[end.slot]) = (end.reward, end.margin);
+        (terminated[end.slot], truncated[end.slot]) = (end.finished, !end.finished);
+    }
+    let mut all = Vec::from(arrays(py, observations)?);
+    all.extend([rewards, margins].map(|column| column.into_pyarray(py).into_any()));
+    all.extend([terminated, truncated].map(|column| column.into_pyarray(py).into_any()));
+    Ok((PyEndings(endings), all))
+}

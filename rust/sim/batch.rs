@@ -1,0 +1,243 @@
+//! Many games that advance in step, with moves that the caller chooses.
+
+use std::sync::Mutex;
+
+use super::observation::{Observations, Stones, stones_of};
+use super::{Game, Stopped, Watch, in_parallel};
+use crate::board::{Bitboard, Illegal, Move, mix};
+use crate::judge::{Count, Rules, is_settled};
+
+/// Stepping fewer slots than this takes less time than starting a thread for them.
+const FEWEST_SLOTS_A_THREAD: usize = 2048;
+
+/// Where games begin.
+pub struct Start {
+    pub game: Game,
+    pub rules: Rules,
+    /// The `history - 1` positions before it, newest first.
+    pub past: Vec<Stones>,
+}
+
+#[derive(Clone)]
+pub struct Slot {
+    /// Which start the game took.
+    pub start: usize,
+    pub moves: Vec<u8>,
+    game: Game,
+    past: Box<[Stones]>,
+}
+
+impl Slot {
+    fn new(starts: &[Start], start: usize) -> Slot {
+        Slot {
+            start,
+            moves: Vec::new(),
+            game: starts[start].game,
+            past: starts[start].past.as_slice().into(),
+        }
+    }
+
+    /// Slot `i` of `n` plays games `i`, `i + n` and so on, and the games take the starts in turn.
+    fn restart(&mut self, starts: &[Start], slots: usize) {
+        self.start = (self.start + slots) % starts.len();
+        self.game = starts[self.start].game;
+        self.past.copy_from_slice(&starts[self.start].past);
+        self.moves.clear();
+    }
+
+    #[inline]
+    fn play_legal(&mut self, mv: Move) {
+        if let Some(kept) = self.past.len().checked_sub(1) {
+            self.past.copy_within(..kept, 1);
+            self.past[0] = stones_of(&self.game.board);
+        }
+        self.game.play_legal(mv);
+        self.moves.push(mv.byte());
+    }
+}
+
+/// A game that a step ended.
+#[derive(Clone)]
+pub struct Ending {
+    pub slot: usize,
+    pub start: usize,
+    pub moves: Vec<u8>,
+    pub dead: Bitboard,
+    pub margin: f32,
+    /// For the player who made the last move.
+    pub reward: f32,
+    /// False if the move cap ended it.
+    pub finished: bool,
+}
+
+/// Why a slot cannot take its move.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Illegal(Move, Illegal),
+    Ended,
+}
+
+pub struct Batch {
+    starts: Vec<Start>,
+    slots: Vec<Slot>,
+    max_moves: usize,
+    threads: usize,
+}
+
+impl Batch {
+    pub fn new(slots: usize, starts: Vec<Start>, max_moves: usize, threads: usize) -> Batch {
+        let slots = (0..slots).map(|slot| Slot::new(&starts, slot % starts.len())).collect();
+        Batch { starts, slots, max_moves, threads }
+    }
+
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    /// Puts a game into a slot by replaying it. Changes nothing unless that is possible.
+    pub fn restore(&mut self, index: usize, start: usize, moves: &[u8]) -> Option<()> {
+        self.starts.get(start)?;
+        let mut slot = Slot::new(&self.starts, start);
+        for &byte in moves {
+            let mv = Move::new(byte.into())?;
+            self.refusal(&slot, mv).is_none().then(|| slot.play_legal(mv))?;
+        }
+        *self.slots.get_mut(index)? = slot;
+        Some(())
+    }
+
+    /// Gives a slot its next game.
+    pub fn restart(&mut self, slot: usize) {
+        let slots = self.slots.len();
+        self.slots[slot].restart(&self.starts, slots);
+    }
+
+    /// The random player's move in each slot. The same `key` gives the same choices.
+    pub fn random_moves(&self, key: u64) -> impl Iterator<Item = Move> {
+        (0..).zip(&self.slots).map(move |(index, slot)| {
+            let board = &slot.game.board;
+            let points = board.legal_points() - board.eyes(board.to_play());
+            let rank = ((mix(key.wrapping_add(index)) >> 32) * u64::from(points.len())) >> 32;
+            if points.is_empty() { Move::PASS } else { points.nth(rank as u32).into() }
+        })
+    }
+
+    #[inline]
+    fn refusal(&self, slot: &Slot, mv: Move) -> Option<Refusal> {
+        if slot.game.is_over() || slot.moves.len() >= self.max_moves {
+            return Some(Refusal::Ended);
+        }
+        slot.game.board.check(mv).err().map(|rule| Refusal::Illegal(mv, rule))
+    }
+
+    /// Checks a move for each slot, or `None` for one that waits.
+    pub fn check<'a>(
+        &'a mut self,
+        moves: &'a [Option<Move>],
+    ) -> Result<Step<'a>, (usize, Refusal)> {
+        assert_eq!(moves.len(), self.slots.len());
+        let mut last_moves = Vec::new();
+        for (index, (slot, mv)) in self.slots.iter().zip(moves).enumerate() {
+            let Some(mv) = *mv else { continue };
+            if let Some(refusal) = self.refusal(slot, mv) {
+                return Err((index, refusal));
+            }
+            if (mv == Move::PASS && slot.game.passes > 0) || slot.moves.len() + 1 == self.max_moves
+            {
+                last_moves.push((index, mv));
+            }
+        }
+        Ok(Step { batch: self, moves, last_moves })
+    }
+
+    pub fn observe(&mut self) -> Observations {
+        self.observe_after(|_, _, _| {})
+    }
+
+    /// Changes each slot and observes it while it is in the cache, on threads where that pays.
+    fn observe_after(
+        &mut self,
+        change: impl Fn(usize, &mut Slot, &[Start]) + Sync,
+    ) -> Observations {
+        let (count, history) = (self.slots.len(), self.starts[0].past.len() + 1);
+        let mut observations = Observations::blank(count, history);
+        let share = count.div_ceil((count / FEWEST_SLOTS_A_THREAD).clamp(1, self.threads));
+        let mut rows = observations.rows();
+        let shares: Vec<_> = self
+            .slots
+            .chunks_mut(share)
+            .map(|slots| Mutex::new((rows.split_off(slots.len(), history), slots)))
+            .collect();
+        let work = |job: usize, _: &mut Watch| {
+            let (rows, slots) = &mut *shares[job].lock().expect("each share has one job");
+            for (row, slot) in slots.iter_mut().enumerate() {
+                change(job * share + row, slot, &self.starts);
+                rows.write(row, &slot.game, &slot.past, &self.starts[slot.start].rules);
+            }
+            Ok(())
+        };
+        in_parallel(shares.len(), self.threads, &mut Watch::never(), work)
+            .expect("nothing stops it");
+        drop(shares);
+        observations
+    }
+}
+
+/// Legal moves for a batch, not yet played.
+pub struct Step<'a> {
+    batch: &'a mut Batch,
+    moves: &'a [Option<Move>],
+    /// The moves that end a game, with their slots.
+    last_moves: Vec<(usize, Move)>,
+}
+
+impl Step<'_> {
+    /// Plays the moves, and with `restart` gives each ended game's slot the next one. The slow part,
+    /// counting, comes first, so that an interrupt leaves the batch as it was.
+    pub fn play(
+        self,
+        restart: bool,
+        watch: &mut Watch,
+    ) -> Result<(Observations, Vec<Ending>), Stopped> {
+        let endings = self.count(watch)?;
+        let (slots, max_moves) = (self.batch.slots.len(), self.batch.max_moves);
+        let observations = self.batch.observe_after(|index, slot, starts| {
+            if let Some(mv) = self.moves[index] {
+                slot.play_legal(mv);
+                if restart && (slot.game.is_over() || slot.moves.len() == max_moves) {
+                    slot.restart(starts, slots);
+                }
+            }
+        });
+        Ok((observations, endings))
+    }
+
+    fn count(&self, watch: &mut Watch) -> Result<Vec<Ending>, Stopped> {
+        let Batch { starts, slots, threads, .. } = &*self.batch;
+        let needs_the_judge = |&&(index, _): &&(usize, Move)| {
+            starts[slots[index].start].rules.remove_dead && !is_settled(&slots[index].game.board)
+        };
+        let threads =
+            (self.last_moves.iter().filter(needs_the_judge).count() / 2).clamp(1, *threads);
+        in_parallel(self.last_moves.len(), threads, watch, |job, _| {
+            let (index, mv) = self.last_moves[job];
+            let Slot { start, ref moves, mut game, .. } = slots[index];
+            let (rules, mover) = (&starts[start].rules, game.board.to_play());
+            game.play_legal(mv);
+            let count = Count::new(&game.board, rules);
+            let margin = count.margin(&game.board, rules);
+            let reward =
+                if margin == 0.0 { 0.0 } else { margin.signum() * f32::from(mover.sign()) };
+            let moves = [moves.as_slice(), &[mv.byte()]].concat();
+            Ok(Ending {
+                slot: index,
+                start,
+                moves,
+                dead: count.dead,
+                margin,
+                reward,
+                finished: game.is_over(),
+            })
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! A position as a network sees it, from the mover's side.
+
+use super::Game;
+use crate::board::{Bitboard, Board, Color, Move, POINTS};
+use crate::judge::Rules;
+
+pub type Plane = [u8; POINTS];
+pub type Mask = [u8; Move::COUNT];
+/// Black's and White's stones in an earlier position.
+pub type Stones = [Bitboard; 2];
+
+/// The planes of one observation.
+pub const fn planes(history: usize) -> usize {
+    2 * history + 3
+}
+
+pub fn stones_of(board: &Board) -> Stones {
+    Color::BOTH.map(|color| board.stones(color))
+}
+
+/// Observations of several games, in arrays that NumPy can take over.
+pub struct Observations {
+    pub planes: Vec<Plane>,
+    pub leads: Vec<f32>,
+    pub legal: Vec<Mask>,
+    pub to_play: Vec<i8>,
+    pub history: usize,
+}
+
+impl Observations {
+    pub fn blank(games: usize, history: usize) -> Observations {
+        Observations {
+            planes: vec![[0; POINTS]; games * planes(history)],
+            leads: vec![0.0; games],
+            legal: vec![[0; Move::COUNT]; games],
+            to_play: vec![0; games],
+            history,
+        }
+    }
+
+    pub fn rows(&mut self) -> Rows<'_> {
+        Rows {
+            planes: &mut self.planes,
+            leads: &mut self.leads,
+            legal: &mut self.legal,
+            to_play: &mut self.to_play,
+        }
+    }
+}
+
+/// Blank rows of [`Observations`].
+pub struct Rows<'a> {
+    planes: &'a mut [Plane],
+    leads: &'a mut [f32],
+    legal: &'a mut [Mask],
+    to_play: &'a mut [i8],
+}
+
+impl<'a> Rows<'a> {
+    /// Takes the first `games` rows away, for another thread to fill.
+    pub fn split_off(&mut self, games: usize, history: usize) -> Rows<'a> {
+        const ENOUGH: &str = "there is a row for each game";
+        Rows {
+            planes: self.planes.split_off_mut(..games * planes(history)).expect(ENOUGH),
+            leads: self.leads.split_off_mut(..games).expect(ENOUGH),
+            legal: self.legal.split_off_mut(..games).expect(ENOUGH),
+            to_play: self.to_play.split_off_mut(..games).expect(ENOUGH),
+        }
+    }
+
+    /// Fills one row. `past` holds the `history - 1` earlier positions, newest first.
+    #[inline]
+    pub fn write(&mut self, row: usize, game: &Game, past: &[Stones], rules: &Rules) {
+        let (board, us) = (&game.board, game.board.to_play());
+        let count = planes(past.len() + 1);
+        let (pairs, rest) = self.planes[row * count..][..count].split_at_mut(count - 3);
+        let now = stones_of(board);
+        for (stones, [own, theirs]) in
+            std::iter::once(&now).chain(past).zip(pairs.as_chunks_mut().0)
+        {
+            stones[us].write_plane(own);
+            stones[!us].write_plane(theirs);
+        }
+        if let Some(point) = board.ko() {
+            rest[0][point.index()] = 1;
+        }
+        rest[1] = [u8::from(us == Color::Black); POINTS];
+        if game.passes > 0 {
+            rest[2] = [1; POINTS];
+        }
+        if !game.is_over() {
+            let (points, pass) =
+                self.legal[row].split_first_chunk_mut().expect("a mask holds a plane");
+            board.legal_points().write_plane(points);
+            pass[0] = 1;
+        }
+        // Adding zero turns -0.0 into 0.0.
+        self.leads[row] = rules.lead(board) * f32::from(us.sign()) + 0.0;
+        self.to_play[row] = us.sign();
+    }
+}
