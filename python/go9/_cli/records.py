@@ -1,0 +1,21 @@
+"""What the rule options do to a game from a file."""
+
+import argparse
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from go9._cli import options
+from go9._record import Record
+
+if TYPE_CHECKING:
+    from go9._sgf import Reading
+
+
+def with_options(reading: "Reading", args: argparse.Namespace) -> Record:
+    """The record under the command line's rules, without what only its own rules decided."""
+    record = reading.record
+    rules = record.rules
+    if args.scoring == "territory":
+        rules = replace(rules, komi=rules.komi - reading.compensation)
+    dead = None if args.remove_dead is False else record.dead
+    return record._replace(rules=options.rules(args, rules), dead=dead)

@@ -1,0 +1,34 @@
+"""Count games from SGF files or diagrams."""
+
+import argparse
+
+from go9._cli import options
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="an SGF file, a diagram, a folder of SGF files, or - for standard input",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each game")
+
+
+def run(args: argparse.Namespace) -> int:
+    # Loading the SGF reader here keeps it out of every other command's start.
+    from go9._cli.score import inputs
+    from go9._cli.score.reports import report, report_all
+    from go9._sgf.splitting import estimate_games
+
+    options.rules(args)  # A bad option is one error, not one for each game.
+    files = [file for path in args.files for file in inputs.files(path)]
+    if len(files) > 1:
+        steps = (inputs.outcomes(inputs.load(file), args) for file in files)
+        return report_all(steps, len(files), "files", args)
+    loaded = inputs.load(files[0])
+    outcomes = inputs.outcomes(loaded, args)
+    if isinstance(loaded, inputs.Loaded) and (games := estimate_games(loaded.data)) > 1:
+        return report_all(([outcome] for outcome in outcomes), games, "games", args)
+    few = list(outcomes)
+    return max([report(outcome, args, in_full=len(few) == 1) for outcome in few])

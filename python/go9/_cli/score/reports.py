@@ -1,0 +1,107 @@
+"""A counted game as a page, a line or JSON."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable
+
+from go9._cli.output import complain, printable, progress
+from go9._cli.score.inputs import Counted, Failed, Outcome
+from go9._color import Color
+from go9._core import move_name
+from go9._game import Game
+from go9._render import draw_board, draw_sum, is_fancy
+from go9._rules import PASS
+from go9._scoring import points_text
+from go9._sgf import values
+
+_WAYS = {"R": "by resignation", "T": "on time", "F": "by forfeit"}
+_SYMBOLS = {Color.BLACK: "X", Color.WHITE: "O", None: "."}
+
+
+def report_all(
+    steps: Iterable[Iterable[Outcome]], total: int, unit: str, args: argparse.Namespace
+) -> int:
+    status = 0
+    with progress(total, unit) as advance:
+        for outcomes in steps:
+            for outcome in outcomes:
+                status |= report(outcome, args, in_full=False)
+            advance(1)
+    return status
+
+
+def report(outcome: Outcome, args: argparse.Namespace, *, in_full: bool) -> int:
+    if isinstance(outcome, Failed):
+        complain(outcome.error)
+        if args.json:
+            print(json.dumps(outcome._asdict()))
+        return 1
+    for doubt in outcome.doubts:
+        complain(f"warning: {outcome.label}: {doubt}")
+    print(_json(outcome) if args.json else _page(outcome) if in_full else _line(outcome))
+    return 0
+
+
+def _json(counted: Counted) -> str:
+    file, _, game, score, _ = counted
+    board = game.board
+    symbols = "".join(_SYMBOLS[board[point]] for point in range(PASS))
+    return json.dumps(
+        {
+            "file": file,
+            "result": game.result or str(score),
+            "margin": score.margin,
+            "black": score.black,
+            "white": score.white,
+            "dead": [move_name(point) for point in sorted(score.dead)],
+            "moves": len(game.moves),
+            "board": [symbols[row : row + 9] for row in range(0, PASS, 9)],
+            "recorded": game.info.get("RE") or None,
+        }
+    )
+
+
+def _page(counted: Counted) -> str:
+    _, label, game, score, _ = counted
+    heading = label
+    if game.info.get("PB") or game.info.get("PW"):
+        black, white = (game.info.get(name, "").strip()[:40] or "?" for name in ("PB", "PW"))
+        heading += f": {black} (Black) against {white} (White)"
+    is_counted = game.result == str(score)
+    lines = [
+        printable(heading),
+        "",
+        draw_board(game.board, fancy=is_fancy(sys.stdout), score=score),
+        "",
+        draw_sum(game.board, score, game.rules, final=is_counted),
+    ]
+    if not game.is_over:
+        lines.append("The game is not over: this is the count if play stopped here.")
+    elif not is_counted and game.winner and game.result:
+        way = f"{_WAYS[game.result[-1]]} ({game.result})"
+        lines.append(f"{game.winner.name.title()} won {way}: this is the count as the board stood.")
+    if recorded := _other_result(game):
+        lines.append(f"The record says {recorded}.")
+    return "\n".join(lines)
+
+
+def _line(counted: Counted) -> str:
+    _, label, game, score, _ = counted
+    totals = f"Black {points_text(score.black)}, White {points_text(score.white)}"
+    if game.result == str(score):
+        text = f"{score} ({totals})"
+    else:
+        text = f"{game.result or 'not over'}; {score} as it stands ({totals})"
+    if recorded := _other_result(game):
+        text += f"; the record says {recorded}"
+    return f"{printable(label)}: {text}"
+
+
+def _other_result(game: Game) -> str | None:
+    """The record's own result, unless it is go9's in another spelling, or is none."""
+    text = game.info.get("RE", "")
+    recorded = values.result(text)
+    if recorded in (values.Result(None), values.result(game.result or "")):
+        return None
+    return values.excerpt(text)
