@@ -1,12 +1,13 @@
 //! The core of go9: 9×9 Go on bitboards.
 //!
-//! Each module uses only those before it: [`board`], [`random`], [`judge`], [`sim`], and the
-//! Python bindings behind the `python` feature.
+//! Each module uses only those before it: [`board`], [`random`], [`tactics`], [`judge`], [`sim`],
+//! [`search`], and the Python bindings behind the `python` feature.
 
 pub mod board;
 pub mod judge;
 #[cfg(feature = "python")]
 mod python;
 pub mod random;
+pub mod search;
 pub mod sim;
 pub mod tactics;

@@ -22,6 +22,7 @@ __version__ = _VERSION
 __all__ = [
     "MAX_MOVES",
     "PASS",
+    "Analysis",
     "Batch",
     "Board",
     "Color",
@@ -33,6 +34,7 @@ __all__ = [
     "NotationError",
     "Rules",
     "Score",
+    "Search",
     "SgfError",
     "SgfWarning",
     "Step",
@@ -45,6 +47,8 @@ __all__ = [
 
 # These need NumPy or sgfmill, so they load on first use and `import go9` stays quick.
 _LAZY = {
+    "Analysis": "_search",
+    "Search": "_search",
     "Batch": "_batch",
     "Step": "_batch",
     "Games": "_games",
@@ -56,10 +60,13 @@ if _TYPE_CHECKING:
     from go9._batch import Batch, Step
     from go9._files import read_sgf
     from go9._games import Games
+    from go9._search import Analysis, Search
     from go9._selfplay import selfplay
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "gtp":
+            return _import_module("go9.gtp")
         if name not in _LAZY:
             raise AttributeError(f"module 'go9' has no attribute {name!r}")
         value = globals()[name] = getattr(_import_module(f"go9.{_LAZY[name]}"), name)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
@@ -18,6 +18,7 @@ __all__ = [
     "Board",
     "Endings",
     "RandomPlayer",
+    "Searcher",
     "available_kernels",
     "count",
     "kernel",
@@ -25,6 +26,8 @@ __all__ = [
     "observe",
     "parse_move",
     "possible_verdicts",
+    "prior_features",
+    "seki_stones",
     "selfplay",
     "transform_move",
 ]
@@ -121,3 +124,17 @@ class Batch:
     def random_moves(self, seed: int, draw: int) -> NDArray[np.int64]: ...
     def games(self, first: int, end: int) -> list[tuple[int, bytes]]: ...
     def restore(self, slot: int, start: int, moves: bytes) -> None: ...
+
+def seki_stones(board: Board, dead: Iterable[_Move]) -> _Points: ...
+def prior_features(board: Board, last: _Move, before_last: _Move) -> bytes: ...
+
+@final
+class Searcher:
+    def __new__(cls, seed: int, threads: int) -> Self: ...
+    def analyze(
+        self,
+        position: tuple[_Position, Rules, Sequence[int], Sequence[Board]],
+        budget: tuple[int, float | None],
+        style: tuple[bool, float],
+        check: Callable[[], None] | None,
+    ) -> tuple[int, list[int], float, float, list[float], list[int]]: ...

@@ -1,14 +1,12 @@
 """Self-play: numbered games between two players."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from go9 import _checks, _core, _players
 from go9._color import Color
 from go9._columns import Columns
-from go9._errors import GoError
-from go9._game import Game
 from go9._games import Games
+from go9._matches import Match
 from go9._players import Player
 from go9._rules import MAX_MOVES, Rules
 from go9._starts import Start, starting_games
@@ -41,7 +39,7 @@ def selfplay(
     _players.check("player", player)
     if opponent is not None:
         _players.check("opponent", opponent)
-    run = _Run(
+    match = Match(
         players={Color.BLACK: player, Color.WHITE: player if opponent is None else opponent},
         starts=starting_games(start, rules),
         seed=_checks.seed(seed),
@@ -50,43 +48,16 @@ def selfplay(
     )
     advice = "play them in parts, with one seed and a rising `first`"
     _checks.memory(f"{games:,} games", games * _BYTES_A_RANDOM_GAME, advice)
-    return Games._of(run.play(range(first, first + games)), run.seed)
+    return Games._of(_parts(match, range(first, first + games)), match.seed)
 
 
-@dataclass(frozen=True)
-class _Run:
-    """The checked settings of a call."""
-
-    players: dict[Color, Player]
-    starts: list[Game]
-    seed: int
-    threads: int
-    max_moves: int
-
-    def play(self, numbers: range) -> Iterator[Columns]:
-        if any(map(callable, self.players.values())):
-            yield Columns.from_games(map(self._play_in_python, numbers))
-            return
-        starts, first = [(game._position, game.rules) for game in self.starts], numbers.start
-        parts = _core.selfplay(starts, self.seed, first, len(numbers), self.max_moves, self.threads)
-        for arrays in parts:
-            part = Columns.from_core(self.starts, first, arrays)
-            first += len(part)
-            yield part
-
-    def _play_in_python(self, number: int) -> tuple[Game, Game]:
-        start = self.starts[number % len(self.starts)]
-        game, random = start.copy(), _core.RandomPlayer(self.seed, number)
-        for turn in range(1, self.max_moves + 1):
-            color = game.to_play
-            player = self.players[color]
-            # The player gets a copy, so that it may try moves out.
-            move = player(game.copy()) if callable(player) else random.choose(game._board)
-            try:
-                game.play(move)
-            except (GoError, TypeError) as error:
-                error.add_note(f"{color.name.title()} chose this as move {turn} of game {number}")
-                raise
-            if game.is_over:
-                break
-        return start, game
+def _parts(match: Match, numbers: range) -> Iterator[Columns]:
+    if any(map(callable, match.players.values())):
+        yield Columns.from_games(match.games(numbers))
+        return
+    starts, first = [(game._position, game.rules) for game in match.starts], numbers.start
+    parts = _core.selfplay(starts, match.seed, first, len(numbers), match.max_moves, match.threads)
+    for arrays in parts:
+        part = Columns.from_core(match.starts, first, arrays)
+        first += len(part)
+        yield part

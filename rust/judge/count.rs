@@ -1,6 +1,6 @@
 //! Territory and the margin, once the dead stones are known.
 
-use super::{dead_stones, seki};
+use super::{dead_stones, in_seki};
 use crate::board::{Bitboard, Board, Color};
 
 /// How a game is counted.
@@ -47,8 +47,8 @@ impl Count {
         let living = Color::BOTH.map(|color| board.stones(color) - dead);
         let mut count = Count { dead, living, territory: enclosed(living) };
         if !rules.area && !rules.seki_territory {
-            let eyes = seki::eyes(&count);
-            count.territory = count.territory.map(|points| points - eyes);
+            let seki = in_seki(&count);
+            count.territory = count.territory.map(|points| points - seki);
         }
         count
     }

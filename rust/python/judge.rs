@@ -7,7 +7,7 @@ use super::board::PyBoard;
 use super::convert::py_points;
 use super::errors::go_error;
 use crate::board::{Bitboard, Point};
-use crate::judge::{Count, Rules};
+use crate::judge::{Count, Rules, in_seki};
 
 type Points<'py> = Bound<'py, PyFrozenSet>;
 
@@ -45,4 +45,17 @@ pub fn count<'py>(
 pub fn possible_verdicts(py: Python<'_>, board: PyBoard) -> PyResult<Vec<(Points<'_>, Vec<f32>)>> {
     let verdicts = crate::judge::possible_verdicts(&board.0).into_iter();
     verdicts.map(|verdict| Ok((py_points(py, verdict.dead)?, verdict.evidence.to_vec()))).collect()
+}
+
+/// The living stones that are in seki, given all the `dead` ones.
+#[pyfunction]
+pub fn seki_stones<'py>(
+    py: Python<'py>,
+    board: PyBoard,
+    dead: &Bound<'py, PyAny>,
+) -> PyResult<Points<'py>> {
+    let dead =
+        dead.try_iter()?.map(|point| point?.extract::<Point>()).collect::<PyResult<Bitboard>>()?;
+    let count = Count::with_dead(&board.0, &Rules::DEFAULT, dead);
+    py_points(py, in_seki(&count) & (board.0.occupied() - dead))
 }

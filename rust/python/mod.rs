@@ -5,6 +5,7 @@ mod board;
 mod convert;
 mod errors;
 mod judge;
+mod search;
 mod selfplay;
 
 use pyo3::prelude::*;
@@ -16,13 +17,26 @@ fn interruptibly<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&mut Watch) -> Result<T, Stopped> + Send,
 ) -> PyResult<T> {
+    cancellably(py, None, work)
+}
+
+/// Like [`interruptibly`]. Signals reach only the main thread, so others give a `check` that raises.
+fn cancellably<T: Send>(
+    py: Python<'_>,
+    check: Option<Py<PyAny>>,
+    work: impl FnOnce(&mut Watch) -> Result<T, Stopped> + Send,
+) -> PyResult<T> {
+    let poll = |py: Python<'_>| {
+        py.check_signals()?;
+        check.as_ref().map(|check| check.call0(py)).transpose().map(drop)
+    };
     py.detach(|| {
         let mut raised = None;
         let result = work(&mut Watch::new(&mut || {
-            raised = Python::attach(|py| py.check_signals()).err();
+            raised = Python::attach(poll).err();
             raised.is_some()
         }));
-        result.map_err(|Stopped| raised.expect("only a signal stops the work"))
+        result.map_err(|Stopped| raised.expect("only an exception stops the work"))
     })
 }
 
@@ -33,7 +47,9 @@ mod _core {
     #[pymodule_export]
     use super::board::{PyBoard, move_name, parse_move, transform_move};
     #[pymodule_export]
-    use super::judge::{count, possible_verdicts};
+    use super::judge::{count, possible_verdicts, seki_stones};
+    #[pymodule_export]
+    use super::search::{PySearcher, prior_features};
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
 

@@ -7,5 +7,6 @@ mod rollout;
 mod shape;
 
 pub use liberties::{after, ladder_atari, rescues};
+pub use restraint::is_sound;
 pub use rollout::Rollout;
-pub use shape::{is_killing_shape, shape_at};
+pub use shape::is_killing_shape;

@@ -26,7 +26,7 @@ static OFF_BOARD: [u8; POINTS] = {
 /// The eight points around `point` in reading order: the mover's stones in the low byte, the
 /// opponent's in the high one, and both bits for a point off the board.
 #[inline]
-pub fn shape_at(board: &Board, point: Point) -> u16 {
+fn shape_at(board: &Board, point: Point) -> u16 {
     let ring = |stones: Bitboard| {
         let window = ((stones.bits() << (SIZE + 1)) >> point.index()) as u32;
         let ring = (window & 7) | (window >> 6 & 8) | (window >> 7 & 16) | (window >> 13 & 0xe0);

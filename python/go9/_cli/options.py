@@ -17,7 +17,7 @@ from go9._rules import DEFAULT_RULES, Rules
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("rules")
-    group.add_argument("--komi", type=_komi, help="White's extra points (default 6.5)")
+    group.add_argument("--komi", type=_decimal, help="White's extra points (default 6.5)")
     group.add_argument(
         "--scoring", choices=["territory", "area"], help="what counts (default territory)"
     )
@@ -35,7 +35,7 @@ def rules(args: argparse.Namespace, base: Rules = DEFAULT_RULES) -> Rules:
     return dataclasses.replace(base, **{k: v for k, v in given.items() if v is not None})
 
 
-def _komi(text: str) -> float:
+def _decimal(text: str) -> float:
     # With three digits after it, a comma may as well group thousands.
     if not re.fullmatch(r"[+-]?(\d+|\d*\.\d+|\d+\.|\d*,\d\d?)", text.strip()):
         raise argparse.ArgumentTypeError(f"{text[:24]!r} is not a number such as 6.5 or 6,5")
@@ -60,13 +60,26 @@ def whole_number(text: str) -> int:
     return int(text.replace(",", ""))
 
 
-def player(name: str) -> Player:
-    """`random`, or a user's `module:name`, whose failures become one line."""
+def add_search(parser: argparse.ArgumentParser, seconds: bool) -> None:
+    parser.add_argument(
+        "--simulations", type=whole_number, metavar="N", help="a search's, a move (default 10,000)"
+    )
+    if seconds:
+        parser.add_argument("--seconds", type=_decimal, metavar="S", help="a search's time a move")
+
+
+def player(name: str, args: argparse.Namespace) -> Player:
+    """`random`, `search`, or a user's `module:name`, whose failures become one line."""
     if name == "random":
         return "random"
+    from go9._search import Search
+
+    if name == "search":
+        seconds = getattr(args, "seconds", None)
+        return Search(simulations=args.simulations, seconds=seconds, seed=args.seed)
     module, _, attribute = name.partition(":")
     if not module or not attribute:
-        raise GoError(f"{name!r} is not a player: give random or module:name")
+        raise GoError(f"{name!r} is not a player: give random, search or module:name")
     # As under `python -m`, a module in the current folder can be named.
     if os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())
@@ -76,6 +89,8 @@ def player(name: str) -> Player:
         )
     except Exception as error:
         raise GoError(f"cannot load the player {name}: {type(error).__name__}: {error}") from error
+    if type(found) is Search:
+        return found
     if not callable(found):
         raise GoError(f"the player {name} must be a callable, not {type(found).__name__}")
 

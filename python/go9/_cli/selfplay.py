@@ -9,6 +9,7 @@ import go9
 from go9 import _checks
 from go9._cli import options
 from go9._cli.output import progress
+from go9._errors import GoError
 
 # Games are played in parts and then dropped. A part grows until it takes this long or has this
 # many games for each thread, which bounds the memory.
@@ -22,9 +23,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--games", type=number, default=100_000, metavar="N", help="how many (default 100,000)"
     )
     parser.add_argument(
-        "--player", default="random", metavar="P", help="random (the default) or module:name"
+        "--player",
+        default="random",
+        metavar="P",
+        help="random (default), search or module:name",
     )
     parser.add_argument("--opponent", metavar="P", help="White's player (default: the same)")
+    options.add_search(parser, seconds=False)
     parser.add_argument("--seed", type=number, metavar="N", help="repeats a run")
     parser.add_argument("--threads", type=number, metavar="N", help="default: all cores")
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON line")
@@ -69,8 +74,10 @@ class _Summary:
 
 def run(args: argparse.Namespace) -> int:
     total = _checks.integer("--games", args.games, 1, 10**18)
-    rules, player = options.rules(args), options.player(args.player)
-    opponent = None if args.opponent is None else options.player(args.opponent)
+    rules, player = options.rules(args), options.player(args.player, args)
+    opponent = None if args.opponent in (None, args.player) else options.player(args.opponent, args)
+    if args.simulations is not None and "search" not in (args.player, args.opponent):
+        raise GoError("--simulations is for a search: add --player search")
     summary = _Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
     selfplay, size, began = go9.selfplay, summary.threads, time.perf_counter()
     with progress(total, "games") as advance:

@@ -1,0 +1,79 @@
+//! The hot loops alone. Each benchmark first checks its answer.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use go9::board::{Board, Color, Move};
+use go9::judge::{Count, Rules};
+use go9::search::{Budget, Context, Searcher, Style};
+use go9::sim::{Batch, Game, Kernel, Outcomes, Run, Start, Watch};
+
+const GAMES: u64 = 16_384;
+
+fn random_games(c: &mut Criterion) {
+    let run = Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], max_moves: 400 };
+    let plainly = || {
+        let mut outcomes = Outcomes::with_capacity(GAMES as usize);
+        (0..GAMES).for_each(|number| run.play_plainly(number, &mut outcomes));
+        outcomes
+    };
+    let expected = plainly();
+    let mut group = c.benchmark_group("moves of random games");
+    group.sample_size(20).throughput(Throughput::Elements(expected.moves.len() as u64));
+    for kernel in Kernel::available() {
+        let play = || {
+            let mut outcomes = Outcomes::with_capacity(GAMES as usize);
+            kernel.play(&run, 0..GAMES, &mut outcomes, &mut Watch::never()).unwrap();
+            outcomes
+        };
+        assert!(play() == expected);
+        group.bench_function(kernel.name(), |b| b.iter(play));
+    }
+    group.bench_function("plain twin", |b| b.iter(plainly));
+}
+
+fn batch_steps(c: &mut Criterion) {
+    let start = Start { game: Game::NEW, rules: Rules::DEFAULT, past: Vec::new() };
+    let (mut batch, mut draw) = (Batch::new(1024, vec![start], 400, 1), 0);
+    let mut step = || {
+        draw += 1 << 20;
+        let moves: Vec<_> = batch.random_moves(draw).map(Some).collect();
+        batch.check(&moves).unwrap().play(true, &mut Watch::never()).unwrap().1
+    };
+    // The random player's Black wins 42.7% of its games.
+    let margins: Vec<f32> = (0..2000).flat_map(|_| step()).map(|ending| ending.margin).collect();
+    let black_wins =
+        margins.iter().filter(|&&margin| margin > 0.0).count() as f64 / margins.len() as f64;
+    assert!((black_wins - 0.427).abs() < 0.015);
+    c.benchmark_group("batch")
+        .throughput(Throughput::Elements(1024))
+        .bench_function("step", |b| b.iter(&mut step));
+}
+
+fn judge(c: &mut Criterion) {
+    let diagram = ["...X..O..\n".repeat(4), "O..X..O..\n".into(), "...X..O..\n".repeat(4)].concat();
+    let board = Board::from_diagram(&diagram, Color::Black).unwrap();
+    let margin = || Count::new(black_box(&board), &Rules::DEFAULT).margin(&board, &Rules::DEFAULT);
+    assert_eq!(margin(), 3.5);
+    c.bench_function("judge a dead stone", |b| b.iter(margin));
+}
+
+fn search(c: &mut Criterion) {
+    let (context, budget) = (
+        Context { game: Game::NEW, recent: [Move::PASS; 2] },
+        Budget { simulations: 5000, time: None },
+    );
+    let analyze = || {
+        Searcher::new(1, 1)
+            .analyze(&context, &Rules::DEFAULT, &[], budget, Style::default(), &mut Watch::never())
+            .unwrap()
+    };
+    let opening = analyze().mv.point().unwrap();
+    assert!((2..7).contains(&opening.row()) && (2..7).contains(&opening.column()));
+    let mut group = c.benchmark_group("search");
+    group.sample_size(10).throughput(Throughput::Elements(budget.simulations));
+    group.bench_function("the empty board", |b| b.iter(analyze));
+}
+
+criterion_group!(benches, random_games, batch_steps, judge, search);
+criterion_main!(benches);

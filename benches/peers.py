@@ -1,0 +1,176 @@
+"""Measure go9 beside every peer that is installed, and print a table of ratios.
+
+Each figure comes from a process of its own, held to one core and timed by processor time. go9 and
+its peers take turns for several rounds, and each keeps its best.
+"""
+
+import argparse
+import importlib.util
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import workloads
+
+import go9
+from go9 import _core
+
+Measure = Callable[[], float]
+
+
+class Row(NamedTuple):
+    work: str
+    unit: str
+    ours: Measure
+    peer: str
+    theirs: Measure
+
+
+def measure_here(name: str, arguments: list[object], one_core: bool) -> None:
+    if one_core and hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    clock = time.process_time if one_core else time.perf_counter
+    piece, done = getattr(workloads, name)(*arguments), 0
+    began = clock()
+    while clock() - began < 1:
+        done += piece()
+    print(done / (clock() - began))
+
+
+def work(name: str, *arguments: object, kernel: str = "", one_core: bool = True) -> Measure:
+    command = [sys.executable, __file__, "--here", json.dumps([name, arguments, one_core])]
+    environment = {**os.environ, "GO9_KERNEL": kernel, "JAX_PLATFORMS": "cpu"}
+    return lambda: float(subprocess.check_output(command, env=environment).split()[-1])
+
+
+def libego(program: str) -> Measure:
+    def measure() -> float:
+        playouts, _, seconds = subprocess.check_output([program, "150000"]).split()
+        return int(playouts) / float(seconds)
+
+    return measure
+
+
+def pachi(program: str) -> Measure:
+    """Pachi's own figure for its tree search, over the positions that go9 searches."""
+
+    def seconds_a_simulation(game: go9.Game) -> float:
+        plays = [f"play {color.name} {go9.move_name(move)}" for color, move in game.turns]
+        script = ["boardsize 9", "clear_board", "komi 6.5", *plays, f"genmove {game.to_play.name}"]
+        command = [Path(program).resolve(), "-t", "=10000", "threads=1"]
+        lines = "\n".join([*script, "quit\n"])
+        log = subprocess.run(
+            command, input=lines, capture_output=True, text=True, cwd=Path(program).parent
+        ).stderr
+        return 1 / int(re.findall(r"(\d+) games/s/thread", log)[-1])
+
+    games = workloads.search_positions()
+    return lambda: len(games) / sum(map(seconds_a_simulation, games))
+
+
+def two_at_once(measure: Measure) -> float:
+    with ThreadPoolExecutor(2) as pool:
+        return sum(pool.map(lambda _: measure(), range(2)))
+
+
+def peer_rows(options: argparse.Namespace) -> Iterator[Row]:
+    def has(*modules: str) -> bool:
+        return all(map(importlib.util.find_spec, modules))
+
+    if options.libego:
+        peer = libego(options.libego)
+        for kernel in _core.available_kernels():
+            yield Row(
+                f"selfplay, {kernel}", "games", work("selfplay", kernel=kernel), "libego", peer
+            )
+        yield Row("1,000 rollouts with ownership", "games", work("rollouts"), "libego", peer)
+    if has("pyspiel"):
+        peer = work("openspiel_loop")
+        for kind in ("Board", "Game"):
+            yield Row(
+                f"Python loop on {kind}", "moves", work("python_loop", kind), "OpenSpiel", peer
+            )
+    if has("pgx"):
+        sizes = [work("pgx_steps", size) for size in (16, 64, 256)]
+
+        def pgx() -> float:
+            return max(size() for size in sizes)
+
+        yield Row("Batch(1024)", "steps", work("batch"), "pgx", pgx)
+        yield Row("Batch(1024), history=8", "steps", work("batch", 1024, 8), "pgx", pgx)
+        yield Row(
+            "Batch(1024), every game judged", "steps", work("batch", 1024, 1, True), "pgx", pgx
+        )
+    if has("pettingzoo", "pygame"):
+        yield Row(
+            "PettingZoo", "moves", work("pettingzoo", True), "go_v6", work("pettingzoo", False)
+        )
+    if options.pachi:
+        yield Row("Search", "simulations", work("search"), "Pachi", pachi(options.pachi))
+
+
+def scaling_rows() -> Iterator[Row]:
+    one, two = (work("selfplay", 600_000, threads, one_core=False) for threads in (1, 2))
+    yield Row("selfplay on two threads", "games", two, "one thread", one)
+    yield Row("selfplay on two threads", "games", two, "two processes", lambda: two_at_once(one))
+    usual = work("selfplay")
+    yield Row("selfplay", "games", usual, "remove_dead=False", work("selfplay", 300_000, 1, False))
+    yield Row("selfplay(3,000,000)", "games", work("selfplay", 3_000_000), "a tenth as many", usual)
+    yield Row("Batch(10240)", "steps", work("batch", 10_240), "Batch(1024)", work("batch"))
+
+
+def print_table(rows: list[Row], rounds: int) -> list[float]:
+    best = dict.fromkeys((m for row in rows for m in (row.ours, row.theirs)), 0.0)
+    for _ in range(rounds):
+        best = {measure: max(rate, measure()) for measure, rate in best.items()}
+    print("| work | go9, a second | beside | a second | ratio |\n|---|---:|---|---:|---:|")
+    ratios = [best[row.ours] / best[row.theirs] for row in rows]
+    for row, ratio in zip(rows, ratios, strict=True):
+        ours, theirs = (f"{float(f'{best[m]:.3g}'):,.0f}" for m in (row.ours, row.theirs))
+        print(f"| {row.work} | {ours} {row.unit} | {row.peer} | {theirs} | {ratio:.3g} |")
+    print(flush=True)
+    return ratios
+
+
+def draw_chart(rows: list[Row], ratios: list[float], path: str) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure((8, 1 + 0.3 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    bars = axes.barh([f"{row.work} ÷ {row.peer}" for row in rows], ratios, color="#3a6ea5")
+    axes.bar_label(bars, [f"{ratio:.3g}×" for ratio in ratios], padding=3)
+    axes.set(xscale="log", xlim=(1, 2 * max(ratios)), xlabel="times the peer's speed, on one core")
+    axes.invert_yaxis()
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "go9"}):
+        figure.savefig(path, metadata={"Date": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--libego", help="a program: N in, PLAYOUTS MOVES SECONDS out")
+    parser.add_argument("--pachi", help="Pachi's program, beside its data files")
+    parser.add_argument("--only", default="", help="the rows whose work matches this pattern")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--chart", help="draws the ratios to this file, with matplotlib")
+    parser.add_argument("--here", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.here:
+        measure_here(*json.loads(options.here))
+        return
+    for table, chart in [(peer_rows(options), options.chart), (scaling_rows(), None)]:
+        if rows := [row for row in table if re.search(options.only, row.work)]:
+            ratios = print_table(rows, options.rounds)
+            if chart:
+                draw_chart(rows, ratios, chart)
+
+
+if __name__ == "__main__":
+    main()

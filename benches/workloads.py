@@ -1,0 +1,136 @@
+"""The work that peers.py measures. Each function prepares it and returns one timed piece, which
+returns how many games, moves, steps or simulations it did."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import go9
+
+Piece = Callable[[], int]
+
+
+def selfplay(games: int = 300_000, threads: int = 1, remove_dead: bool = True) -> Piece:
+    rules = go9.Rules(remove_dead=remove_dead)
+    return lambda: len(go9.selfplay(games, threads=threads, rules=rules).margins)
+
+
+def middle_game() -> go9.Game:
+    """Thirty moves of the search against itself."""
+    search = go9.Search(simulations=100)
+    return go9.selfplay(1, player=search, seed=1, max_moves=30)[0]
+
+
+def rollouts() -> Piece:
+    game = middle_game()
+    return lambda: len(go9.selfplay(1000, start=game, threads=1).ownership())
+
+
+def python_loop(kind: str) -> Piece:
+    def piece() -> int:
+        state, choice = getattr(go9, kind)(), random.choice
+        for moves in range(120):
+            if not (legal := state.legal_moves()):
+                return moves
+            state.play(choice(legal))
+        return 120
+
+    return piece
+
+
+def openspiel_loop() -> Piece:
+    import pyspiel
+
+    game = pyspiel.load_game("go", {"board_size": 9})
+
+    def piece() -> int:
+        state, choice = game.new_initial_state(), random.choice
+        for moves in range(120):
+            if not (legal := state.legal_actions()):
+                return moves
+            state.apply_action(choice(legal))
+        return 120
+
+    return piece
+
+
+def batch(size: int = 1024, history: int = 1, uniform: bool = False) -> Piece:
+    games, rng = go9.Batch(size, threads=1, history=history), np.random.default_rng(0)
+    step = games.reset()
+
+    def piece() -> int:
+        nonlocal step
+        if uniform:
+            moves = ((1 + rng.random(step.legal.shape, np.float32)) * step.legal).argmax(1)
+        step = games.step(moves if uniform else games.random_moves())
+        return size
+
+    # The games must be out of step with each other, as they are in a long run.
+    for _ in range(400):
+        piece()
+    return piece
+
+
+def pgx_steps(size: int) -> Piece:
+    import jax
+    import pgx
+
+    env = pgx.make("go_9x9")
+    first = jax.jit(jax.vmap(env.init))(jax.random.split(jax.random.PRNGKey(0), size))
+
+    @jax.jit
+    def step(state: Any, key: Any) -> Any:
+        logits = jax.numpy.where(state.legal_action_mask, 0.0, -jax.numpy.inf)
+        return jax.vmap(env.step)(state, jax.random.categorical(key, logits))
+
+    keys = list(jax.random.split(jax.random.PRNGKey(1), 60))
+    step(first, keys[0]).observation.block_until_ready()
+
+    def piece() -> int:
+        state = first
+        for key in keys:
+            state = step(state, key)
+        state.observation.block_until_ready()
+        return size * len(keys)
+
+    return piece
+
+
+def pettingzoo(ours: bool) -> Piece:
+    if ours:
+        from go9.envs import pettingzoo_env
+
+        env: Any = pettingzoo_env()
+    else:
+        from pettingzoo.classic import go_v6
+
+        env = go_v6.env(board_size=9)
+
+    def piece() -> int:
+        env.reset()
+        for moves in range(120):
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                return moves
+            legal = observation["action_mask"].nonzero()[0]
+            env.step(int(legal[random.randrange(len(legal))]))
+        return 120
+
+    return piece
+
+
+def search_positions() -> list[go9.Game]:
+    """One game after 0, 10, 20 and 30 moves."""
+    games = [middle_game()]
+    while games[0].moves:
+        games.insert(0, games[0].copy())
+        for _ in range(10):
+            games[0].undo()
+    return games
+
+
+def search() -> Piece:
+    games = search_positions()
+    return lambda: sum(int(go9.Search().analyze(game).visits.sum()) for game in games)

@@ -1,0 +1,80 @@
+//! The search. The Python layer has checked every argument.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use super::board::PyBoard;
+use super::cancellably;
+use super::errors::go_error;
+use crate::board::{Move, POINTS};
+use crate::judge::Rules;
+use crate::search::{Budget, Context, Features, Searcher, Style};
+use crate::sim::{Game, stones_of};
+
+/// The move, the visits, the win rate, the margin, the ownership and the line.
+type Analysis = (usize, Vec<u32>, f32, f32, Vec<f32>, Vec<usize>);
+
+#[pyclass(name = "Searcher", module = "go9._core", frozen)]
+pub struct PySearcher(Mutex<Searcher>);
+
+#[pymethods]
+impl PySearcher {
+    #[new]
+    fn new(seed: u64, threads: usize) -> Self {
+        Self(Mutex::new(Searcher::new(seed, threads)))
+    }
+
+    /// `check` is called now and then, and stops the search by raising.
+    fn analyze(
+        &self,
+        py: Python<'_>,
+        position: (Game, Rules, [Move; 2], Vec<PyBoard>),
+        budget: (u64, Option<f64>),
+        style: (bool, f32),
+        check: Option<Py<PyAny>>,
+    ) -> PyResult<Analysis> {
+        let (game, rules, recent, earlier) = position;
+        let earlier: Vec<_> = earlier.iter().map(|board| stones_of(&board.0)).collect();
+        let time = budget.1.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
+        let (budget, style) = (
+            Budget { simulations: budget.0, time },
+            Style { explore: style.0, carelessness: style.1 },
+        );
+        let busy =
+            |_| go_error("another thread is using this Search: take turns, or give each its own");
+        let searcher = &mut *self.0.try_lock().map_err(busy)?;
+        let found = cancellably(py, check, |watch| {
+            searcher.analyze(&Context { game, recent }, &rules, &earlier, budget, style, watch)
+        })?;
+        let line = found.line.into_iter().map(Move::index).collect();
+        Ok((
+            found.mv.index(),
+            found.visits.into(),
+            found.win_rate,
+            found.margin,
+            found.ownership.into(),
+            line,
+        ))
+    }
+}
+
+/// The inputs of the priors and then the legal points, a plane of bytes each: for training.
+#[pyfunction]
+pub fn prior_features(
+    py: Python<'_>,
+    board: PyBoard,
+    last: Move,
+    before_last: Move,
+) -> Bound<'_, PyBytes> {
+    let Features { nearby, own } = Features::new(&board.0, [last, before_last]);
+    let mut planes = [[0; POINTS]; Features::NEARBY + Features::OWN + 1];
+    for (set, plane) in
+        nearby.into_iter().chain(own).chain([board.0.legal_points()]).zip(&mut planes)
+    {
+        set.write_plane(plane);
+    }
+    PyBytes::new(py, planes.as_flattened())
+}

@@ -1,0 +1,281 @@
+//! A search from one position: its budget, its threads and the trees that it keeps.
+
+use std::cmp::Reverse;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::Context;
+use super::decision::{Choice, Ownership, decide};
+use super::tree::{Node, Walk};
+use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
+use crate::judge::Rules;
+use crate::random::Rng;
+use crate::sim::{Game, Stones, Stopped, Watch, in_parallel, stones_of};
+use crate::tactics::is_sound;
+
+/// The edges that all the trees of a search may hold together: about 320 MB.
+const MOST_EDGES: usize = 8_000_000;
+/// Near the end, one simulation in this many tries what the opponent could do after a pass.
+const PASS_EVERY: u64 = 4;
+/// Exploring, the search samples its move while there are fewer stones than this.
+const OPENING_STONES: u32 = 8;
+
+/// The search stops at whichever comes first.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub simulations: u64,
+    pub time: Option<Duration>,
+}
+
+/// How the search departs from its best move.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    /// Disturbs the priors at the root and samples the opening moves.
+    pub explore: bool,
+    /// The share of moves before the endgame that are any sound move at all.
+    pub carelessness: f32,
+}
+
+pub struct Analysis {
+    pub mv: Move,
+    pub visits: [u32; Move::COUNT],
+    /// For the mover.
+    pub win_rate: f32,
+    /// For Black, like the ownership.
+    pub margin: f32,
+    pub ownership: [f32; POINTS],
+    /// The move, and the most visited answers after it.
+    pub line: Vec<Move>,
+}
+
+/// Each thread grows a tree of its own, and their roots are added up.
+pub struct Searcher {
+    seed: u64,
+    threads: usize,
+    last: Option<(Game, Rules, Vec<Node>)>,
+}
+
+/// The areas of all the simulations, added up for the mover.
+struct Tally {
+    points: [i32; POINTS],
+    simulations: u64,
+}
+
+impl Tally {
+    fn add(&mut self, areas: [Bitboard; 2], us: Color) {
+        let [mut ours, mut theirs] = [[0; POINTS]; 2];
+        areas[us].write_plane(&mut ours);
+        areas[!us].write_plane(&mut theirs);
+        for ((sum, ours), theirs) in self.points.iter_mut().zip(ours).zip(theirs) {
+            *sum += i32::from(ours) - i32::from(theirs);
+        }
+        self.simulations += 1;
+    }
+
+    fn ownership(tallies: &[&Tally]) -> Ownership {
+        let simulations: u64 = tallies.iter().map(|tally| tally.simulations).sum();
+        let sum =
+            |point: usize| tallies.iter().map(|tally| i64::from(tally.points[point])).sum::<i64>();
+        Ownership(std::array::from_fn(|point| sum(point) as f32 / simulations.max(1) as f32))
+    }
+}
+
+impl Searcher {
+    pub fn new(seed: u64, threads: usize) -> Searcher {
+        Searcher { seed, threads, last: None }
+    }
+
+    /// Searches an unfinished game. It plays no stone that brings back one of the `earlier` positions.
+    pub fn analyze(
+        &mut self,
+        context: &Context,
+        rules: &Rules,
+        earlier: &[Stones],
+        budget: Budget,
+        style: Style,
+        watch: &mut Watch,
+    ) -> Result<Analysis, Stopped> {
+        let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
+        let (game, threads) = (&context.game, self.threads);
+        let rng = |stream: usize| Rng::new(self.seed ^ mix(game.key()), stream as u64);
+        let mut own_rng = rng(threads);
+        let rngs: Vec<Rng> = (0..threads).map(rng).collect();
+        let roots = self.roots(context, rules, earlier, style.explore.then_some(&mut own_rng));
+
+        let roots: Vec<_> = roots.into_iter().map(Mutex::new).collect();
+        let tallies = in_parallel(threads, threads, watch, |thread, watch| {
+            let root = &mut *roots[thread].lock().expect("each root has one job");
+            let room = (MOST_EDGES / threads).saturating_sub(root.size());
+            let walk = Walk { rules, rng: rngs[thread].clone(), room };
+            let simulations = (budget.simulations + (threads - 1 - thread) as u64) / threads as u64;
+            grow(root, context, walk, simulations, deadline, watch)
+        })?;
+        let roots: Vec<Node> =
+            roots.into_iter().map(|root| root.into_inner().expect("no job panicked")).collect();
+
+        let (choices, ownership) =
+            (choices(&roots), Tally::ownership(&tallies.iter().collect::<Vec<_>>()));
+        let mv = depart(&game.board, &choices, &ownership, style, &mut own_rng)
+            .unwrap_or_else(|| decide(game, rules, &choices, &ownership));
+        let mut visits = [0; Move::COUNT];
+        choices.iter().for_each(|choice| visits[choice.mv.index()] = choice.visits);
+        let chosen = choices
+            .iter()
+            .find(|choice| choice.mv == mv && choice.visits > 0)
+            .unwrap_or(&choices[0]);
+        let sign = f32::from(game.board.to_play().sign());
+        let mut analysis = Analysis {
+            mv,
+            visits,
+            win_rate: chosen.win_rate.clamp(0.0, 1.0),
+            margin: chosen.margin * sign,
+            ownership: ownership.0.map(|share| share * sign),
+            line: line(&roots[0], mv),
+        };
+        if mv == Move::PASS && game.passes > 0 {
+            analysis.margin =
+                crate::judge::Count::new(&game.board, rules).margin(&game.board, rules);
+            analysis.win_rate = super::estimate::outcome(analysis.margin * sign);
+        }
+        self.last = Some((*game, *rules, roots));
+        Ok(analysis)
+    }
+
+    /// A root for each thread: what the last search knew of this position, or else a new one.
+    fn roots(
+        &mut self,
+        context: &Context,
+        rules: &Rules,
+        earlier: &[Stones],
+        mut noise: Option<&mut Rng>,
+    ) -> Vec<Node> {
+        let game = &context.game;
+        let mut kept = match self.last.take() {
+            Some((from, old_rules, roots)) if old_rules == *rules => {
+                roots.into_iter().filter_map(|root| descend(root, from, game, 2)).collect()
+            }
+            _ => Vec::new(),
+        };
+        kept.resize_with(self.threads, || Node::new(context, 0.5));
+        let repeats = |&point: &_| {
+            let mut next = game.board;
+            next.play_legal(Move::from(point));
+            earlier.contains(&stones_of(&next))
+        };
+        let banned: Bitboard = game.board.legal_points().into_iter().filter(repeats).collect();
+        for root in &mut kept {
+            root.edges.retain(|edge| edge.mv.point().is_none_or(|point| !banned.contains(point)));
+            if let Some(rng) = &mut noise {
+                for _ in 0..4 {
+                    let index = rng.below(root.edges.len() as u32) as usize;
+                    root.edges[index].prior += 0.06;
+                }
+            }
+        }
+        kept
+    }
+}
+
+/// The subtree for `target`, if it lies one to `depth` moves below `node`. The same position gets a
+/// new tree, so that asking twice gives one answer.
+fn descend(node: Node, game: Game, target: &Game, depth: usize) -> Option<Node> {
+    node.edges.into_iter().find_map(|edge| {
+        let (child, mut game) = (*edge.node?, game);
+        game.play_legal(edge.mv);
+        if game == *target {
+            Some(child)
+        } else {
+            (depth > 1).then(|| descend(child, game, target, depth - 1))?
+        }
+    })
+}
+
+fn grow(
+    root: &mut Node,
+    context: &Context,
+    mut walk: Walk,
+    simulations: u64,
+    deadline: Option<Instant>,
+    watch: &mut Watch,
+) -> Result<Tally, Stopped> {
+    let mut tally = Tally { points: [0; POINTS], simulations: 0 };
+    let (pass, mut is_late) = (root.edges.len() - 1, false);
+    for done in 0..simulations {
+        if done > 0 && done % 16 == 0 {
+            watch.check()?;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
+        if done >= 8 && done.is_power_of_two() {
+            is_late = Tally::ownership(&[&tally]).is_near_the_end();
+        }
+        let is_probe = is_late && done % PASS_EVERY == 0;
+        let sample =
+            root.simulate(if is_probe { pass } else { root.select() }, *context, 0, &mut walk);
+        if !is_probe {
+            tally.add(sample.areas, context.game.board.to_play());
+        }
+    }
+    Ok(tally)
+}
+
+/// The moves of all the roots together, most visited first.
+fn choices(roots: &[Node]) -> Vec<Choice> {
+    let merge = |index: usize| {
+        let edges = || roots.iter().map(|root| &root.edges[index]);
+        let visits: u32 = edges().map(|edge| edge.visits).sum();
+        let share = |part: u32| part as f32 / visits.max(1) as f32;
+        Choice {
+            mv: roots[0].edges[index].mv,
+            visits,
+            prior: roots[0].edges[index].prior,
+            win_rate: edges().map(|edge| edge.win_rate * share(edge.visits)).sum(),
+            margin: edges().map(|edge| edge.margin * share(edge.visits)).sum(),
+        }
+    };
+    let mut choices: Vec<Choice> = (0..roots[0].edges.len()).map(merge).collect();
+    choices.sort_by_key(|choice| Reverse((choice.visits, choice.prior.to_bits())));
+    choices
+}
+
+/// The move that the style calls for in place of the best one, if any.
+fn depart(
+    board: &Board,
+    choices: &[Choice],
+    ownership: &Ownership,
+    style: Style,
+    rng: &mut Rng,
+) -> Option<Move> {
+    let stones = || choices.iter().filter(|choice| choice.mv != Move::PASS);
+    if (rng.below(1000) as f32) < 1000.0 * style.carelessness && !ownership.is_near_the_end() {
+        let points = stones().filter_map(|choice| choice.mv.point());
+        let is_open = |point: &crate::board::Point| ownership.0[point.index()].abs() < 0.5;
+        return rng
+            .choose(points.filter(is_open).filter(|&point| is_sound(board, point)).collect())
+            .map(Move::from);
+    }
+    if style.explore && board.occupied().len() < OPENING_STONES {
+        let (drawn, mut sum) = (rng.below(stones().map(|choice| choice.visits).sum()), 0);
+        return stones()
+            .find(|choice| {
+                sum += choice.visits;
+                drawn < sum
+            })
+            .map(|choice| choice.mv);
+    }
+    None
+}
+
+fn line(root: &Node, first: Move) -> Vec<Move> {
+    let first_edge = root.edges.iter().find(|edge| edge.mv == first);
+    let edges = std::iter::successors(first_edge, |edge| {
+        edge.node
+            .as_ref()?
+            .edges
+            .iter()
+            .max_by_key(|next| next.visits)
+            .filter(|next| next.visits > 0)
+    });
+    edges.map(|edge| edge.mv).collect()
+}

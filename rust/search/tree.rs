@@ -1,0 +1,183 @@
+//! The tree of one thread, and one simulation through it.
+
+use super::estimate::{margin, outcome, utility};
+use super::priors::priors;
+use super::{Context, Features};
+use crate::board::{Bitboard, Color, Move};
+use crate::judge::{Count, Rules};
+use crate::random::Rng;
+use crate::tactics::Rollout;
+
+/// A move gets a node of its own after this many rollouts.
+const EXPAND_AFTER: u32 = 6;
+/// The tree stops here, since simple ko allows endless cycles.
+const MOST_DEPTH: usize = 100;
+/// The visits at which a move's own results weigh as much as those of playing it later (RAVE).
+const RAVE_VISITS: f32 = 1000.0;
+/// Before any rollout, a move is taken to be as good as its position, on this many RAVE samples.
+const FIRST_RAVE_SAMPLES: f32 = 8.0;
+const EXPLORATION: f32 = 1.2;
+const PASS_PRIOR: f32 = 0.002;
+
+/// A move and its results, which are means for the player who makes it.
+pub struct Edge {
+    pub mv: Move,
+    pub prior: f32,
+    pub visits: u32,
+    pub utility: f32,
+    pub win_rate: f32,
+    pub margin: f32,
+    rave_samples: f32,
+    rave_utility: f32,
+    pub node: Option<Box<Node>>,
+}
+
+pub struct Node {
+    pub edges: Vec<Edge>,
+    visits: f32,
+    mean: f32,
+    variance: f32,
+}
+
+/// A finished simulation, on its way back to the root.
+pub struct Sample {
+    /// Black's.
+    margin: f32,
+    pub areas: [Bitboard; 2],
+    /// The points on which each colour was the first to play, from the current node on.
+    first: [Bitboard; 2],
+}
+
+/// What the simulations of one thread share.
+pub struct Walk<'a> {
+    pub rules: &'a Rules,
+    pub rng: Rng,
+    /// How many more edges may be stored. Without room, the leaves just get more rollouts.
+    pub room: usize,
+}
+
+impl Node {
+    /// `expected` is the utility that the side to move has had here so far.
+    pub fn new(context: &Context, expected: f32) -> Node {
+        let board = &context.game.board;
+        let us = board.to_play();
+        let points = board.legal_points()
+            - (board.eyes(us) - (board.stones(us) & board.in_atari()).neighbors());
+        let moves = points
+            .into_iter()
+            .map(Move::from)
+            .zip(priors(&Features::new(board, context.recent), points));
+        let pass_prior = if context.game.passes > 0 { 0.2 } else { PASS_PRIOR };
+        let edge = |(mv, prior)| Edge {
+            mv,
+            prior,
+            visits: 0,
+            utility: expected,
+            win_rate: 0.0,
+            margin: 0.0,
+            rave_samples: FIRST_RAVE_SAMPLES,
+            rave_utility: expected,
+            node: None,
+        };
+        let mut edges = Vec::with_capacity(points.len() as usize + 1);
+        edges.extend(moves.chain([(Move::PASS, pass_prior)]).map(edge));
+        Node { edges, visits: 1.0, mean: expected, variance: 0.1 }
+    }
+
+    /// The edges in this tree.
+    pub fn size(&self) -> usize {
+        self.edges.len()
+            + self
+                .edges
+                .iter()
+                .filter_map(|edge| edge.node.as_deref())
+                .map(Node::size)
+                .sum::<usize>()
+    }
+
+    /// The most promising edge. Where the results hardly vary, a small difference is a real one, so
+    /// the search explores less.
+    pub fn select(&self) -> usize {
+        let curiosity = EXPLORATION * ((self.variance + 0.0004) * self.visits).sqrt();
+        let (mut best, mut highest) = (0, f32::MIN);
+        for (index, edge) in self.edges.iter().enumerate() {
+            let (n, samples) = (edge.visits as f32, edge.rave_samples);
+            let trust = samples / (samples + n + n * samples * (1.0 / RAVE_VISITS));
+            let promise = edge.utility
+                + trust * (edge.rave_utility - edge.utility)
+                + curiosity * edge.prior / (n + 1.0);
+            if promise > highest {
+                (best, highest) = (index, promise);
+            }
+        }
+        best
+    }
+
+    /// Runs one simulation through edge `index`, and learns from it.
+    pub fn simulate(
+        &mut self,
+        index: usize,
+        mut context: Context,
+        depth: usize,
+        walk: &mut Walk,
+    ) -> Sample {
+        let (us, edge) = (context.game.board.to_play(), &mut self.edges[index]);
+        context.play_legal(edge.mv);
+        let may_grow = !context.game.is_over() && depth < MOST_DEPTH && walk.room >= Move::COUNT;
+        if edge.node.is_none() && edge.visits >= EXPAND_AFTER && may_grow {
+            let node = Node::new(&context, 1.0 - edge.utility);
+            walk.room -= node.edges.len();
+            edge.node = Some(Box::new(node));
+        }
+        let mut sample = match &mut edge.node {
+            Some(node) => node.simulate(node.select(), context, depth + 1, walk),
+            None => walk.roll_out(&context),
+        };
+        if let Some(point) = edge.mv.point() {
+            sample.first[us] |= point.alone();
+            sample.first[!us] -= point.alone();
+        }
+        self.learn(index, us, &sample);
+        sample
+    }
+
+    fn learn(&mut self, index: usize, us: Color, sample: &Sample) {
+        let margin = sample.margin * f32::from(us.sign());
+        let (utility, edge) = (utility(margin), &mut self.edges[index]);
+        edge.visits += 1;
+        let weight = 1.0 / edge.visits as f32;
+        edge.utility += weight * (utility - edge.utility);
+        edge.win_rate += weight * (outcome(margin) - edge.win_rate);
+        edge.margin += weight * (margin - edge.margin);
+
+        self.visits += 1.0;
+        let surprise = utility - self.mean;
+        self.mean += surprise / self.visits;
+        self.variance += (surprise * surprise - self.variance) / (self.visits + 4.0);
+
+        // A pass counts only when it is the move itself.
+        let played = sample.first[us].bits() | 1 << self.edges[index].mv.index();
+        let played = [played as u64, (played >> 64) as u64];
+        for edge in &mut self.edges {
+            let counts =
+                (played[edge.mv.index() / 64 % 2] >> (edge.mv.index() % 64) & 1) as u8 as f32;
+            edge.rave_samples += counts;
+            edge.rave_utility += counts * (utility - edge.rave_utility) / edge.rave_samples;
+        }
+    }
+}
+
+impl Walk<'_> {
+    fn roll_out(&mut self, context: &Context) -> Sample {
+        let board = &context.game.board;
+        let mut first = [Bitboard::EMPTY; 2];
+        // Where dead stones are removed, a rollout stands in for the judge, which is far slower.
+        if context.game.is_over() && !self.rules.remove_dead {
+            let count = Count::new(board, self.rules);
+            return Sample { margin: count.margin(board, self.rules), areas: count.areas(), first };
+        }
+        let areas = Rollout::new(*board, context.recent[0], &mut self.rng)
+            .finish(|color, point| first[color] = (first[color] | point.alone()) - first[!color]);
+        Sample { margin: margin(board, areas, self.rules), areas, first }
+    }
+}
