@@ -82,8 +82,7 @@ class Batch:
 
     def reset(self) -> Step:
         """Starts a new game in every slot in which a move has been played."""
-        begun = [slot for slot, (_, moves) in enumerate(self._core.games(0, self._size)) if moves]
-        return self._restart(begun)
+        return self._restart([slot for slot, (_, moves) in enumerate(self._save()) if moves])
 
     def step(self, moves: ArrayLike | Sequence[Move]) -> Step:
         """Plays one move in each slot. A bad move raises, names its slot, and changes no slot."""
@@ -91,7 +90,7 @@ class Batch:
 
     def random_moves(self) -> NDArray[np.int64]:
         """A fresh draw of the random player's move in each slot."""
-        moves = self._core.random_moves(self._seed, self._draws)
+        moves = self._random_moves(self._seed, self._draws)
         self._draws += 1
         return moves
 
@@ -113,6 +112,17 @@ class Batch:
     def _restart(self, slots: Sequence[int]) -> Step:
         """Starts the next game in these slots, and shows all slots."""
         return self._show(*self._core.restart(slots))
+
+    def _random_moves(self, seed: int, draw: int) -> NDArray[np.int64]:
+        return self._core.random_moves(seed, draw)
+
+    def _save(self) -> list[tuple[int, bytes]]:
+        """Each slot's start and moves, from which `_load` rebuilds it."""
+        return self._core.games(0, self._size)
+
+    def _load(self, games: list[tuple[int, bytes]]) -> None:
+        for slot, game in enumerate(games):
+            self._core.restore(slot, *game)
 
     def _show(self, ended: _core.Endings, arrays: list[NDArray[Any]]) -> Step:
         self._ended, arrays[2] = ended, arrays[2].view(np.bool_)
@@ -145,7 +155,7 @@ class Batch:
 
     def __getstate__(self) -> tuple[object, ...]:
         settings = (self._starts, self._seed, self._threads, self._max_moves, self._history)
-        return (1, *settings, self._draws, self._core.games(0, self._size), self._ended_games())
+        return (1, *settings, self._draws, self._save(), self._ended_games())
 
     def __setstate__(self, state: object) -> None:
         fields = _checks.pickled("Batch", state, version=1, fields=8)
@@ -154,8 +164,7 @@ class Batch:
             batch = Batch(
                 len(games), start=start, seed=seed, threads=threads, max_moves=cap, history=history
             )
-            for slot, game in enumerate(games):
-                batch._core.restore(slot, *game)
+            batch._load(games)
             batch._draws, batch._ended = _checks.integer("draws", draws, 0, 2**63), list(ended)
         except (OverflowError, TypeError, ValueError) as error:
             raise GoError(f"this pickled Batch is damaged: {error}") from error

@@ -1,0 +1,68 @@
+"""One game as the environments play it: the move cap and an illegal action end it too."""
+
+from typing import Any
+
+import numpy as np
+
+from go9 import _checks, _core
+from go9._color import Color
+from go9._errors import GameOverError, IllegalMoveError
+from go9._game import Game
+from go9._rules import DEFAULT_RULES, Rules
+from go9._scoring import Move, Score
+from go9.envs import _spaces
+from go9.envs._spaces import Mask, Observation
+
+
+class Episode:
+    def __init__(self, rules: Rules | None, history: int, max_moves: int) -> None:
+        self.game = Game(rules=DEFAULT_RULES if rules is None else rules)
+        self.history, self.max_moves = _checks.history(history), _checks.max_moves(max_moves)
+        self.length, self.is_over = 0, False
+        # Once it is over, one of these says how: the count, or the rule that the mover broke.
+        self.score: Score | None = None
+        self.illegal: str | None = None
+
+    def next(self) -> "Episode":
+        """A new episode with the same settings."""
+        return Episode(self.game.rules, self.history, self.max_moves)
+
+    def copy(self) -> "Episode":
+        episode = Episode.__new__(Episode)
+        vars(episode).update(vars(self), game=self.game.copy())
+        return episode
+
+    def play(self, action: Move) -> None:
+        """An action against the rules ends the episode. One that is no move at all raises."""
+        if self.is_over:
+            raise GameOverError("the game is over: call reset")
+        game = self.game
+        try:
+            game.play(action)
+        except IllegalMoveError as error:
+            self.illegal, self.is_over = error.reason, True
+            return
+        if game.is_over or self.length + 1 == self.max_moves:
+            self.score, self.is_over = game.score(), True
+        self.length += 1
+
+    def observe(self, color: Color, *, channels_last: bool = False) -> tuple[Observation, Mask]:
+        """The position from this player's side, and the mask of the player to move."""
+        # `Game.observe` would check `history` again on every move.
+        game, history = self.game, self.history
+        board, _, passes = game._history[-1]
+        stones, lead, legal = _core.observe(
+            board, passes, game._past(history), game._rules, history
+        )
+        if color is not board.to_play:
+            stones, lead = _spaces.from_the_other_side(stones), 0.0 - lead
+        mask = _spaces.final_mask() if self.is_over else legal.view(np.int8)
+        return _spaces.encode(stones, lead, channels_last=channels_last), mask
+
+    def outcome(self, color: Color) -> tuple[float, dict[str, Any]]:
+        """This player's reward, and what its `info` says of the end."""
+        if self.score is not None:
+            return float(color * (self.score.winner or 0)), {"margin": self.score.margin}
+        if self.illegal is not None and color is self.game.to_play:
+            return -1.0, {"illegal": self.illegal}
+        return 0.0, {}

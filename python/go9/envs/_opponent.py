@@ -1,0 +1,65 @@
+"""The other player in a Gymnasium environment, and which colour it leaves to the agent."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from go9 import _checks, _players
+from go9._color import Color
+from go9._core import parse_move
+from go9._errors import GoError
+from go9._game import Game
+from go9._players import Player
+from go9._scoring import Move
+
+
+class _Seeded(Protocol):
+    @property
+    def np_random(self) -> np.random.Generator: ...
+
+
+def check(opponent: Player, color: Color | None, max_moves: int) -> Color | None:
+    """Checks the settings of a match, and returns the agent's colour."""
+    _players.check("opponent", opponent)
+    color = None if color is None else _checks.color(color)
+    if _checks.max_moves(max_moves) == 1 and color is not Color.BLACK:
+        raise GoError("max_moves=1 leaves White no move: raise it, or give color=Color.BLACK")
+    return color
+
+
+def draw_colors(color: Color | None, random: np.random.Generator, games: int) -> NDArray[np.int64]:
+    """The agent's colour in each of some new games."""
+    if color is not None:
+        return np.full(games, color, np.int64)
+    return 1 - 2 * random.integers(2, size=games)
+
+
+def ask(opponent: Callable[[Game], Move], game: Game, where: str = "") -> int:
+    """The opponent's move. An illegal one is a fault in the program, so it raises."""
+    move = opponent(game.copy())
+    try:
+        number = parse_move(move)
+        game.board.play(number)
+    except (GoError, TypeError) as error:
+        error.add_note(f"The opponent chose this as move {len(game.moves) + 1}{where}")
+        raise
+    return number
+
+
+@contextmanager
+def all_or_nothing(env: _Seeded) -> Iterator[None]:
+    """Gives `env` back its attributes and its random state if the block raises, as an opponent may.
+
+    The block must replace attributes, never change them in place.
+    """
+    generator = env.np_random.bit_generator
+    attributes, state = vars(env).copy(), generator.state
+    try:
+        yield
+    except BaseException:
+        vars(env).update(attributes)
+        generator.state = state
+        raise

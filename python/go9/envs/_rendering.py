@@ -1,0 +1,64 @@
+"""The render modes."""
+
+import sys
+from collections.abc import Sequence
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from go9 import _checks
+from go9._errors import GoError
+from go9._game import Game
+from go9._render import draw_board, is_fancy
+from go9._scoring import Score
+from go9.envs._picture import draw_picture
+
+Frame = str | NDArray[np.uint8]
+
+MODES = ["human", "ansi", "rgb_array"]
+FRAMES_A_SECOND = 2
+
+
+def check(mode: str | None, modes: Sequence[str]) -> str | None:
+    if mode is not None and _checks.instance("render_mode", mode, str) not in modes:
+        choices = ", ".join(map(repr, modes))
+        raise GoError(f"render_mode must be {choices} or None, not {mode[:24]!r}")
+    return mode
+
+
+def render(mode: str | None, game: Game, score: Score | None, illegal: str | None) -> Frame | None:
+    """What a single environment's `render` does."""
+    if mode is None:
+        warn_of_no_mode()
+    elif mode == "human":
+        print(_text(game, score, illegal, fancy=is_fancy(sys.stdout)), end="\n\n")
+    else:
+        return frame(mode, game, score, illegal)
+    return None
+
+
+def warn_of_no_mode() -> None:
+    gymnasium.logger.warn("render draws nothing: make the environment with a render_mode")
+
+
+def frame(mode: str, game: Game, score: Score | None, illegal: str | None) -> Frame:
+    """A game that ended shows its `score`, or in text the rule that an `illegal` action broke."""
+    if mode == "rgb_array":
+        return draw_picture(game.board, _last_move(game), score)
+    return _text(game, score, illegal, fancy=False)
+
+
+def _text(game: Game, score: Score | None, illegal: str | None, *, fancy: bool) -> str:
+    mover = game.to_play.name.title()
+    if score is not None:
+        state = f"Result: {score}"
+    elif illegal is not None:
+        state = f"{mover} loses by an illegal move: {illegal}"
+    else:
+        state = f"{mover} to play"
+    return f"{draw_board(game.board, fancy=fancy, last=_last_move(game), score=score)}\n{state}"
+
+
+def _last_move(game: Game) -> int | None:
+    return moves[-1] if (moves := game.moves) else None
