@@ -58,3 +58,12 @@ def labelled_readings(name: str, data: bytes) -> Iterator[tuple[str, _sgf.Readin
     first = list(islice(readings, 2))
     for number, reading in enumerate(chain(first, readings), 1):
         yield (f"{name}, game {number}" if len(first) > 1 else name), reading
+
+
+def first_reading(name: str) -> tuple[_sgf.Reading, bool]:
+    """A file's first game, and whether the file holds nothing else. Its messages name the file."""
+    with open(name, "rb") as file:
+        (label, reading), *others = islice(labelled_readings(name, read_bounded(file)), 2)
+    if isinstance(reading, SgfError):
+        raise SgfError(f"{label}: {reading}")
+    return reading._replace(doubts=[f"{label}: {doubt}" for doubt in reading.doubts]), not others

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from go9 import _core
-from go9._cli import options, play, score, selfplay
+from go9._cli import gtp, options, play, score, selfplay
 from go9._cli.output import complain, describe
 from go9._errors import GoError
 
-_COMMANDS = {"play": play, "score": score, "selfplay": selfplay}
+_COMMANDS = {"play": play, "score": score, "selfplay": selfplay, "gtp": gtp}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,6 +52,9 @@ def _run(arguments: list[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 done, 1 bad input, 2 wrong usage, 130 interrupted."""
+    if sys.stdout is None:
+        complain("standard output is closed")
+        return 1
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,107 @@
+"""Commands, their arguments and responses, as the protocol writes them."""
+
+import codecs
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from go9._color import Color
+from go9._core import move_name, parse_move
+
+LINE_BYTES = 2**16
+_LARGEST_INT = 2**31 - 1
+_CONTROLS = bytes([*range(9), *range(10, 32), 127])
+_COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
+
+
+class Failure(Exception):
+    """A command is refused. Where the protocol fixes the message, `reason` tells a person more."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Command(NamedTuple):
+    id: str
+    name: str
+    arguments: list[str]
+    too_long: bool
+
+
+def commands(read_part: Callable[[int], bytes]) -> Iterator[Command]:
+    """The commands of a stream, whose `read_part` gives at most so many bytes of one line."""
+    while (line := _line(read_part)) is not None:
+        words = [
+            word.decode(sys.getfilesystemencoding(), "surrogateescape") for word in line.split()
+        ]
+        if words:
+            number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+            name, *arguments = words or [""]
+            yield Command(number, name, arguments, len(line) > LINE_BYTES)
+
+
+def _line(read_part: Callable[[int], bytes]) -> bytes | None:
+    """A line without its comment and control characters, kept only to just past the limit."""
+    line = b""
+    while part := read_part(LINE_BYTES):
+        if b"#" not in line and len(line) <= LINE_BYTES:
+            line = (line + part.translate(None, _CONTROLS)).lstrip()
+        if part.endswith(b"\n"):
+            break
+    if not part and not line:
+        return None
+    # Some programs begin what they pipe with a byte order mark.
+    return line.removeprefix(codecs.BOM_UTF8).partition(b"#")[0]
+
+
+def response(sign: str, number: str, text: str) -> str:
+    """`text` holds no empty line, since one ends the response."""
+    return f"{sign}{number} {text}\n\n" if text else f"{sign}{number}\n\n"
+
+
+def one_line(text: str) -> str:
+    """Printable ASCII that can neither end a response nor steer a terminal."""
+    return re.sub("[^ -~]", lambda found: ascii(found[0])[1:-1], text[:1000])
+
+
+def wrong(text: str, expected: str) -> Failure:
+    return Failure(f"syntax error: '{text[:24]}' is not {expected}")
+
+
+def color(text: str) -> Color:
+    if not text.isascii() or text.lower() not in _COLORS:
+        raise wrong(text, "black, b, white or w")
+    return _COLORS[text.lower()]
+
+
+def vertex(text: str) -> int | None:
+    """A move, or `None` for a vertex that only a larger board has."""
+    if re.fullmatch("pass|[a-hj][1-9]", text, re.ASCII | re.IGNORECASE):
+        return parse_move(text)
+    if re.fullmatch("[a-hj-z](1[0-9]|2[0-5]|[1-9])", text, re.ASCII | re.IGNORECASE):
+        return None
+    raise wrong(text, "a vertex such as E5 (the columns skip I) or pass")
+
+
+def vertices(points: Iterable[int]) -> str:
+    return " ".join(map(move_name, points))
+
+
+def integer(text: str) -> int:
+    if not re.fullmatch("[0-9]+", text):
+        raise wrong(text, "a whole number")
+    return int(min(float(text), _LARGEST_INT))
+
+
+def number(text: str) -> float:
+    pattern = r"[+-]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|inf(inity)?)"
+    if not re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE):
+        raise wrong(text, "a number such as 6.5")
+    return float(text)
+
+
+def seconds(text: str) -> float:
+    """The protocol has only whole seconds, but to refuse others would leave the clock wrong."""
+    return min(max(number(text), 0), _LARGEST_INT)

@@ -1,0 +1,20 @@
+"""Any player as an engine that speaks the Go Text Protocol, version 2."""
+
+from go9 import _checks, _gtp, _players, _rules
+
+__all__ = ["serve"]
+
+
+def serve(player: _players.Player, *, rules: _rules.Rules | None = None) -> None:
+    """Answers GTP commands from standard input until `quit` or the end of input.
+
+    `player` is `"random"`, a `Search`, or a callable that takes a `Game` and returns a move.
+    `rules` say how games are counted, and their komi holds until the controller sets one.
+    Meanwhile, whatever else is printed to standard output goes to standard error.
+    """
+    _players.check("player", player)
+    if rules is None:
+        rules = _rules.DEFAULT_RULES
+    engine = _gtp.Engine(player, _checks.instance("rules", rules, _rules.Rules), _checks.seed(None))
+    with _gtp.reserved_output(give_back=True) as send:
+        _gtp.converse(engine, send)
