@@ -12,8 +12,10 @@ import time
 from pathlib import Path
 
 import pytest
-from go9 import Game, Rules, move_name
+
+from go9 import Color, Game, Rules, Search, _levels, move_name, parse_move
 from go9._cli import main
+from go9._cli.play.computer import Computer
 
 # Walls on columns C and G, with holes at C5 and G5. It is White's turn.
 OPEN_WALL = [f"{column}{row}" for row in "12346789" for column in "CG"] + ["pass"]
@@ -21,6 +23,7 @@ CLOSED_WALLS = [f"{column}{row}" for row in "123456789" for column in "CG"]
 KO = ["D5", "G5", "E6", "F6", "E4", "F4", "pass", "E5", "F5"]
 # Every stone counts as alive, so that no test here depends on the judge.
 ALIVE = "--no-remove-dead"
+TWO = "--two-players"
 
 
 @pytest.fixture(autouse=True)
@@ -35,16 +38,37 @@ def temporary(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def play(monkeypatch, capsys):
+def run(monkeypatch, capsys):
     """Pipes lines to `go9`, checks its status, and returns all that it printed."""
 
-    def play(lines, *arguments, status=0):
+    def run(lines, *arguments, status=0):
         data = lines if isinstance(lines, bytes) else "\n".join(lines).encode()
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"))
         assert main(arguments) == status
         return "".join(capsys.readouterr())
 
-    return play
+    return run
+
+
+@pytest.fixture
+def play(run):
+    """As `run`, with two players."""
+    return lambda lines, *arguments, **options: run(lines, *arguments, TWO, **options)
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """The computer's coming moves, for a test to list. `None` resigns."""
+    moves = []
+
+    def move(self, game):
+        if isinstance(name := moves.pop(0), BaseException):
+            raise name
+        return name and parse_move(name)
+
+    monkeypatch.setattr(Computer, "move", move)
+    yield moves
+    assert moves == []
 
 
 def saved(path):
@@ -84,6 +108,8 @@ def test_moves_are_read_as_people_type_them(play):
         ([], "hello", "not a move or a command"),
         ([], "s", "could be score or save"),
         ([], "r", "could be resign or rules"),
+        ([], "h", "could be hint or help"),
+        (["resign"], "hint", "The game is over (W+R)"),
         (["E5"], "undo 2", "undo takes nothing after it"),
         ([], "undo", "no move to undo"),
         ([], "save a\0b", "null character"),
@@ -113,11 +139,12 @@ def test_typed_bytes_stay_text(play):
         ("p", "White passed. If Black passes too, the game ends and is counted."),
         ("U", "Took back Black's E5."),
         ("re", "White resigned: Black wins (B+R)."),
-        ("sc", "Black leads by 73.5 points."),
+        ("sc", "If play stopped here: B+73.5"),
         ("sa", "Saved to go9-game-1.sgf."),
         ("ru", "two separate eyes"),
-        ("h", "take back the last move"),
-        ("?", "take back the last move"),
+        ("hi", "Hint: the computer would play"),
+        ("he", "take back your last move"),
+        ("?", "take back your last move"),
         ("q", "To come back to it"),
         ("", "last move: E5"),
     ],
@@ -143,7 +170,19 @@ def test_the_rules_page_follows_the_options(play):
 
 def test_every_screen_is_ascii_and_fits_80_by_24(play):
     holes = [move for move in CLOSED_WALLS if move[1] != "5"]
-    lines = ["help", "rules", *holes, "score", "pass", "pass", "score", "undo", "resign", "score"]
+    lines = [
+        "help",
+        "rules",
+        *holes,
+        "hint",
+        "score",
+        "pass",
+        "pass",
+        "score",
+        "undo",
+        "resign",
+        "score",
+    ]
     for options in ([], ["--scoring", "area", "--komi", "-999.75", ALIVE]):
         output = play([*lines, "quit"], *options)
         assert output.isascii()
@@ -218,6 +257,8 @@ def test_save_makes_copies_and_replaces_only_its_own(play):
         ("notes", ["--load", "f", "--save", "new"], "go9: f"),
         ("", ["--load", "f"], "go9: f"),
         ("(;SZ[19])", ["--load", "f"], "19×19"),
+        ("(;SZ[9];B[aa];W[aa])", ["--load", "f"], "go9: f: move 2 (White): A9 is occupied"),
+        ("", ["--save", "new", "--seed", "-1"], "seed"),
         ("", ["--load", "missing"], "missing: No such file"),
         ("", ["--save", "missing/new"], "missing/new: No such file"),
         ("", ["--save", "."], "directory"),
@@ -243,6 +284,16 @@ def test_rule_options_override_those_of_the_file(play):
     assert "Black wins by 2 points" in output
     assert saved("g.sgf").rules == Rules(komi=-2, scoring="area", remove_dead=False)
     assert saved("g.sgf").info["RE"] == "B+2"
+
+
+@pytest.mark.parametrize(
+    ("options", "komi"),
+    [([], 2.5), (["--scoring", "territory"], 0.5), (["--scoring", "territory", "--komi", "3"], 3)],
+)
+def test_whites_points_for_a_handicap_go_with_area_scoring(play, options, komi):
+    Path("g.sgf").write_text("(;SZ[9]RU[Chinese]KM[0.5]HA[2]AB[cg][gc])")
+    play([], "--load", "g.sgf", "--save", "new.sgf", *options)
+    assert saved("new.sgf").rules.komi == komi
 
 
 def test_no_remove_dead_overrides_a_stored_verdict(play):
@@ -280,6 +331,129 @@ def test_a_full_disk_is_reported_and_loses_no_move(play, monkeypatch, temporary)
 def test_with_nowhere_to_write_the_moves_are_printed(play, temporary):
     temporary.rmdir()
     assert play(["e5", "pass", "c3"]).endswith("were:\nE5 pass C3\n")
+
+
+def test_go9_alone_is_black_at_level_1(run, answers):
+    answers += ["A1", "B1"]
+    start, first, second, _ = screens(run(["a2", "pass"]))
+    assert "You are Black, against the computer at level 1 of 5." in start
+    assert re.search(r"You played A2\..*The computer played A1\.\nBlack> $", first, re.S)
+    assert "You passed. If the computer passes too, the game ends" in second
+
+
+def test_the_computer_opens_for_a_player_of_white(run, answers):
+    answers += ["E5"]
+    start, undone, _ = screens(run(["undo"], "--color", "White"))
+    assert start.endswith("The computer played E5.\nWhite> ")
+    assert undone == "There is no move of yours to undo.\nWhite> "
+
+
+@pytest.mark.parametrize(
+    ("lines", "replies", "said", "undone"),
+    [
+        (["d4"], ["D5"], "The computer played D5.", "Black's D4 and White's D5"),
+        (
+            ["d4"],
+            ["pass"],
+            "The computer passed. If you pass too, the game ends and is counted.",
+            "Black's D4 and White's pass",
+        ),
+        (["pass"], ["pass"], "Both players passed: you lose.", "Black's pass and White's pass"),
+        (["d4"], [None], "The computer resigned: you win (B+R).", "Black's D4 and the result B+R"),
+        (["resign"], [], "You resigned: you lose (W+R).", "the result W+R"),
+    ],
+)
+def test_undo_goes_back_to_the_players_own_decision(run, answers, lines, replies, said, undone):
+    answers += ["C3", *replies]
+    *_, before, after, _ = screens(run(["e5", *lines, "undo"], "--save", "g.sgf", ALIVE))
+    assert said in before
+    assert after.endswith(f"Took back {undone}.\nBlack> ")
+    assert moves("g.sgf") == ["E5", "C3"]
+    assert not saved("g.sgf").is_over
+
+
+def test_the_player_may_end_the_game_and_take_that_back(run, answers):
+    answers += ["pass"]
+    *_, end, undone, _ = screens(run(["e5", "pass", "undo"]))
+    assert "(B+73.5).\nBoth players passed: you win." in end
+    assert "Took back Black's pass.\nThe computer passed." in undone
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "names", "level"),
+    [
+        (["--level", "3"], [], ("Human", "go9 level 3"), 3),
+        (["--color", "white", "--level", "2"], [], ("go9 level 2", "Human"), 2),
+        (["--level", "3"], ["--level", "4"], ("Human", "go9 level 4"), 4),
+        (["--level", "3"], ["--color", "white"], ("go9 level 3", "Human"), 3),
+        (["--level", "3"], [TWO], ("Human", "Human"), None),
+        ([TWO], [], ("Human", "Human"), None),
+        ([TWO], ["--level", "2"], ("Human", "go9 level 2"), 2),
+    ],
+)
+def test_a_game_resumes_as_it_was_set_up(run, monkeypatch, first, then, names, level):
+    levels, real = [], _levels.computer
+    monkeypatch.setattr(_levels, "computer", lambda n, seed: levels.append(n) or real(1, seed))
+    output = run([], *resume_arguments(run([], "--save", "g.sgf", *first)), *then)
+    assert (saved("g.sgf").info["PB"], saved("g.sgf").info["PW"]) == names
+    if level is None:
+        assert "computer" not in output
+    else:
+        you = "Black" if names[0] == "Human" else "White"
+        assert f"You are {you}, against the computer at level {level}" in output
+        assert levels[-1] == level
+
+
+@pytest.mark.parametrize("note", ["", "GONINEPLAY[computer=W level=9]"])
+def test_in_another_programs_record_the_player_is_to_move(run, note):
+    Path("f.sgf").write_text(f"(;SZ[9]PB[Black's name]{note};B[ee])")
+    output = run([], "--load", "f.sgf")
+    assert "You are White, against the computer at level 1" in output
+    assert resume_arguments(output) == ["play", "--load", "f.sgf"]
+    run([], "--load", "f.sgf", "--save", "g.sgf")
+    assert saved("g.sgf").info["PB"] == "Black's name"
+
+
+def test_ctrl_c_while_the_computer_thinks_loses_nothing(run, answers):
+    answers += ["C3", KeyboardInterrupt(), "G3"]
+    arguments = resume_arguments(run(["e5", "g7"], "--level", "2", status=130))
+    assert moves(arguments[-1]) == ["E5", "C3", "G7"]
+    assert re.search("You are Black.*level 2.*computer played G3", run([], *arguments), re.S)
+
+
+def test_a_seed_repeats_a_game_and_advice_does_not_change_it(run):
+    lines = ["e5", "a1", "j9", "a9"]
+    run(lines, "--seed", "1", "--save", "a")
+    run(["e5", "hint", "score", *lines[1:]], "--seed", "1", "--save", "b")
+    run(lines, "--seed", "2", "--save", "c")
+    assert moves("a") == moves("b") != moves("c")
+
+
+def test_a_hint_is_marked_on_the_board(play):
+    walls = [f"{column}{row}" for row in "12346789" for column in "EF"]
+    close = screens(play([*walls, "pass", "F5", "hint"], "--komi", "-2.5", "--seed", "1"))[-2]
+    assert "Hint: the computer would play E5." in close
+    assert " 5  . . . . *(O). . .  5" in close
+
+
+def test_the_hint_is_to_pass_when_that_wins(play):
+    walls = [f"{column}{row}" for row in "123456789" for column in "CD"]
+    assert "Hint: pass." in play([*walls, "pass", "hint"], "--seed", "1")
+
+
+@pytest.mark.parametrize("last", [[], ["resign"]])
+def test_the_estimate_shows_who_will_own_what(play, last):
+    walls = [f"{column}{row}" for row in "123456789" for column in "DE"]
+    lines = [*walls, "B2", "pass", "B8", "A5", "B5", "G3", "pass", "G7", *last, "score"]
+    estimate = screens(play(lines, "--seed", "1"))[-2]
+    assert " 5  o X b X O w w w w  5" in estimate
+    assert "likely dead white stone" in estimate
+    assert 12 <= int(re.search(r"White leads by about (\d+) points", estimate)[1]) <= 18
+
+
+@pytest.mark.parametrize("option", [["--level", "2"], ["--color", "black"]])
+def test_two_players_have_no_level_or_colour(play, option):
+    assert "drop --two-players" in play([], *option, status=2)
 
 
 class Terminal:
@@ -355,7 +529,7 @@ def terminal():
 
 
 def test_a_whole_game_with_mistakes_undo_save_and_resume(terminal):
-    first = terminal("--save", "game.sgf", ALIVE)
+    first = terminal("--save", "game.sgf", ALIVE, TWO)
     assert "┌─┬─┬" in first.read()
     assert "\x1b[48;5;" in first.raw
     assert "Black played C1." in first.type("c 1")
@@ -390,8 +564,56 @@ def test_a_whole_game_with_mistakes_undo_save_and_resume(terminal):
     assert moves("copy.sgf") == OPEN_WALL[:8]
 
 
+def test_a_whole_game_against_the_computer(terminal):
+    game = terminal("--save", "game.sgf", "--seed", "1", "--komi", "0.5")
+    assert "You are Black" in game.read()
+    assert re.search("You played E5.*thinking.*The computer played", game.type("E 5"), re.S)
+    assert "occupied" in game.type("e5")
+    assert "not a move" in game.type("e55")
+    assert "Took back Black's E5 and White's" in game.type("u")
+    assert moves("game.sgf") == []
+    assert "◆" in game.type("hint")
+    assert "Estimate" in game.type("sc")
+
+    player = Search(simulations=300, seed=1)
+    while not (record := saved("game.sgf")).is_over:
+        if len(record.moves) == 10:
+            assert "Saved to copy.sgf." in game.type("save copy.sgf")
+            game = terminal(*resume_arguments(game.leave("", 130)), "--seed", "1")
+            assert f"last move: {move_name(record.moves[-1])}" in game.read()
+        screen = game.type(move_name(player(record)))
+        if "Pass anyway?" in screen:
+            screen = game.type("y")
+        assert max(map(len, screen.splitlines())) < 80
+        assert len(saved("game.sgf").moves) > len(record.moves)
+    assert f"({record.result})" in screen
+    assert f"you {'win' if record.winner is Color.BLACK else 'lose'}" in screen
+    assert moves("copy.sgf") == moves("game.sgf")[:10]
+    assert game.type("undo").endswith("Black> ")
+    game.leave("q\n", 0)
+    assert saved("game.sgf").turns == record.turns[: len(moves("game.sgf"))]
+    assert record.turns[len(moves("game.sgf")) :][0][0] is Color.BLACK
+
+
+def test_against_the_computer_a_first_pass_is_questioned(terminal, play):
+    play([*OPEN_WALL, "G5", "E9", "H5"], "--save", "g.sgf", ALIVE)
+    game = terminal("--load", "g.sgf", "--color", "black")
+    game.read()
+    assert "Your border is still open at C5. If the computer passes too" in game.type("pass")
+    assert game.type("n") == "n\nBlack> "
+    assert "You passed." in game.type("pass", "y")
+
+
+def test_ctrl_c_stops_the_computers_search(terminal):
+    game = terminal("--level", "5")
+    game.read()
+    os.write(game.keys, b"e5\n")
+    game.read("thinking")
+    assert moves(resume_arguments(game.leave("", 130))[-1])[0] == "E5"
+
+
 def test_a_player_may_pass_in_spite_of_a_gap(terminal):
-    game = terminal(ALIVE, NO_COLOR="1")
+    game = terminal(ALIVE, TWO, NO_COLOR="1")
     assert game.read().isascii()
     assert "anyway" in game.type(*OPEN_WALL, "G5", "E9", "pass", "pass")
     assert "(W+24.5)" in game.type("y")
@@ -400,7 +622,7 @@ def test_a_player_may_pass_in_spite_of_a_gap(terminal):
 
 @pytest.mark.parametrize(("keys", "status"), [("", 130), ("\x04", 0)], ids=["Ctrl-C", "Ctrl-D"])
 def test_leaving_without_save_keeps_the_game(terminal, keys, status):
-    game = terminal()
+    game = terminal(TWO)
     game.read()
     game.type("e5", "c3")
     assert moves(resume_arguments(game.leave(keys, status))[-1]) == ["E5", "C3"]
@@ -412,7 +634,7 @@ def test_a_line_can_be_edited(terminal):
     game = terminal()
     game.read()
     # Ctrl-A goes to the start of the line.
-    assert "Black played E5." in game.type("5\x01e")
+    assert "You played E5." in game.type("5\x01e")
 
 
 def test_a_person_is_asked_before_a_file_is_replaced(terminal):
@@ -421,7 +643,7 @@ def test_a_person_is_asked_before_a_file_is_replaced(terminal):
     assert refused.read().endswith("notes exists. Replace it? [y/N] ")
     assert "left as it is" in refused.leave("\n", 1)
     assert Path("notes").read_text() == "notes"
-    agreed = terminal("--save", "notes")
+    agreed = terminal("--save", "notes", TWO)
     agreed.read()
     agreed.type("y", "e5")
     assert moves("notes") == ["E5"]

@@ -57,12 +57,14 @@ def draw_board(
     fancy: bool,
     last: int | None = None,
     score: Score | None = None,
+    owners: Mapping[int, Color] | None = None,
     marks: Mapping[str, Iterable[int]] | None = None,
 ) -> str:
     """Eleven lines: the board, and beside it the prisoners and what each symbol means.
 
-    `last` is the last move, `score` adds dead stones and territory, and `marks` highlights
-    points, each set under its words in the legend.
+    `last` is the last move. `score` adds dead stones and territory, and `owners` likely ones, from
+    the side that each point is expected to go to. `marks` highlights points, each set under its
+    words in the legend.
     """
     points = [_empty(p) if (color := board[p]) is None else _STONE[color] for p in range(PASS)]
     legend: list[tuple[_Symbol, str]] = []
@@ -84,6 +86,13 @@ def draw_board(
         for color in Color:
             dead = [point for point in score.dead if board[point] is color]
             show(_DEAD[color], f"dead {color.name.lower()} stone", dead)
+    if owners is not None:
+        for color in Color:
+            likely = [p for p, owner in owners.items() if owner is color and board[p] is None]
+            show(_LAND[color], f"likely {color.name.title()}'s territory", likely)
+        for color in Color:
+            dead = [p for p, owner in owners.items() if owner is not color and board[p] is color]
+            show(_DEAD[color], f"likely dead {color.name.lower()} stone", dead)
     if board.ko is not None:
         ban = f"ko: {board.to_play.name.title()} may not play {move_name(board.ko)} this turn"
         show(_KO, ban, [board.ko])

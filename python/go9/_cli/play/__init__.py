@@ -1,26 +1,44 @@
-"""Play a game in the terminal."""
+"""Play a game in the terminal, against the computer or a friend."""
 
 import argparse
 import os
-import warnings
 
-import go9
+from go9 import _checks
 from go9._cli import options
 from go9._cli.output import complain
+from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console
 from go9._cli.play.saving import Saver
+from go9._cli.play.seats import LEVELS, Seats
 from go9._cli.play.session import Session
-from go9._errors import GoError, SgfWarning
+from go9._cli.records import with_options
+from go9._color import Color
+from go9._errors import GoError, SgfError
 from go9._game import Game
 from go9._record import COUNTED
-from go9._rules import Rules
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--color",
+        type=str.lower,
+        choices=["black", "white"],
+        help="your stones (default black, which moves first)",
+    )
+    parser.add_argument(
+        "--level",
+        type=options.whole_number,
+        choices=LEVELS,
+        metavar="1..5",
+        help="the computer's strength (default 1, for a first game)",
+    )
     parser.add_argument("--two-players", action="store_true", help="two people at one keyboard")
     parser.add_argument("--load", type=_file, metavar="FILE", help="resume the game in an SGF file")
     parser.add_argument(
         "--save", type=_file, metavar="FILE", help="write the game as SGF after every move"
+    )
+    parser.add_argument(
+        "--seed", type=options.whole_number, metavar="N", help="repeats the computer's choices"
     )
 
 
@@ -31,43 +49,52 @@ def _file(name: str) -> str:
 
 
 def run(args: argparse.Namespace) -> int:
-    console = Console()
+    if args.two_players and (args.color or args.level):
+        complain("--color and --level are for a game against the computer: drop --two-players")
+        return 2
+    seed, console = _checks.seed(args.seed), Console()
     saver = Saver(console)
-    game, resumes_in_place = Game(), False
-    if args.load is not None:
-        game, alone = _load(args.load)
-        saver.loaded(game, args.load)
+    if args.load is None:
+        game, resumes_in_place = Game(rules=options.rules(args)), False
+    else:
+        game, alone = _load(args, saver)
         if not alone:
             console.say(f"{args.load} holds several games: this is the first.")
-        elif args.save is not None:
-            resumes_in_place = os.path.realpath(args.save) == os.path.realpath(args.load)
-    game = _under(options.rules(args, game.rules), game)
+        resumes_in_place = alone and os.path.realpath(args.load) == os.path.realpath(
+            args.save or ""
+        )
+    seats = _seats(args, game)
+    seats.note_in(game)
     if args.save is not None:
         saver.follow(game, args.save, own=resumes_in_place)
-    return Session(game, console, saver).run()
+    return Session(game, seats, Computer(seats.level, seed), console, saver).run()
 
 
-def _load(path: str) -> tuple[Game, bool]:
-    """A file's first game, and whether the file holds nothing else."""
-    games = go9.read_sgf(path)
-    with warnings.catch_warnings(record=True) as doubts:
-        warnings.simplefilter("always", SgfWarning)
-        game = next(games)
-    for doubt in doubts:
-        complain(str(doubt.message))
-    with warnings.catch_warnings(action="ignore", category=SgfWarning):
-        try:
-            return game, next(games, None) is None
-        except GoError:
-            return game, False
+def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
+    """The file's first game under the rule options, and whether the file holds nothing else."""
+    from go9._files import first_reading
+
+    reading, alone = first_reading(args.load)
+    try:
+        plain = Game._from_record(reading.record)
+    except GoError as error:
+        raise SgfError(f"{args.load}: {error}") from None
+    for doubt in reading.doubts:
+        complain(doubt)
+    game = Game._from_record(with_options(reading, args))
+    if game._ending == COUNTED and game.rules != plain.rules:
+        game.info.pop("RE", None)
+    Seats.of(plain).note_in(plain)
+    saver.loaded(plain, args.load)
+    return game, alone
 
 
-def _under(rules: Rules, game: Game) -> Game:
-    """The same game under `rules`, without what only the old rules decided."""
-    if rules == game.rules:
-        return game
-    record = game._record()
-    if record.ending == COUNTED:
-        record.info.pop("RE", None)
-    dead = record.dead if rules.remove_dead == game.rules.remove_dead else None
-    return Game._from_record(record._replace(rules=rules, dead=dead))
+def _seats(args: argparse.Namespace, game: Game) -> Seats:
+    computer, level = Seats.of(game)
+    if args.two_players:
+        computer = None
+    elif args.color:
+        computer = Color[args.color.upper()].opponent
+    elif args.level and computer is None:
+        computer = game.to_play.opponent
+    return Seats(computer, args.level or level)

@@ -5,9 +5,10 @@ from go9._errors import GoError, NotationError
 
 COMMANDS = {
     "pass": "play no stone; two passes in a row end the game",
-    "undo": "take back the last move, also after the game has ended",
+    "undo": "take back your last move, also after the game has ended",
     "resign": "give up the game",
-    "score": "count the board as it stands",
+    "hint": "show where the computer would play in your place",
+    "score": "estimate who leads, and who will own each point",
     "save": "write the game to a file: save, or save NAME.sgf",
     "rules": "how to play Go, with advice for a beginner",
     "help": "this list",

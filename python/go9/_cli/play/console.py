@@ -25,7 +25,7 @@ class Console:
     def say(self, *sentences: str) -> None:
         """Prints a paragraph, which may hold a user's text."""
         text = printable(" ".join(sentences))
-        print(textwrap.fill(text, 79, break_long_words=False, break_on_hyphens=False))
+        print(textwrap.fill(text, 79, break_long_words=False, break_on_hyphens=False), flush=True)
 
     def read(self, prompt: str) -> str:
         """The next line, stripped. At the end of input it raises `EOFError`."""

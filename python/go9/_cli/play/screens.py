@@ -1,10 +1,12 @@
 """What the terminal shows of a game."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from go9 import _render
 from go9._cli.play.console import Console
 from go9._cli.play.gaps import find_gap
+from go9._cli.play.seats import Seats
 from go9._color import Color
 from go9._core import move_name
 from go9._game import Game
@@ -12,35 +14,121 @@ from go9._record import COUNTED
 from go9._rules import PASS
 from go9._scoring import Score
 
+if TYPE_CHECKING:
+    from go9._search import Analysis
+
 _LOSSES = {"R": "resigned", "F": "forfeited the game", "T": "ran out of time"}
+# The expected ownership of a point that goes to one side three times in four.
+_LIKELY = 0.5
 
 
-def show_game(console: Console, game: Game, *news: str) -> None:
-    """The board, then the `news`, then what the players must know to go on."""
-    if game._ending == COUNTED:
-        _show_count(console, game, final=True)
-    else:
-        _show_board(console, game)
-    for sentences in filter(None, [news, _state(game)]):
-        console.say(*sentences)
+class Screens:
+    """Each call shows the game as it is then."""
 
+    def __init__(self, console: Console, game: Game, seats: Seats) -> None:
+        self._console, self._game, self._seats = console, game, seats
 
-def show_score(console: Console, game: Game) -> None:
-    """The count if play stopped here."""
-    if game._ending == COUNTED:
-        show_game(console, game)
-    else:
-        _show_count(console, game, final=False)
-        console.say("This is the count if play stopped here: only closed borders make territory.")
+    def game(self, *news: str) -> None:
+        """The board, then the `news`, then what the players must know to go on."""
+        if self._game._ending == COUNTED:
+            self._count()
+            self._console.say(*news, *self._ending())
+            return
+        self._board()
+        state = self._ending() if self._game.is_over else self._pending_pass()
+        for sentences in filter(None, [news, state]):
+            self._console.say(*sentences)
 
+    def hint(self, advice: "Analysis") -> None:
+        if advice.move == PASS:
+            self._board()
+            self._console.say("Hint: pass. The computer finds no move that gains anything.")
+        else:
+            self._board(marks={f"hint: {move_name(advice.move)}": [advice.move]})
+            self._console.say(f"Hint: the computer would play {move_name(advice.move)}.")
 
-def show_gap(console: Console, game: Game, gap: tuple[int, ...]) -> None:
-    """Warns the player to move, whose pass would end the game."""
-    _show_board(console, game, marks={"gap in the border": gap})
-    console.say(
-        f"{name(game.to_play)}'s border is still open at {_points(gap)}.",
-        "A pass ends the game, and the points behind the gap then count for nobody.",
-    )
+    def estimate(self, advice: "Analysis") -> None:
+        """How the game is expected to end, beside the count if it ended now."""
+        owners = {
+            point: Color.BLACK if share > 0 else Color.WHITE
+            for point, share in enumerate(advice.ownership.flat)
+            if abs(share) >= _LIKELY
+        }
+        self._board(owners=owners)
+        leader = name(Color.BLACK if advice.margin > 0 else Color.WHITE)
+        points = round(abs(advice.margin))
+        lead = f"{leader} leads by about {points} points" if points > 1 else "the game is close"
+        self._console.say(f"Estimate, with komi: {lead}.")
+        self._console.say(
+            f"If play stopped here: {self._game.score()}, as only closed borders make territory."
+        )
+
+    def gap(self, gap: tuple[int, ...]) -> None:
+        """Warns the player to move, whose pass could end the game."""
+        self._board(marks={"gap in the border": gap})
+        whose = f"{name(self._game.to_play)}'s" if self._seats.computer is None else "Your"
+        _, ends_game = self._game._position
+        end = "A pass ends the game" if ends_game else "If the computer passes too, the game ends"
+        self._console.say(
+            f"{whose} border is still open at {_points(gap)}.",
+            f"{end}, and the points behind the gap then count for nobody.",
+        )
+
+    def _board(
+        self,
+        *,
+        score: Score | None = None,
+        owners: Mapping[int, Color] | None = None,
+        marks: Mapping[str, Iterable[int]] | None = None,
+    ) -> None:
+        board, moves, fancy = self._game.board, self._game.moves, self._console.fancy
+        last = moves[-1] if moves else None
+        print()
+        print(
+            _render.draw_board(
+                board, fancy=fancy, last=last, score=score, owners=owners, marks=marks
+            )
+        )
+        print()
+
+    def _count(self) -> None:
+        board, score = self._game.board, self._game.score()
+        gaps = {color: gap for color in Color if (gap := find_gap(board, color, score.dead))}
+        marks = {"gap in a border": [point for gap in gaps.values() for point in gap]}
+        self._board(score=score, marks=marks)
+        print(_render.draw_sum(board, score, self._game.rules))
+        if gaps:
+            borders = "; ".join(f"{name(color)}'s at {_points(gap)}" for color, gap in gaps.items())
+            self._console.say(f"An open border makes no territory: {borders}.")
+
+    def _pending_pass(self) -> list[str]:
+        game, subject = self._game, self._seats.subject
+        _, pass_ends_it = game._position
+        if not pass_ends_it:
+            return []
+        passes = {"You": "you pass", "The computer": "the computer passes"}.get(
+            subject(game.to_play), f"{name(game.to_play)} passes"
+        )
+        return [
+            f"{subject(game.turns[-1][0])} passed. If {passes} too, the game ends and is counted."
+        ]
+
+    def _ending(self) -> list[str]:
+        game, computer = self._game, self._seats.computer
+        result, winner = game.result or "", game.winner
+        outcome = "you lose" if winner is computer else "you win"
+        if game._ending != COUNTED and winner is not None:
+            if computer is None:
+                outcome = f"{name(winner)} wins"
+            loser = self._seats.subject(winner.opponent)
+            how = f"{loser} {_LOSSES[result[-1]]}: {outcome} ({result})."
+            return [how, "You can undo, see the score, save or quit."]
+        if game.info.get("RE", result) != result:
+            how = f"The record itself says {game.info['RE'][:24]}"
+        else:
+            how = "Both players passed" if game.moves[-2:] == (PASS, PASS) else "The game is over"
+            how += f": {outcome}" if computer and winner else ""
+        return [f"{how}.", "You can undo, save or quit."]
 
 
 def name(color: Color) -> str:
@@ -49,46 +137,3 @@ def name(color: Color) -> str:
 
 def _points(points: Iterable[int]) -> str:
     return " and ".join(map(move_name, points))
-
-
-def _show_board(
-    console: Console,
-    game: Game,
-    *,
-    score: Score | None = None,
-    marks: Mapping[str, Iterable[int]] | None = None,
-) -> None:
-    last = game.moves[-1] if game.moves else None
-    print()
-    print(_render.draw_board(game.board, fancy=console.fancy, last=last, score=score, marks=marks))
-    print()
-
-
-def _show_count(console: Console, game: Game, *, final: bool) -> None:
-    board, score = game.board, game.score()
-    gaps = {c: gap for c in Color if final and (gap := find_gap(board, c, score.dead))}
-    marks = {"gap in a border": [point for gap in gaps.values() for point in gap]}
-    _show_board(console, game, score=score, marks=marks)
-    print(_render.draw_sum(board, score, game.rules, final=final))
-    if gaps:
-        borders = "; ".join(f"{name(color)}'s at {_points(gap)}" for color, gap in gaps.items())
-        console.say(f"An open border makes no territory: {borders}.")
-
-
-def _state(game: Game) -> list[str]:
-    result, winner = game.result or "", game.winner
-    if not game.is_over:
-        _, pass_ends_it = game._position
-        if not pass_ends_it:
-            return []
-        return [
-            f"{name(game.turns[-1][0])} passed.",
-            f"If {name(game.to_play)} passes too, the game ends and is counted.",
-        ]
-    if game._ending != COUNTED and winner is not None:
-        how = f"{name(winner.opponent)} {_LOSSES[result[-1]]}: {name(winner)} wins ({result})."
-    elif game.info.get("RE", result) != result:
-        how = f"The record itself says {game.info['RE'][:24]}."
-    else:
-        how = "Both players passed." if game.moves[-2:] == (PASS, PASS) else "The game is over."
-    return [how, "You can undo, save or quit."]

@@ -4,11 +4,13 @@ import os
 from contextlib import suppress
 
 from go9._cli.output import describe, printable
-from go9._cli.play import commands, screens, texts
+from go9._cli.play import commands, texts
+from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console, is_no, is_yes
 from go9._cli.play.gaps import find_gap
 from go9._cli.play.saving import Saver, rescue
-from go9._cli.play.screens import name
+from go9._cli.play.screens import Screens, name
+from go9._cli.play.seats import Seats
 from go9._core import move_name
 from go9._errors import GoError
 from go9._game import Game
@@ -19,8 +21,12 @@ from go9._rules import PASS
 class Session:
     """Takes turns until the players leave."""
 
-    def __init__(self, game: Game, console: Console, saver: Saver) -> None:
-        self._game, self._console, self._saver = game, console, saver
+    def __init__(
+        self, game: Game, seats: Seats, computer: Computer, console: Console, saver: Saver
+    ) -> None:
+        self._game, self._seats, self._computer = game, seats, computer
+        self._console, self._saver = console, saver
+        self._screens = Screens(console, game, seats)
         self._leaving = False
 
     def run(self) -> int:
@@ -39,25 +45,43 @@ class Session:
         return 130 if interrupted else 0
 
     def _greet(self) -> None:
-        screens.show_game(self._console, self._game)
+        computer, level = self._seats
+        if computer is None:
+            self._screens.game()
+        else:
+            you = name(computer.opponent)
+            self._screens.game(f"You are {you}, against the computer at level {level} of 5.")
         if not self._game.is_over:
             self._console.say(
                 "Type a move such as E5, help for the commands, or rules to learn Go."
             )
 
     def _take_turn(self) -> None:
-        prompt = "Game over" if self._game.is_over else name(self._game.to_play)
+        game = self._game
+        if not game.is_over and game.to_play is self._seats.computer:
+            self._let_computer_move()
+            return
+        prompt = "Game over" if game.is_over else name(game.to_play)
         line = self._console.read(f"{prompt}> ")
         try:
             self._obey(line)
         except GoError as error:
             self._console.say(describe(error))
 
+    def _let_computer_move(self) -> None:
+        if self._console.interactive:
+            self._console.say("The computer is thinking...")
+        move = self._computer.move(self._game)
+        if move is None:
+            self._resign()
+        else:
+            self._play(move)
+
     def _obey(self, line: str) -> None:
-        game, console = self._game, self._console
+        game = self._game
         match commands.parse(line) if line else None:
             case None:
-                screens.show_game(console, game)
+                self._screens.game()
             case int(point):
                 self._play(point)
             case ("pass", _):
@@ -65,11 +89,14 @@ class Session:
             case ("undo", _):
                 self._undo()
             case ("resign", _):
+                self._resign()
+            case ("hint", _):
                 self._require_running()
-                game.resign()
-                self._changed()
+                self._screens.hint(self._computer.advice(game))
+            case ("score", _) if game._ending == COUNTED:
+                self._screens.game()
             case ("score", _):
-                screens.show_score(console, game)
+                self._screens.estimate(self._computer.advice(game))
             case ("save", path):
                 self._save(path)
             case ("rules", _):
@@ -86,7 +113,7 @@ class Session:
     def _play(self, move: int) -> None:
         """Plays for the side to move, whoever chose the move."""
         self._require_running()
-        mover = name(self._game.to_play)
+        mover = self._seats.subject(self._game.to_play)
         captured = len(self._game.play(move))
         if move == PASS:
             self._changed()
@@ -98,9 +125,10 @@ class Session:
         self._require_running()
         game, console = self._game, self._console
         board, ends_game = game._position
-        ask = ends_game and console.interactive
+        # The computer may answer a first pass with the second, and leave no time to ask.
+        ask = console.interactive and (ends_game or self._seats.computer is not None)
         if ask and (gap := find_gap(board, game.to_play, game.score().dead)):
-            screens.show_gap(console, game, gap)
+            self._screens.gap(gap)
             answer = console.read("Pass anyway? [y/N, or a move] ")
             if is_no(answer):
                 return
@@ -109,17 +137,28 @@ class Session:
                 return
         self._play(PASS)
 
+    def _resign(self) -> None:
+        self._require_running()
+        self._game.resign()
+        self._changed()
+
     def _undo(self) -> None:
-        game = self._game
+        """Goes back to a person's last decision, since the computer would only repeat its own."""
+        game, computer = self._game, self._seats.computer
+        has_moved = any(color is not computer for color, _ in game.turns)
+        undone = []
         if game._ending not in (None, COUNTED):
-            news = f"Took back the result {game.result}."
-        elif game.turns:
+            undone.append(f"the result {game.result}")
+            game.undo()
+        elif not has_moved:
+            raise GoError(f"There is no move {'of yours ' * bool(game.moves)}to undo.")
+        more = has_moved and (not undone or game.to_play is computer)
+        while more:
             color, move = game.turns[-1]
-            news = f"Took back {name(color)}'s {move_name(move)}."
-        else:
-            raise GoError("There is no move to undo.")
-        game.undo()
-        self._changed(news)
+            undone.append(f"{name(color)}'s {move_name(move)}")
+            game.undo()
+            more = color is computer
+        self._changed(f"Took back {' and '.join(reversed(undone))}.")
 
     def _changed(self, *news: str) -> None:
         # The file comes first: whatever the screen has shown is already saved.
@@ -127,7 +166,7 @@ class Session:
             self._saver.update(self._game)
         except OSError as error:
             news = (*news, f"Not saved: {describe(error)}.")
-        screens.show_game(self._console, self._game, *news)
+        self._screens.game(*news)
 
     def _save(self, typed: str) -> None:
         # No shell has read this name, but people type it as they would for one.

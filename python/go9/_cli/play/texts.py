@@ -12,7 +12,7 @@ def help_page() -> str:
             "",
             *(f"  {name:<8}{meaning}" for name, meaning in COMMANDS.items()),
             "",
-            "The beginning of a command is enough: p, u, sc. Enter alone shows the board.",
+            "The beginning of a command is enough: p, u, hi. Enter alone shows the board.",
         ]
     )
 

@@ -1,0 +1,29 @@
+"""The searches behind the computer's moves, its hints and its estimates."""
+
+from typing import TYPE_CHECKING
+
+import go9
+from go9._game import Game
+
+if TYPE_CHECKING:
+    from go9._search import Analysis
+
+_ADVICE_SIMULATIONS = 10_000
+
+
+class Computer:
+    def __init__(self, level: int, seed: int) -> None:
+        from go9._levels import computer
+
+        self._opponent, self._seed = computer(level, seed), seed
+
+    def move(self, game: Game) -> int | None:
+        """Its move, or `None` if it resigns."""
+        return self._opponent._move_or_resign(game)
+
+    def advice(self, game: Game) -> "Analysis":
+        """From a search of its own: advice is as good at every level, and changes no move."""
+        game = game.copy()
+        if game.is_over:
+            game.resume()
+        return go9.Search(simulations=_ADVICE_SIMULATIONS, seed=self._seed).analyze(game)

@@ -1,0 +1,41 @@
+"""Who plays which colour, and how a saved game remembers it."""
+
+import re
+from typing import NamedTuple
+
+from go9._color import Color
+from go9._game import Game
+
+LEVELS = range(1, 6)
+_PROPERTY = "GONINEPLAY"
+_PERSON = "Human"
+
+
+class Seats(NamedTuple):
+    # The computer's colour, or `None` where two people play.
+    computer: Color | None
+    level: int
+
+    @staticmethod
+    def of(game: Game) -> "Seats":
+        """As the game was saved. In any other game a person has the next move, at level 1."""
+        saved = re.fullmatch(r"computer=(B|W|none) level=(\d)", game.info.get(_PROPERTY, ""))
+        if saved is None or int(saved[2]) not in LEVELS:
+            return Seats(game.to_play.opponent, LEVELS[0])
+        return Seats({"B": Color.BLACK, "W": Color.WHITE}.get(saved[1]), int(saved[2]))
+
+    def note_in(self, game: Game) -> None:
+        """Writes them into the game's record, and replaces no name that someone else gave."""
+        info = game.info
+        computer = "none" if self.computer is None else self.computer.name[0]
+        info[_PROPERTY] = f"computer={computer} level={self.level}"
+        for color in Color:
+            key = f"P{color.name[0]}"
+            if re.fullmatch(rf"|{_PERSON}|go9 level \d", info.get(key, "")):
+                info[key] = f"go9 level {self.level}" if color is self.computer else _PERSON
+
+    def subject(self, color: Color) -> str:
+        """How a sentence about this player begins."""
+        if self.computer is None:
+            return color.name.title()
+        return "The computer" if color is self.computer else "You"
