@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from go9 import Board, Color
 from go9._cli.play.gaps import find_gap
 
