@@ -32,7 +32,11 @@ impl Rng {
     /// A uniform choice from `points`.
     #[inline]
     pub fn choose(&mut self, points: Bitboard) -> Option<Point> {
-        (!points.is_empty()).then(|| points.nth(self.below(points.len())))
+        if points.has_several() {
+            Some(points.nth(self.below(points.len())))
+        } else {
+            points.first()
+        }
     }
 }
 

@@ -1,6 +1,7 @@
-import go9
 import pytest
 from hypothesis import HealthCheck, settings
+
+import go9
 
 pytest.register_assert_rewrite("helpers")
 

@@ -5,8 +5,9 @@ import subprocess
 import sys
 import textwrap
 
-import go9
 import reference
+
+import go9
 from go9 import Color
 
 BLACK, WHITE = Color.BLACK, Color.WHITE

@@ -3,6 +3,7 @@ import os
 import sys
 
 import pytest
+
 from go9._atomic import replacing
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes and pipes")

@@ -1,11 +1,12 @@
 import copy
 from xml.etree import ElementTree
 
-import go9
 import numpy as np
 import pytest
-from go9 import Board
 from helpers import BLACK, KO, WHITE, diagram, played, points
+
+import go9
+from go9 import Board
 
 
 class Index:

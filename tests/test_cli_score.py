@@ -5,8 +5,9 @@ import json
 import sys
 from pathlib import Path
 
-import go9
 import pytest
+
+import go9
 from go9._cli import main
 
 ONE_STONE = "(;SZ[9]KM[6.5]{};B[ee];W[];B[])"

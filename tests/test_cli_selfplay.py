@@ -9,10 +9,11 @@ import subprocess
 import sys
 import weakref
 
-import go9
 import pytest
-from go9._cli import main
 from helpers import complaint, run_go9
+
+import go9
+from go9._cli import main
 
 PLAYERS = """
 def passer(game):

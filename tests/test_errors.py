@@ -4,13 +4,14 @@ import re
 import sys
 from contextlib import contextmanager
 
-import go9
 import numpy as np
 import pytest
-from go9 import Board, Game, Games, GoError, NotationError, Rules, selfplay
 from helpers import BLACK, KO, WHITE, diagram, output_of, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
+
+import go9
+from go9 import Board, Game, Games, GoError, NotationError, Rules, selfplay
 
 HUGE = 10**5000
 

@@ -2,10 +2,11 @@
 
 import copy
 
-import go9
 import pytest
-from go9 import Board, Game, Rules
 from helpers import BLACK, KO, WHITE, played, points, snapshot
+
+import go9
+from go9 import Board, Game, Rules
 
 
 def test_a_new_game():

@@ -2,13 +2,14 @@
 
 import pickle
 
-import go9
 import numpy as np
 import pytest
-from go9 import Games, Rules
 from helpers import BLACK, KO, contents, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
+
+import go9
+from go9 import Games, Rules
 
 
 def assorted():

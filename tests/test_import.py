@@ -3,9 +3,10 @@
 import pkgutil
 from pathlib import Path
 
-import go9
 import pytest
 from helpers import output_of, run_python
+
+import go9
 
 
 def test_a_whole_game_loads_neither_numpy_nor_rich():

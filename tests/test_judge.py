@@ -733,3 +733,131 @@ WEAK_BORDERS = {
 @cases(WEAK_BORDERS)
 def test_a_weak_border_that_both_accepted_stands(drawing):
     assert_judged_as_drawn(drawing)
+
+
+UNFINISHED = {
+    "an opening of 14 stones": """
+        . . . . . . . . .
+        . . . O . . . . .
+        . . . X O O . . .
+        . . . . X X . . .
+        . . . . . . . . .
+        . . . X . O O . .
+        . . X O . O X . .
+        . . . . X . . . .
+        . . . . . . . . .
+    """,
+    "an opening of 15 stones": """
+        . . . . . . . . .
+        . . O . . . . . .
+        . . X O . X . . .
+        . . X . . . O . .
+        . . . X . . . . .
+        . . . . X X X . .
+        . . O . X O . . .
+        . . . . O O . . .
+        . . . . . . . . .
+    """,
+    "four stones that fence off a corner": """
+        O . X . . . . . .
+        . X . . . . . . .
+        X . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+    """,
+}
+
+
+@cases(UNFINISHED)
+def test_an_open_board_loses_no_stone_that_has_a_chance(drawing):
+    assert_judged_as_drawn(drawing)
+
+
+DELICATE = {
+    "six on the side lives": """
+        . X O . . . O X .
+        . X O . . . O X .
+        . X O O O O O X .
+        . X X X X X X X .
+        . . . X . . X . .
+        X X X X X X X X X
+        O O X O O O X O O
+        . O O O . O O O .
+        . . . . . . . . .
+    """,
+    "six in the corner lives with outside liberties": """
+        . . . O . X . . .
+        . . . O . X . X .
+        O O O O . X . . .
+        X X X X X X X X X
+        X O O X O O X O O
+        O O . O O . O O .
+        . . . . . . . . .
+        . . O . . . O . .
+        . . . . . . . . .
+    """,
+    "a seki around three stones, with outside liberties": """
+        O . X X X . O X .
+        O O O O O O O X .
+        X X X . . X X X .
+        . . X X X X . . .
+        . X X O O X X X X
+        X X O O . O O O O
+        O O O . . . . . .
+        . . . . O . O x .
+        . . . . . . . O .
+    """,
+    "a seki with an eye each, and outside liberties": """
+        . X . O . O . X .
+        X X X O O O X X .
+        O . O X X X X . .
+        O O O O X . . . .
+        . . . O X . X . .
+        . O . O X X . . .
+        . . . O O X . X .
+        . . O . O X . . .
+        . . . . O X . . .
+    """,
+    "an eye loses to many liberties": """
+        . o o o o . X O .
+        o o o o o X X O .
+        X X X X X X . O .
+        . . . O O O O O .
+        O O O O . . . . .
+        . . . O O O O O O
+        O O O O X X O X X
+        X X X X X . X X .
+        . . . . . . . . .
+    """,
+    "a bent four whose corner is still open": """
+        . X . o X . . . .
+        X o o o X . X . .
+        . o X X X . . X X
+        o o X . X X X X O
+        X X X X X O O O O
+        X O O X O O . . .
+        O O . O O . . O .
+        . . . . . O . . .
+        . . . . . . . . .
+    """,
+    "two halves that can join in two ways": """
+        . X . X . X O . .
+        X X . X X X O . .
+        O O O O O O O O .
+        . . . . . . . . .
+        O O O . O O O O O
+        X X O O O X X O X
+        . X X X X X . X X
+        . . . . . . . . .
+        . . . . . . . . .
+    """,
+}
+
+
+@cases(DELICATE)
+def test_groups_whose_fate_one_careless_move_would_change(drawing):
+    assert_judged_as_drawn(drawing)

@@ -2,10 +2,11 @@
 
 import pickle
 
-import go9
 import pytest
-from go9 import _core
 from helpers import KO, complaint, contents, output_of, played, run_go9
+
+import go9
+from go9 import _core
 
 KERNELS = ["avx512", "avx2", "portable"]
 each_kernel = pytest.mark.parametrize("kernel", _core.available_kernels())

@@ -2,8 +2,9 @@
 
 import random
 
-import go9
 import pytest
+
+import go9
 
 pyspiel = pytest.importorskip("pyspiel")
 

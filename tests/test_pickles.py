@@ -5,10 +5,11 @@ import pickle
 import pickletools
 from pathlib import Path
 
-import go9
 import pytest
-from go9 import Board, Game, Games, Rules
 from helpers import BLACK, KO, WHITE, contents, diagram, output_of, played, points, snapshot
+
+import go9
+from go9 import Board, Game, Games, Rules
 
 STORED = Path(__file__).parent / "stored"
 RULES = Rules(komi=-2.25, scoring="area", remove_dead=False, seki_territory=False)

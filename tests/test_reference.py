@@ -3,13 +3,14 @@
 import random
 from collections import Counter
 
-import go9
 import numpy as np
 import pytest
 import reference
 from helpers import BLACK, KO, WHITE, played, position_of, snapshot
 from hypothesis import example, given
 from hypothesis import strategies as st
+
+import go9
 
 
 class Twins:

@@ -4,6 +4,7 @@ import sys
 import textwrap
 
 import pytest
+
 from go9 import PASS, Board, Game, Rules
 from go9._render import draw_board, draw_sum, is_fancy
 

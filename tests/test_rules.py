@@ -1,8 +1,9 @@
 """The rules of play, each with its position. A partial diagram is the board's top left corner."""
 
-import go9
 import pytest
 from helpers import BLACK, KO, WHITE, diagram, played, points, snapshot
+
+import go9
 
 
 def refusal(game, move, **options):

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from go9 import Game, Rules
 from helpers import BLACK, WHITE, diagram, played, points
+
+from go9 import Game, Rules
 
 TWO_WALLS = ". . X . . . O . .\n" * 9
 DEAD_STONE = """

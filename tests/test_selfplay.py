@@ -8,11 +8,9 @@ import threading
 from collections import Counter
 from itertools import pairwise
 
-import go9
 import numpy as np
 import pytest
 import reference
-from go9 import Game, Rules, selfplay
 from helpers import (
     BLACK,
     KO,
@@ -25,6 +23,9 @@ from helpers import (
     position_of,
     snapshot,
 )
+
+import go9
+from go9 import Game, Rules, selfplay
 
 # A call for a few games takes a different path from one that fills the vector kernel.
 FEW, MANY = 5, 60

@@ -4,12 +4,13 @@ import contextlib
 import pickle
 import warnings
 
-import go9
 import pytest
-from go9 import Game, SgfError, SgfWarning
-from go9._sgf import limits
 from hypothesis import given
 from hypothesis import strategies as st
+
+import go9
+from go9 import Game, SgfError, SgfWarning
+from go9._sgf import limits
 
 
 def record(name):

@@ -4,8 +4,9 @@ import codecs
 import subprocess
 import sys
 
-import go9
 import pytest
+
+import go9
 from go9 import PASS, Board, Color, Game, Rules, SgfError, SgfWarning
 
 B, W = Color.BLACK, Color.WHITE

@@ -7,11 +7,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import go9
 import pytest
-from go9 import PASS, Board, Color, Game, Rules, SgfError, SgfWarning
 from hypothesis import example, given
 from hypothesis import strategies as st
+
+import go9
+from go9 import PASS, Board, Color, Game, Rules, SgfError, SgfWarning
 
 B, W = Color.BLACK, Color.WHITE
 GNU_GO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))

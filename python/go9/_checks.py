@@ -3,7 +3,7 @@
 import operator
 import os
 import sys
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeGuard, TypeVar
 
 from go9._color import Color
 from go9._errors import GoError
@@ -21,8 +21,13 @@ def instance(name: str, value: object, kind: type[T]) -> T:
     return value
 
 
+def _is_integer(value: object) -> TypeGuard[SupportsIndex]:
+    # A protocol's isinstance takes microseconds.
+    return hasattr(type(value), "__index__") and not isinstance(value, bool)
+
+
 def integer(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+    if not _is_integer(value):
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
     number = operator.index(value)
     if not least <= number <= most:
@@ -34,7 +39,7 @@ def integer(name: str, value: object, least: int, most: int) -> int:
 def color(value: object) -> Color:
     if isinstance(value, Color):
         return value
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+    if not _is_integer(value):
         raise TypeError(f"a colour is Color.BLACK or Color.WHITE, not {type(value).__name__}")
     if operator.index(value) not in (1, -1):
         raise GoError("a colour is Color.BLACK (1) or Color.WHITE (-1)")

@@ -214,6 +214,15 @@ class Game:
 
     __copy__ = copy
 
+    def _on_turn(self, color: Color) -> "Game":
+        """A copy in which `color` is to play, for a player that is asked out of turn."""
+        game = self.copy()
+        if self.to_play is not color:
+            # The skipped turn is a pass that counts for nothing: another would not end the game.
+            board, _, _ = self._board._after(PASS, None)
+            game._history[len(self._history) if self.moves else 0 :] = [(board, PASS, 0)]
+        return game
+
     def __deepcopy__(self, memo: object) -> "Game":
         return self.copy()
 

@@ -5,7 +5,7 @@ from go9._search import Search
 
 # The simulations, and the share of careless moves. Even the first level searches enough to close
 # its borders and to know when the game is over.
-_LEVELS = {1: (300, 0.75), 2: (300, 0.25), 3: (300, 0.0), 4: (3000, 0.0)}
+_LEVELS = {1: (200, 0.7), 2: (200, 0.25), 3: (200, 0.0), 4: (2500, 0.0)}
 _SECONDS = 1.8
 _MOST_THREADS = 8
 

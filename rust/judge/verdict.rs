@@ -2,7 +2,7 @@
 
 use super::Unconditional;
 use super::survey::{MOST_ROLLOUTS, Survey};
-use super::weighing::{Candidate, candidates};
+use super::weighing::{Candidate, candidates, hopeless};
 use crate::board::{Bitboard, Board, Color, POINTS, Symmetry};
 
 /// Stones that can reach this many points which no opposing stone touches are not trapped.
@@ -10,7 +10,11 @@ const OPEN_ROOM: u32 = 2 * POINTS as u32 / 3;
 
 /// After each number of rollouts, the judge stops if the best verdict leads by this much. It always
 /// stops if no group is in doubt.
-const STAGES: [(u32, f32); 4] = [(12, 8.0), (32, 4.0), (96, 2.0), (MOST_ROLLOUTS, 0.0)];
+const STAGES: [(u32, f32); 4] = [(16, 8.0), (40, 5.0), (96, 2.5), (MOST_ROLLOUTS, 0.0)];
+
+/// With more contested points than this, the players stopped before they had closed their borders.
+const MOST_CONTESTED: usize = 16;
+const ROLLOUTS_IF_OPEN: u32 = 96;
 
 /// Whether every empty point is a one-point eye and every group has two, as at the end of a random
 /// game. All stones are then unconditionally alive.
@@ -52,9 +56,18 @@ pub fn possible_verdicts(board: &Board) -> Vec<Candidate> {
     let (mut survey, mut verdicts) = (Survey::new(board, undecided), Vec::new());
     for (rollouts, lead) in STAGES {
         survey.extend_to(rollouts);
+        if survey.contested() > MOST_CONTESTED {
+            if rollouts < ROLLOUTS_IF_OPEN {
+                continue;
+            }
+            return vec![hopeless(board, &survey, certain)];
+        }
         verdicts = candidates(board, &survey, certain);
         verdicts.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
-        if verdicts.get(1).is_none_or(|second| second.cost() - verdicts[0].cost() >= lead) {
+        let is_clear = |second: &Candidate| {
+            second.cost() - verdicts[0].cost() >= lead && !verdicts[0].overrules_the_rollouts()
+        };
+        if verdicts.get(1).is_none_or(is_clear) {
             break;
         }
     }
@@ -64,6 +77,10 @@ pub fn possible_verdicts(board: &Board) -> Vec<Candidate> {
 /// The stones that are dead for certain, and those that are neither that nor certainly alive.
 fn what_is_certain(board: &Board) -> (Bitboard, Bitboard) {
     let (mut dead, mut undecided) = (Bitboard::EMPTY, board.occupied());
+    // A few scattered stones can fence off a corner, but they make no territory yet.
+    if undecided.len() <= 4 && !undecided.neighbors().meets(undecided) {
+        return (dead, Bitboard::EMPTY);
+    }
     for color in Color::BOTH {
         let (own, theirs) = (board.stones(color), board.stones(!color));
         let safe = Unconditional::of(board, color);

@@ -23,6 +23,11 @@ impl Candidate {
     pub fn cost(&self) -> f32 {
         self.evidence.iter().zip(WEIGHTS).map(|(amount, weight)| amount * weight).sum()
     }
+
+    /// Whether the clusters that it calls dead more often live.
+    pub fn overrules_the_rollouts(&self) -> bool {
+        self.evidence[1] > 0.0
+    }
 }
 
 /// Groups of one colour that live or die in much the same rollouts.
@@ -44,7 +49,7 @@ pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Can
         }
         if lived * 32 <= n {
             dead |= fate.stones;
-        } else if (n - lived) * 16 > n {
+        } else if (n - lived + 3) * 5 > n {
             match clusters.iter_mut().find(|cluster| share_a_fate(&cluster.leader, &fate, n)) {
                 Some(cluster) => cluster.stones |= fate.stones,
                 None => clusters.push(Cluster { leader: fate, stones: fate.stones }),
@@ -84,6 +89,21 @@ pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Can
         Candidate { dead, evidence }
     };
     (0..1 << clusters.len()).map(candidate).collect()
+}
+
+/// The verdict on a game that stopped with much of the board still open, where borders tell
+/// nothing: a group is dead if it hardly ever lives, or seldom does and is shut in.
+pub fn hopeless(board: &Board, survey: &Survey, certain: Bitboard) -> Candidate {
+    let living_at_most = |part: u32| -> Bitboard {
+        let fates = survey.fates.iter().filter(|fate| fate.lived.count() * part <= survey.rollouts);
+        certain | fates.map(|fate| fate.stones).collect()
+    };
+    let count = Count::with_dead(board, &Rules::DEFAULT, living_at_most(4));
+    let shut_in: Bitboard = Color::BOTH
+        .into_iter()
+        .map(|color| board.stones(color) & count.territory[!color])
+        .collect();
+    Candidate { dead: living_at_most(24) | shut_in, evidence: Default::default() }
 }
 
 /// Whether two groups' fates differ less than a third as often as those of unrelated groups would.

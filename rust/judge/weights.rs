@@ -4,15 +4,15 @@
 #[rustfmt::skip]
 pub const WEIGHTS: [f32; 6] = [
     // Each doubtful cluster that is dead.
-    0.16,
+    -0.37,
     // The log odds that those clusters live in a rollout.
-    0.70,
+    0.58,
     // Each of them that does not lie in the opponent's territory.
-    2.69,
+    2.85,
     // Dead stones of both colours touch.
-    1.85,
+    1.87,
     // How open the neutral regions are.
-    1.47,
+    1.49,
     // Each family that lives with neither two eyes nor a seki.
-    2.26,
+    1.70,
 ];

@@ -61,7 +61,7 @@ pub fn decide(game: &Game, rules: &Rules, choices: &[Choice], ownership: &Owners
             // Once the opponent has passed, there is no threat left to guard against.
             !ends_the_game && (points > 1.5 || chances > 0.1)
         } else if count.territory[!us].contains(point) {
-            !hopeless.contains(point) && choice.win_rate > 0.1
+            ours.contains(point) || (!hopeless.contains(point) && choice.win_rate > 0.1)
         } else {
             (points > 0.4 || chances > 0.05) && (!hopeless.contains(point) || choice.win_rate > 0.1)
         }

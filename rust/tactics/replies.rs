@@ -1,11 +1,8 @@
 //! Answers to the opponent's last move. Each function gives the moves to draw among.
 
-use super::shape::dividers;
+use super::shape::{dividers, small_space};
 use super::{after, ladder_atari, rescues};
 use crate::board::{Bitboard, Board, Point};
-
-/// An eye space with more points than this has two eyes whoever moves first.
-const LARGEST_SPACE: u32 = 6;
 
 /// Saves a group that `last` put in atari, or takes `last` if that is in atari.
 #[inline]
@@ -37,23 +34,24 @@ pub fn to_atari(board: &Board, last: Point) -> Bitboard {
     board.liberties(threatened).into_iter().filter(gets_away).collect()
 }
 
-/// Takes the vital point of a small eye space that `last` has shaped.
+/// Takes the vital point of a small eye space that `last` has shaped or entered.
 #[inline]
 pub fn to_eye_space(board: &Board, last: Point) -> Bitboard {
     let (us, empty) = (board.to_play(), board.empty());
-    let inside = !board.stones(!us);
-    let (mut seeds, mut vital) = (last.neighbors() & inside, Bitboard::EMPTY);
+    let (own, theirs) = (board.stones(us), board.stones(!us));
+    let mut vital = Bitboard::EMPTY;
+    if last.around().meets(own)
+        && let Ok(space) = small_space(!own, last)
+    {
+        vital = dividers(space, space & empty);
+    }
+    // A stone that stands alone encloses nothing.
+    let mut seeds =
+        if last.around().meets(theirs) { last.neighbors() - theirs } else { Bitboard::EMPTY };
     while let Some(seed) = seeds.first() {
-        let mut space = seed.alone() | (seed.neighbors() & inside);
-        while space.len() <= LARGEST_SPACE {
-            let grown = space | (space.neighbors() & inside);
-            if grown == space {
-                vital |= dividers(space, space & empty);
-                break;
-            }
-            space = grown;
-        }
-        seeds -= space;
+        let space =
+            small_space(!theirs, seed).inspect(|&space| vital |= dividers(space, space & empty));
+        seeds -= space.unwrap_or_else(|seen| seen);
     }
     if vital.is_empty() { vital } else { vital - board.eyes(us) - board.ko_ban() }
 }

@@ -26,12 +26,40 @@ pub fn is_sound_with(board: &Board, point: Point, group: Bitboard, liberties: Bi
     }
 }
 
-/// Whether a move neither answers nor makes an atari. Then it is no reason for a large group to go
-/// down to two liberties, which is how a seki with a third one is lost.
+/// Whether a move neither connects, nor answers or makes an atari. Then it is no reason for a large
+/// group to go down to two liberties, which is how a seki with a third one is lost.
 fn is_idle(board: &Board, point: Point) -> bool {
     let mut opponents = board.stones(!board.to_play()).parts_at(point.neighbors());
     !point.neighbors().meets(board.in_atari())
+        && !connects(board, point)
         && opponents.all(|group| board.liberties(group).len() > 2)
+}
+
+fn connects(board: &Board, point: Point) -> bool {
+    let own = board.stones(board.to_play());
+    let beside = point.neighbors() & own;
+    beside.first().is_some_and(|first| {
+        beside.has_several() && !beside.is_within(own.connected_to(first.alone()))
+    })
+}
+
+/// Whether a move fills a liberty that a group short of eyes and of liberties shares with an
+/// opposing one. In a race that comes last, and it may turn out to be a seki.
+#[inline]
+pub fn can_wait(board: &Board, point: Point, group: Bitboard, liberties: Bitboard) -> bool {
+    let us = board.to_play();
+    (2..=4).contains(&liberties.len())
+        && group.len() >= 4
+        && !point.neighbors().meets(board.in_atari())
+        && !(liberties & board.enclosed(us)).has_several()
+        && !connects(board, point)
+        && board.stones(!us).parts_at(point.neighbors()).any(|theirs| {
+            let liberties = board.liberties(theirs);
+            // An atari that wins the race does not wait, unless the prize is a single eye.
+            (liberties.len() > 2 || is_killing_shape(theirs))
+                && liberties.len() <= 5
+                && !(liberties & board.enclosed(!us)).has_several()
+        })
 }
 
 /// Whether a move that leaves its `group` one liberty can be of use: a capture, a throw-in, or a

@@ -1,7 +1,7 @@
 //! Quick games to the very end by a player who answers threats and leaves a seki alone.
 
-use super::restraint::{is_sound, is_sound_with, prepares};
-use super::shape::{ELSEWHERE, is_bent_four, reply_weight};
+use super::restraint::{can_wait, is_sound, is_sound_with, prepares};
+use super::shape::{ELSEWHERE, dividers, is_bent_four, reply_weight, small_space};
 use super::{after, replies};
 use crate::board::{Bitboard, Board, Color, Move, Point};
 use crate::random::Rng;
@@ -31,16 +31,17 @@ impl<'a> Rollout<'a> {
     /// Plays until both sides pass, tells `played` of each stone, and returns each side's area.
     #[inline]
     pub fn finish(mut self, mut played: impl FnMut(Color, Point)) -> [Bitboard; 2] {
-        let mut passed = false;
+        // It takes a third pass to stop, since some moves wait for the opponent to pass.
+        let mut passes = 0;
         for _ in 0..MOST_MOVES {
             self.last = self.choose();
             match self.last {
                 Some(point) => played(self.board.to_play(), point),
-                None if passed => break,
+                None if passes == 2 => break,
                 None => {}
             }
             // A pass that waits out a ko ban is no offer to stop.
-            passed = self.last.is_none() && self.board.ko().is_none();
+            passes = if self.last.is_none() && self.board.ko().is_none() { passes + 1 } else { 0 };
             self.board.play_legal(self.last.map_or(Move::PASS, Move::from));
         }
         self.areas()
@@ -108,7 +109,10 @@ impl<'a> Rollout<'a> {
                 && !point.neighbors().is_within(board.stones(board.to_play()))
                 && {
                     let (group, liberties) = after(board, board.to_play(), point);
-                    liberties.has_several() && is_sound_with(board, point, group, liberties)
+                    liberties.has_several()
+                        && is_sound_with(board, point, group, liberties)
+                        && !can_wait(board, point, group, liberties)
+                        && self.in_own_eye_space(point).is_none()
                 });
         is_good.then_some(point)
     }
@@ -120,7 +124,15 @@ impl<'a> Rollout<'a> {
         let (empty, own) = (board.empty(), board.stones(us));
         let mut candidates =
             board.legal_points() - (board.enclosed(us) - (own & board.in_atari()).neighbors());
+        let mut waiting = None;
         while let Some(point) = self.rng.choose(candidates) {
+            if let Some(space) = self.in_own_eye_space(point) {
+                if let Some(vital) = self.rng.choose(dividers(space, space)) {
+                    return Some(vital);
+                }
+                candidates -= space;
+                continue;
+            }
             let open = point.neighbors() & empty;
             if open.has_several() {
                 return Some(point);
@@ -134,9 +146,11 @@ impl<'a> Rollout<'a> {
             }
             let (group, liberties) = after(board, us, point);
             if is_sound_with(board, point, group, liberties) {
-                return Some(point);
-            }
-            if liberties.len() == 1
+                if !can_wait(board, point, group, liberties) {
+                    return Some(point);
+                }
+                waiting = Some(point);
+            } else if liberties.len() == 1
                 && let Some(liberty) = liberties.first()
                 && prepares(board, point, liberty)
             {
@@ -144,7 +158,18 @@ impl<'a> Rollout<'a> {
             }
             candidates -= point.alone();
         }
-        None
+        waiting.filter(|_| self.last.is_none())
+    }
+
+    /// The small eye space of several empty points that the mover encloses around `point`.
+    #[inline]
+    fn in_own_eye_space(&self, point: Point) -> Option<Bitboard> {
+        let (own, theirs) =
+            (self.board.stones(self.board.to_play()), self.board.stones(!self.board.to_play()));
+        if point.neighbors().meets(theirs) || !point.neighbors().meets(own) {
+            return None;
+        }
+        small_space(!own, point).ok().filter(|space| space.has_several() && !space.meets(theirs))
     }
 
     fn areas(&self) -> [Bitboard; 2] {
@@ -167,10 +192,13 @@ impl<'a> Rollout<'a> {
 /// threat is left.
 fn killed_by_bent_four(board: &Board, color: Color, shared: Bitboard) -> Bitboard {
     let kills = |three: Bitboard| {
-        let liberties = board.liberties(three);
+        let liberties = three.border() & board.empty();
         let wall = board.stones(!color).connected_to(three.neighbors());
         let bends = liberties.into_iter().any(|point| is_bent_four(three | point.alone()));
-        (bends && liberties.len() == 2 && board.liberties(wall) == liberties).then_some(wall)
+        (bends && liberties.len() == 2 && board.liberties(wall) - three == liberties)
+            .then_some(wall)
     };
-    board.stones(color).parts_at(shared.neighbors()).filter_map(kills).collect()
+    // The corner itself may still be open between two of them.
+    let corners = board.enclosed(color) - board.eyes(color);
+    (board.stones(color) | corners).parts_at(shared.neighbors()).filter_map(kills).collect()
 }

@@ -42,6 +42,22 @@ pub fn reply_weight(board: &Board, point: Point) -> u32 {
     REPLIES[usize::from(shape_at(board, point))].into()
 }
 
+/// The part of `inside` that holds `seed`, if it is small enough for one move to decide how many
+/// eyes it makes. Otherwise the error is as much of it as was looked at.
+#[inline]
+pub fn small_space(inside: Bitboard, seed: Point) -> Result<Bitboard, Bitboard> {
+    let mut space = seed.alone() | (seed.neighbors() & inside);
+    loop {
+        let grown = space | (space.neighbors() & inside);
+        if grown.len() > 6 {
+            return Err(grown);
+        } else if grown == space {
+            return Ok(space);
+        }
+        space = grown;
+    }
+}
+
 /// Those of the `open` points of an eye space that divide it, and have the most neighbours in it.
 #[inline]
 pub fn dividers(space: Bitboard, open: Bitboard) -> Bitboard {

@@ -65,9 +65,7 @@ def main() -> None:
         optimizer.step()
         schedule.step()
         hits.append((logits.argmax(1) == moves).float().mean().item())
-    print(
-        f"{len(planes):,} positions; the first move is KataGo's in {np.mean(hits[-200:]):.1%}"
-    )
+    print(f"{len(planes):,} positions; the first move is KataGo's in {np.mean(hits[-200:]):.1%}")
     network.write(Path(__file__).parents[1] / "search" / "priors.bin")
 
 

@@ -63,7 +63,7 @@ class Engine:
 
     def choose(self, color: Color) -> int | None:
         """The player's legal move, or `None` if it resigns."""
-        game, player = _on_turn(self.game, color), self._player
+        game, player = self.game._on_turn(color), self._player
         if isinstance(player, Search):
             empty = sum(game._board[point] is None for point in range(PASS))
             return player._move_or_resign(game, seconds=self.clocks[color].allowance(empty))
@@ -88,16 +88,3 @@ def _rounded(komi: float) -> float:
     fraction, whole = math.modf(min(abs(komi), MOST_KOMI))
     quarters = min(max(round(4 * fraction), 1), 3) if fraction else 0
     return math.copysign(whole + quarters / 4, komi)
-
-
-def _on_turn(game: Game, color: Color) -> Game:
-    """A copy in which `color` is to play."""
-    if game.to_play is color:
-        return game.copy()
-    board, _, _ = game._board._after(PASS, None)
-    if not game.moves:
-        return Game(rules=game.rules, start=board)
-    # The skipped turn is a pass that counts for nothing: a pass in reply would not end the game.
-    game = game.copy()
-    game._history.append((board, PASS, 0))
-    return game

@@ -86,15 +86,19 @@ impl<W: Word> Boards<W> {
                 self.airless[row][column] = across & stones[up][column] & stones[down][column];
             }
         }
-        while self.sweep::<true>().any() && self.sweep::<false>().any() {}
+        // Among hundreds of games, some always need three sweeps, so only later ones look back.
+        self.sweep::<true, false>();
+        self.sweep::<false, false>();
+        while self.sweep::<true, true>().any() && self.sweep::<false, true>().any() {}
     }
 
-    /// Carries liberties down or up the board, filling each row both ways. Returns the lanes in
-    /// which one could still travel against the sweep.
+    /// Carries liberties down or up the board, filling each row both ways. With `LOOK_BACK`,
+    /// it returns the lanes in which one could still travel against the sweep.
     #[inline(always)]
-    fn sweep<const DOWN: bool>(&mut self) -> W {
+    fn sweep<const DOWN: bool, const LOOK_BACK: bool>(&mut self) -> W {
         let mut unsettled = W::NONE;
-        for i in 0..SIZE {
+        // Each sweep but the first starts on the row that the last one has just filled.
+        for i in usize::from(LOOK_BACK || !DOWN)..SIZE {
             let (row, from) =
                 if DOWN { (i, beside(i).0) } else { (SIZE - 1 - i, beside(SIZE - 1 - i).1) };
             let (own, before) = (&self.own, self.airless[from]);
@@ -113,7 +117,7 @@ impl<W: Word> Boards<W> {
                 line[column] =
                     line[column] & (line[column + 1] | (own[row][column] ^ own[row][column + 1]));
             }
-            if i > 0 {
+            if LOOK_BACK {
                 for column in 0..SIZE {
                     let cut_off = line[column] | (own[row][column] ^ own[from][column]);
                     unsettled = unsettled | before[column].without(cut_off);

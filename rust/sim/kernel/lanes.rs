@@ -17,20 +17,14 @@ const RECORD: usize = 256;
 const LOGGED: u64 = 0x8080_8080_8080_8080;
 
 /// A game from its start until it is its turn to be added to the outcomes.
-#[derive(Clone)]
-struct Entry {
-    moves: [u8; RECORD],
-    length: usize,
-    ending: Ending,
-}
-
 #[derive(Clone, Copy)]
-enum Ending {
+enum Entry {
     Running,
     /// The random player made both passes, so every stone is unconditionally alive and White has
     /// every point that Black has not.
     Settled {
         black_area: Bitboard,
+        length: usize,
     },
     /// The game needs the judge or more room.
     Other,
@@ -44,9 +38,11 @@ struct Lanes<'a, W> {
     passed: W,
     /// The lanes that hold a game which has not been taken out yet.
     busy: W,
-    /// A ring of the games in `written..started`, by number, and each lane's place in it.
+    /// A ring of the games in `written..started`, by number.
     entries: Vec<Entry>,
-    entry_of: Vec<usize>,
+    /// The entries' moves, [`RECORD`] bytes each, and where each lane writes its next one.
+    records: Vec<u8>,
+    cursors: Vec<[u32; 64]>,
     written: u64,
     started: u64,
     run: &'a Run<'a>,
@@ -67,8 +63,10 @@ pub fn play<W: Word>(
         running: W::NONE,
         passed: W::NONE,
         busy: W::NONE,
-        entries: vec![Entry { moves: [0; RECORD], length: 0, ending: Ending::Running }; ring],
-        entry_of: vec![0; W::LANES],
+        entries: vec![Entry::Running; ring],
+        // The last record takes the writes of the lanes without a game.
+        records: vec![0; (ring + 1) * RECORD],
+        cursors: vec![[(ring * RECORD) as u32; 64]; W::LIMBS],
         written: numbers.start,
         started: numbers.start,
         run,
@@ -104,8 +102,8 @@ impl<W: Word> Lanes<'_, W> {
                 free &= free - 1;
                 self.started += 1;
                 self.dice.seed(lane, &Rng::new(self.run.seed, number));
-                self.entry_of[lane] = place;
-                (self.entries[place].length, self.entries[place].ending) = (0, Ending::Running);
+                self.cursors[limb][bit] = (place * RECORD) as u32;
+                self.entries[place] = Entry::Running;
                 fresh.limbs_mut()[limb] |= 1 << bit;
                 if self.run.starts.len() > 1 {
                     self.load(std::mem::replace(&mut fresh, W::NONE), self.run.start_of(number));
@@ -155,24 +153,33 @@ impl<W: Word> Lanes<'_, W> {
     #[inline(always)]
     fn record(&mut self, log: &mut [W; 64]) {
         transpose(log);
-        let longest = self.run.max_moves.min(RECORD - ROUND);
+        let longest = self.run.max_moves.min(RECORD - ROUND - 1);
         for limb in 0..W::LIMBS {
-            for bit in 0..64 {
-                let moves = log[bit].limbs()[limb];
-                if moves == 0 {
-                    continue;
-                }
-                let entry = &mut self.entries[self.entry_of[limb * 64 + bit]];
-                entry.moves[entry.length..][..ROUND]
-                    .copy_from_slice(&(moves & !LOGGED).to_le_bytes());
-                entry.length += (moves & LOGGED).count_ones() as usize;
-                if entry.length > longest {
-                    entry.ending = Ending::Other;
-                    self.running.limbs_mut()[limb] &= !(1 << bit);
-                    self.busy.limbs_mut()[limb] &= !(1 << bit);
+            let (records, mut most) = (self.records.as_mut_slice(), 0);
+            for (cursor, word) in self.cursors[limb].iter_mut().zip(&*log) {
+                let (moves, at) = (word.limbs()[limb], *cursor as usize);
+                records[at..at + ROUND].copy_from_slice(&(moves & !LOGGED).to_le_bytes());
+                *cursor += (moves & LOGGED).count_ones();
+                most = most.max(*cursor as usize % RECORD);
+            }
+            if most > longest {
+                for bit in 0..64 {
+                    if self.cursors[limb][bit] as usize % RECORD > longest {
+                        self.release(limb, bit, |_| Entry::Other);
+                    }
                 }
             }
         }
+    }
+
+    /// Frees a lane, and notes how its game ended, given its length.
+    #[inline(always)]
+    fn release(&mut self, limb: usize, bit: usize, entry: impl FnOnce(usize) -> Entry) {
+        let idle = (self.entries.len() * RECORD) as u32;
+        let cursor = std::mem::replace(&mut self.cursors[limb][bit], idle) as usize;
+        self.entries[cursor / RECORD] = entry(cursor % RECORD);
+        self.running.limbs_mut()[limb] &= !(1 << bit);
+        self.busy.limbs_mut()[limb] &= !(1 << bit);
     }
 
     /// Frees the lanes whose games have ended, and notes their areas.
@@ -182,7 +189,6 @@ impl<W: Word> Lanes<'_, W> {
         if !ended.any() {
             return;
         }
-        self.busy = self.running;
         self.boards.black_area(&mut planes.as_flattened_mut().as_chunks_mut::<POINTS>().0[0]);
         transpose(&mut planes[0]);
         transpose(&mut planes[1]);
@@ -193,10 +199,10 @@ impl<W: Word> Lanes<'_, W> {
                 lanes &= lanes - 1;
                 let (low, high) = (planes[0][bit].limbs()[limb], planes[1][bit].limbs()[limb]);
                 let black_area = Bitboard::from_bits(u128::from(high) << 64 | u128::from(low));
-                let entry = &mut self.entries[self.entry_of[limb * 64 + bit]];
                 // After a single move, the first of the two passes was the start's.
-                entry.ending =
-                    if entry.length > 1 { Ending::Settled { black_area } } else { Ending::Other };
+                self.release(limb, bit, |length| {
+                    if length > 1 { Entry::Settled { black_area, length } } else { Entry::Other }
+                });
             }
         }
     }
@@ -205,15 +211,15 @@ impl<W: Word> Lanes<'_, W> {
     #[inline(always)]
     fn write(&mut self, outcomes: &mut Outcomes, watch: &mut Watch) -> Result<(), Stopped> {
         while self.written < self.started {
-            let entry = &self.entries[self.place_in_ring(self.written)];
-            match entry.ending {
-                Ending::Running => break,
-                Ending::Settled { black_area } => {
-                    let moves = &entry.moves[..entry.length];
+            let place = self.place_in_ring(self.written);
+            match self.entries[place] {
+                Entry::Running => break,
+                Entry::Settled { black_area, length } => {
+                    let moves = &self.records[place * RECORD..][..length];
                     let margin = settled_margin(self.run, self.written, moves, black_area);
                     outcomes.push(moves, margin, [black_area, !black_area], true);
                 }
-                Ending::Other => {
+                Entry::Other => {
                     watch.check()?;
                     self.run.play_plainly(self.written, outcomes);
                 }
