@@ -13,7 +13,7 @@ BLACK, WHITE = Color.BLACK, Color.WHITE
 
 
 def position(text, color=BLACK, passed=False, **rules):
-    """The game in which `color` moves, as drawn for Black and with the colours swapped for White."""
+    """The game in which `color` moves. It is drawn for Black, and recoloured for White."""
     stones = Board.from_diagram(text).to_numpy() * int(color)
     rules["komi"] = rules.get("komi", 6.5) * int(color)
     game = Game(rules=Rules(**rules), start=Board(stones, to_play=-color if passed else color))

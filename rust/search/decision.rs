@@ -4,9 +4,10 @@
 //! the end of a game, each move is therefore compared with the count as the board stands.
 
 use super::estimate::outcome;
-use crate::board::{Bitboard, Move, POINTS, Point};
+use crate::board::{Bitboard, Board, Move, POINTS, Point};
 use crate::judge::{Count, Rules};
 use crate::sim::Game;
+use crate::tactics::{after, is_sound};
 
 /// A game with more points in doubt than this is not near its end.
 const MOST_CONTESTED: u32 = 14;
@@ -34,8 +35,59 @@ impl Ownership {
     }
 }
 
-/// `choices` are in the search's order of preference, and include the pass.
-pub fn decide(game: &Game, rules: &Rules, choices: &[Choice], ownership: &Ownership) -> Move {
+/// The moves that finish a game cleanly, though each may gain nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Chores {
+    /// They claim what the search expects to own and the count does not give: they close a border,
+    /// or capture stones that the count takes for alive.
+    claims: Bitboard,
+    /// They settle a question: a last ko, a group in doubt, or a neutral point whose filling may
+    /// call for a protective move.
+    questions: Bitboard,
+}
+
+impl Chores {
+    pub fn new(board: &Board, count: &Count, ownership: &Ownership) -> Chores {
+        let (us, neutral) = (board.to_play(), count.neutral());
+        let hopeless = !ownership.above(-0.8);
+        let between = count.living[0].neighbors() & count.living[1].neighbors();
+        let unclaimed = neutral.connected_to((neutral - between) & ownership.above(0.5));
+        let uncaptured = board.liberties(count.living[!us] & ownership.above(0.8));
+
+        let living = count.living[0] | count.living[1];
+        let groups = count.living.into_iter().flat_map(Bitboard::parts);
+        let short: Bitboard = groups.filter(|&group| board.liberties(group).len() <= 4).collect();
+        let in_doubt = (board.occupied() - ownership.above(0.8) - hopeless).neighbors();
+        let open = neutral.connected_to(neutral - between) - hopeless;
+        let questions = board.liberties(living & board.in_atari())
+            | (neutral & short.neighbors())
+            | open
+            | (in_doubt - count.territory[us] - hopeless);
+        let is_safe = |&point: &Point| {
+            is_sound(board, point)
+                && (after(board, us, point).1.has_several()
+                    || point.neighbors().meets(board.in_atari()))
+        };
+        Chores {
+            claims: (unclaimed | uncaptured) & ownership.above(-0.5),
+            questions: (questions & board.legal_points()).into_iter().filter(is_safe).collect(),
+        }
+    }
+
+    pub fn all(self) -> Bitboard {
+        self.claims | self.questions
+    }
+}
+
+/// `choices` are in the search's order of preference, and include the pass. `count` gives the count
+/// as the board stands, which is slow and seldom needed.
+pub fn decide(
+    game: &Game,
+    rules: &Rules,
+    count: impl Fn() -> Count,
+    choices: &[Choice],
+    ownership: &Ownership,
+) -> Move {
     let stones = || choices.iter().filter_map(|choice| Some((choice.mv.point()?, choice)));
     let Some((_, best)) = stones().next() else { return Move::PASS };
     let (board, ends_the_game) = (&game.board, game.passes > 0);
@@ -44,7 +96,7 @@ pub fn decide(game: &Game, rules: &Rules, choices: &[Choice], ownership: &Owners
         return best.mv;
     }
 
-    let count = Count::new(board, rules);
+    let count = count();
     let counted = count.margin(board, rules) * f32::from(us.sign());
     if ends_the_game && counted > 0.0 && best.win_rate < 0.8 {
         return Move::PASS;
@@ -52,33 +104,31 @@ pub fn decide(game: &Game, rules: &Rules, choices: &[Choice], ownership: &Owners
         return best.mv;
     }
     let pass = choices.iter().find(|choice| choice.mv == Move::PASS).expect("a pass is legal");
-    let (ours, hopeless) = (ownership.above(0.5), !ownership.above(-0.5));
+    let (ours, theirs) = (ownership.above(0.5), !ownership.above(-0.5));
     let gains = |&(point, choice): &(Point, &Choice)| {
         let (points, chances) = (choice.margin - pass.margin, choice.win_rate - pass.win_rate);
+        let has_hope = choice.win_rate > 0.1;
         if choice.visits == 0 || pass.visits == 0 || choice.visits * 8 < best.visits {
             false
         } else if count.territory[us].contains(point) {
             // Once the opponent has passed, there is no threat left to guard against.
             !ends_the_game && (points > 1.5 || chances > 0.1)
         } else if count.territory[!us].contains(point) {
-            ours.contains(point) || (!hopeless.contains(point) && choice.win_rate > 0.1)
+            ours.contains(point) || (!theirs.contains(point) && has_hope)
         } else {
-            (points > 0.4 || chances > 0.05) && (!hopeless.contains(point) || choice.win_rate > 0.1)
+            (points > 0.4 || chances > 0.05) && (!theirs.contains(point) || has_hope)
         }
     };
-    if let Some((_, choice)) = stones().find(gains) {
-        return choice.mv;
-    }
-
-    // What the search expects to own and the count does not give: an open border, or stones that
-    // the count takes for alive.
-    let between = count.living[0].neighbors() & count.living[1].neighbors();
-    let unclaimed = (count.neutral() - between) & ours;
-    let uncaptured = count.living[!us] & ownership.above(0.8);
-    let work = count.neutral().connected_to(unclaimed) | board.liberties(uncaptured);
-    let would_lose_a_won_game =
-        outcome(counted) < 1.0 && best.win_rate > outcome(counted).max(0.4) + 0.1;
-    match stones().find(|&(point, _)| work.contains(point) && !hopeless.contains(point)) {
+    let chores = Chores::new(board, &count, ownership);
+    let win_rate_if_passing = if ends_the_game { outcome(counted) } else { pass.win_rate };
+    let is_chore = |&(point, choice): &(Point, &Choice)| {
+        let is_harmless =
+            choice.margin > pass.margin - 1.5 && choice.win_rate > win_rate_if_passing - 0.1;
+        chores.claims.contains(point)
+            || (chores.questions.contains(point) && choice.visits > 0 && is_harmless)
+    };
+    let would_lose_a_won_game = counted <= 0.0 && best.win_rate > outcome(counted).max(0.4) + 0.1;
+    match stones().find(gains).or_else(|| stones().find(is_chore)) {
         Some((_, choice)) => choice.mv,
         None if would_lose_a_won_game => best.mv,
         None => Move::PASS,

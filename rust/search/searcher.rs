@@ -1,22 +1,23 @@
 //! A search from one position: its budget, its threads and the trees that it keeps.
 
 use std::cmp::Reverse;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::Context;
-use super::decision::{Choice, Ownership, decide};
+use super::decision::{Choice, Chores, Ownership, decide};
+use super::estimate::outcome;
 use super::tree::{Node, Walk};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
-use crate::judge::Rules;
+use crate::judge::{Count, Rules};
 use crate::random::Rng;
 use crate::sim::{Game, Stones, Stopped, Watch, in_parallel, stones_of};
 use crate::tactics::is_sound;
 
 /// The edges that all the trees of a search may hold together: about 320 MB.
 const MOST_EDGES: usize = 8_000_000;
-/// Near the end, one simulation in this many tries what the opponent could do after a pass.
-const PASS_EVERY: u64 = 4;
+/// Near the end, one simulation in this many tries a pass, and another tries a chore.
+const PROBE_EVERY: u64 = 5;
 /// Exploring, the search samples its move while there are fewer stones than this.
 const OPENING_STONES: u32 = 8;
 
@@ -102,13 +103,15 @@ impl Searcher {
         let rngs: Vec<Rng> = (0..threads).map(rng).collect();
         let roots = self.roots(context, rules, earlier, style.explore.then_some(&mut own_rng));
 
+        let counted = OnceLock::new();
+        let count = || *counted.get_or_init(|| Count::new(&game.board, rules));
         let roots: Vec<_> = roots.into_iter().map(Mutex::new).collect();
         let tallies = in_parallel(threads, threads, watch, |thread, watch| {
             let root = &mut *roots[thread].lock().expect("each root has one job");
             let room = (MOST_EDGES / threads).saturating_sub(root.size());
             let walk = Walk { rules, rng: rngs[thread].clone(), room };
             let simulations = (budget.simulations + (threads - 1 - thread) as u64) / threads as u64;
-            grow(root, context, walk, simulations, deadline, watch)
+            grow(root, context, count, walk, simulations, deadline, watch)
         })?;
         let roots: Vec<Node> =
             roots.into_iter().map(|root| root.into_inner().expect("no job panicked")).collect();
@@ -116,7 +119,7 @@ impl Searcher {
         let (choices, ownership) =
             (choices(&roots), Tally::ownership(&tallies.iter().collect::<Vec<_>>()));
         let mv = depart(&game.board, &choices, &ownership, style, &mut own_rng)
-            .unwrap_or_else(|| decide(game, rules, &choices, &ownership));
+            .unwrap_or_else(|| decide(game, rules, count, &choices, &ownership));
         let mut visits = [0; Move::COUNT];
         choices.iter().for_each(|choice| visits[choice.mv.index()] = choice.visits);
         let chosen = choices
@@ -133,9 +136,8 @@ impl Searcher {
             line: line(&roots[0], mv),
         };
         if mv == Move::PASS && game.passes > 0 {
-            analysis.margin =
-                crate::judge::Count::new(&game.board, rules).margin(&game.board, rules);
-            analysis.win_rate = super::estimate::outcome(analysis.margin * sign);
+            analysis.margin = count().margin(&game.board, rules);
+            analysis.win_rate = outcome(analysis.margin * sign);
         }
         self.last = Some((*game, *rules, roots));
         Ok(analysis)
@@ -193,13 +195,14 @@ fn descend(node: Node, game: Game, target: &Game, depth: usize) -> Option<Node> 
 fn grow(
     root: &mut Node,
     context: &Context,
+    count: impl Fn() -> Count,
     mut walk: Walk,
     simulations: u64,
     deadline: Option<Instant>,
     watch: &mut Watch,
 ) -> Result<Tally, Stopped> {
     let mut tally = Tally { points: [0; POINTS], simulations: 0 };
-    let (pass, mut is_late) = (root.edges.len() - 1, false);
+    let mut chores = None;
     for done in 0..simulations {
         if done > 0 && done % 16 == 0 {
             watch.check()?;
@@ -208,12 +211,20 @@ fn grow(
             }
         }
         if done >= 8 && done.is_power_of_two() {
-            is_late = Tally::ownership(&[&tally]).is_near_the_end();
+            let ownership = Tally::ownership(&[&tally]);
+            chores = ownership
+                .is_near_the_end()
+                .then(|| Chores::new(&context.game.board, &count(), &ownership).all());
         }
-        let is_probe = is_late && done % PASS_EVERY == 0;
-        let sample =
-            root.simulate(if is_probe { pass } else { root.select() }, *context, 0, &mut walk);
-        if !is_probe {
+        let probe = match (chores, done % PROBE_EVERY) {
+            (Some(_), 0) => Some(root.select_among(|mv| mv == Move::PASS)),
+            (Some(chores), 1) if !chores.is_empty() => {
+                Some(root.select_among(|mv| mv.point().is_some_and(|point| chores.contains(point))))
+            }
+            _ => None,
+        };
+        let sample = root.simulate(probe.unwrap_or_else(|| root.select()), *context, 0, &mut walk);
+        if probe.is_none() {
             tally.add(sample.areas, context.game.board.to_play());
         }
     }

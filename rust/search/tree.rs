@@ -98,15 +98,20 @@ impl Node {
     /// The most promising edge. Where the results hardly vary, a small difference is a real one, so
     /// the search explores less.
     pub fn select(&self) -> usize {
+        self.select_among(|_| true)
+    }
+
+    /// The same among some moves, or the pass if there is none.
+    pub fn select_among(&self, allowed: impl Fn(Move) -> bool) -> usize {
         let curiosity = EXPLORATION * ((self.variance + 0.0004) * self.visits).sqrt();
-        let (mut best, mut highest) = (0, f32::MIN);
+        let (mut best, mut highest) = (self.edges.len() - 1, f32::MIN);
         for (index, edge) in self.edges.iter().enumerate() {
             let (n, samples) = (edge.visits as f32, edge.rave_samples);
             let trust = samples / (samples + n + n * samples * (1.0 / RAVE_VISITS));
             let promise = edge.utility
                 + trust * (edge.rave_utility - edge.utility)
                 + curiosity * edge.prior / (n + 1.0);
-            if promise > highest {
+            if promise > highest && allowed(edge.mv) {
                 (best, highest) = (index, promise);
             }
         }
