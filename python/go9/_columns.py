@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from go9._color import Color
 from go9._game import Game
@@ -16,6 +16,7 @@ from go9._rules import PASS
 # Added to a move that was played out of turn.
 _OUT_OF_TURN = 128
 _AREA_BYTES = 11
+_POLICY = PASS + 1
 
 
 @dataclass(frozen=True)
@@ -34,21 +35,30 @@ class Columns:
     areas: NDArray[np.uint8]
     # Indices into ENDINGS, where 0 is a game that goes on and 1 a counted one.
     endings: NDArray[np.uint8]
+    numbers: range | NDArray[np.int64]
+    # A row of 82 for each move, all zero where there was no search. None if no move had one.
+    policies: NDArray[np.float16] | None = None
 
     @classmethod
     def from_core(cls, starts: Sequence[Game], first: int, arrays: Sequence[Any]) -> "Columns":
         """The games numbered from `first`, which took `starts` in turn."""
         moves, lengths, margins, areas, finished = arrays
         endings = finished.view(np.uint8)
-        return cls(starts, first % len(starts), moves, lengths, margins, areas, endings)
+        numbers = range(first, first + len(lengths))
+        return cls(starts, first % len(starts), moves, lengths, margins, areas, endings, numbers)
 
     @classmethod
-    def from_games(cls, games: Iterable[tuple[Game, Game]]) -> "Columns":
-        """Pairs of a start and a game that went on from it."""
+    def from_games(
+        cls, games: Iterable[tuple[Game, Game, ArrayLike | None]], first: int
+    ) -> "Columns":
+        """Each is a start, a game that went on from it, and the policies of its new moves."""
         starts, lengths, margins, endings = [], [], [], []
-        moves, areas = bytearray(), bytearray()
-        for start, game in games:
+        moves, areas, policies = bytearray(), bytearray(), bytearray()
+        for start, game, targets in games:
             to_play, turns = start.to_play, game.turns[len(start._history) - 1 :]
+            if targets is not None:
+                policies += bytes(2 * _POLICY * len(moves) - len(policies))
+                policies += np.asarray(targets, np.float16).reshape(len(turns), _POLICY).tobytes()
             for color, move in turns:
                 moves.append(move if color is to_play else move + _OUT_OF_TURN)
                 to_play = color.opponent
@@ -61,6 +71,8 @@ class Columns:
             lengths.append(len(turns))
             margins.append(score.margin)
             endings.append(ENDINGS.index(game._ending))
+        if policies:
+            policies += bytes(2 * _POLICY * len(moves) - len(policies))
         return cls(
             starts,
             0,
@@ -69,6 +81,8 @@ class Columns:
             np.array(margins, np.float32),
             np.frombuffer(areas, np.uint8).reshape(-1, 2, _AREA_BYTES),
             np.array(endings, np.uint8),
+            range(first, first + len(lengths)),
+            np.frombuffer(policies, np.float16).reshape(-1, _POLICY) if policies else None,
         )
 
     def __len__(self) -> int:
@@ -77,6 +91,13 @@ class Columns:
     @cached_property
     def _ends(self) -> NDArray[np.int64]:
         return np.cumsum(self.lengths, dtype=np.int64)
+
+    def number_column(self) -> NDArray[np.int64]:
+        if not isinstance(self.numbers, range):
+            return self.numbers
+        # A lone number may come with a step too large for NumPy.
+        step = self.numbers.step if len(self) > 1 else 1
+        return self.numbers.start + step * np.arange(len(self), dtype=np.int64)
 
     def start(self, index: int) -> Game:
         return self.starts[(self.phase + index) % len(self.starts)]
@@ -105,14 +126,23 @@ class Columns:
         """A copy of some games, at least one, that keeps nothing of the others alive."""
         index = np.arange(rows.start, rows.stop, rows.step)
         lengths, ends = self.lengths[index], self._ends[index]
+        turns: slice | NDArray[np.int64]
         if rows.step == 1:
-            moves = self.moves[ends[0] - lengths[0] : ends[-1]].copy()
+            turns = slice(ends[0] - lengths[0], ends[-1])
         else:
             shifts = np.repeat(ends - np.cumsum(lengths), lengths)
-            moves = self.moves[np.arange(len(shifts)) + shifts]
-        starts = [self.start(row) for row in rows[: len(self.starts)]]
+            turns = np.arange(len(shifts)) + shifts
+        numbers = self.numbers[rows.start :: rows.step][: len(rows)]
         return Columns(
-            starts, 0, moves, lengths, self.margins[index], self.areas[index], self.endings[index]
+            [self.start(row) for row in rows[: len(self.starts)]],
+            0,
+            self.moves[turns].copy(),
+            lengths,
+            self.margins[index],
+            self.areas[index],
+            self.endings[index],
+            numbers if isinstance(numbers, range) else numbers.copy(),
+            None if self.policies is None else self.policies[turns].copy(),
         )
 
     def to_plain(self) -> tuple[object, ...]:
@@ -120,17 +150,28 @@ class Columns:
         arrays: list[NDArray[Any]]
         arrays = [self.moves, self.lengths, self.margins, self.areas, self.endings]
         data = [array.astype(kind).tobytes() for array, kind in zip(arrays, _KINDS, strict=True)]
-        return (self.starts, self.phase, *data)
+        numbers = self.numbers
+        return (
+            self.starts,
+            self.phase,
+            numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
+            None if self.policies is None else self.policies.astype("<f2").tobytes(),
+            *data,
+        )
 
     @classmethod
     def from_plain(cls, plain: Sequence[Any]) -> "Columns":
-        starts, phase, *data = plain
+        starts, phase, numbers, policies, *data = plain
+        if not isinstance(numbers, range):
+            numbers = np.frombuffer(numbers, "<i8")
+        if policies is not None:
+            policies = np.frombuffer(policies, "<f2").reshape(len(data[0]), _POLICY)
         moves, lengths, margins, areas, endings = (
             np.frombuffer(column, kind) for column, kind in zip(data, _KINDS, strict=True)
         )
         areas = areas.reshape(-1, 2, _AREA_BYTES)
         if not (
-            len(lengths) == len(margins) == len(areas) == len(endings) > 0
+            len(lengths) == len(margins) == len(areas) == len(endings) == len(numbers) > 0
             and lengths.min() >= 0
             and lengths.sum(dtype=np.int64) == len(moves)
             and endings.max() < len(ENDINGS)
@@ -138,7 +179,7 @@ class Columns:
             and all(isinstance(start, Game) for start in starts)
         ):
             raise ValueError("its columns do not fit together")
-        return cls(starts, phase, moves, lengths, margins, areas, endings)
+        return cls(starts, phase, moves, lengths, margins, areas, endings, numbers, policies)
 
 
 _KINDS = ("u1", "<i4", "<f4", "u1", "u1")

@@ -32,7 +32,8 @@ class Games:
             if are_sets:
                 parts += [part for item in run if isinstance(item, Games) for part in item._parts]
             else:
-                parts.append(Columns.from_games(map(_from_its_start, run)))
+                # A `Game` has no number of its own, and takes its place in the join.
+                parts.append(Columns.from_games(map(_from_its_start, run), sum(map(len, parts))))
         self._hold(parts, None)
 
     @classmethod
@@ -66,6 +67,11 @@ class Games:
     def truncated(self) -> NDArray[np.bool_]:
         """The games that are not over, and were counted as they stood."""
         return _read_only([part.endings == 0 for part in self._parts], np.bool_)
+
+    @cached_property
+    def numbers(self) -> NDArray[np.int64]:
+        """Each game's number in the run that played it, from `first`."""
+        return _read_only([part.number_column() for part in self._parts], np.int64)
 
     def ownership(self) -> NDArray[np.int8]:
         """`int8[n, 9, 9]`: Black's living stones and territory are +1, and White's -1."""
@@ -120,11 +126,11 @@ class Games:
         return f"<go9.Games: {len(self):,} games>"
 
 
-def _from_its_start(item: object) -> tuple[Game, Game]:
+def _from_its_start(item: object) -> tuple[Game, Game, None]:
     game = _checks.instance("each item", item, Game)
     start = Game(rules=game.rules, start=game.start)
     start.info.update(game.info)
-    return start, game
+    return start, game, None
 
 
 def _read_only(parts: list[NDArray[Scalar]], kind: type[Scalar]) -> NDArray[Scalar]:
