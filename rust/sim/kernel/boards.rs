@@ -1,6 +1,8 @@
 //! A board in every lane, and one try at a move on all of them.
 
-use super::pick::{Pick, count};
+use std::hint::black_box;
+
+use super::pick::Pick;
 use super::word::Word;
 use crate::board::{Bitboard, Board, Color, POINTS, SIZE};
 
@@ -14,13 +16,23 @@ const fn beside(i: usize) -> (usize, usize) {
     (if i == 0 { 1 } else { i - 1 }, if i == SIZE - 1 { SIZE - 2 } else { i + 1 })
 }
 
+/// A loop over the columns that is certainly unrolled, so that [`beside`] costs nothing.
+macro_rules! for_each_column {
+    (|$column:ident| $body:block) => {
+        for_each_column!($column $body 0 1 2 3 4 5 6 7 8)
+    };
+    ($column:ident $body:block $($value:literal)*) => {$({
+        let $column: usize = $value;
+        $body
+    })*};
+}
+
 /// Stones are the mover's or not, so lanes need not agree on the colour to play.
 pub struct Boards<W> {
     stones: Plane<W>,
     own: Plane<W>,
-    /// The points that the mover may still try this turn, and how many each row has.
+    /// The points that the mover may still try this turn.
     candidates: Plane<W>,
-    counts: [[W; 4]; SIZE],
     /// Within a step: the stones that no liberty has reached.
     airless: Plane<W>,
     black_to_play: W,
@@ -31,7 +43,6 @@ impl<W: Word> Boards<W> {
         stones: [[W::NONE; SIZE]; SIZE],
         own: [[W::NONE; SIZE]; SIZE],
         candidates: [[W::NONE; SIZE]; SIZE],
-        counts: [[W::NONE; 4]; SIZE],
         airless: [[W::NONE; SIZE]; SIZE],
         black_to_play: W::NONE,
     };
@@ -43,9 +54,6 @@ impl<W: Word> Boards<W> {
         load_plane(&mut self.stones, lanes, board.occupied());
         load_plane(&mut self.own, lanes, own);
         load_plane(&mut self.candidates, lanes, candidates);
-        for row in 0..SIZE {
-            self.counts[row] = count(&self.candidates[row]);
-        }
         self.black_to_play = self.black_to_play.with(lanes, board.to_play() == Color::Black);
     }
 
@@ -53,7 +61,7 @@ impl<W: Word> Boards<W> {
     /// was a suicide, and the mover tries again without it.
     #[inline(always)]
     pub fn step(&mut self, fraction: &[W; 16]) -> (Pick<W>, W) {
-        let pick = Pick::new(&self.candidates, &self.counts, fraction);
+        let pick = Pick::new(&self.candidates, fraction);
         self.place(&pick);
         self.breathe();
         let moved = self.capture(&pick);
@@ -80,76 +88,95 @@ impl<W: Word> Boards<W> {
         for row in 0..SIZE {
             let (up, down) = beside(row);
             let stones = &self.stones;
-            for column in 0..SIZE {
+            for_each_column!(|column| {
                 let (left, right) = beside(column);
                 let across = stones[row][left] & stones[row][column] & stones[row][right];
                 self.airless[row][column] = across & stones[up][column] & stones[down][column];
+            });
+        }
+        self.fill_row::<true>(0, 1);
+        // Among hundreds of games, some nearly always need a third sweep, and hardly any a fourth.
+        self.sweep::<true>();
+        loop {
+            self.sweep::<false>();
+            self.sweep::<true>();
+            if self.has_settled() {
+                break;
             }
         }
-        // Among hundreds of games, some always need three sweeps, so only later ones look back.
-        self.sweep::<true, false>();
-        self.sweep::<false, false>();
-        while self.sweep::<true, true>().any() && self.sweep::<false, true>().any() {}
     }
 
-    /// Carries liberties down or up the board, filling each row both ways. With `LOOK_BACK`,
-    /// it returns the lanes in which one could still travel against the sweep.
+    /// Carries liberties down or up the board. An empty point passes for an opposing stone here,
+    /// which does no harm: the stones beside it have a liberty anyway.
     #[inline(always)]
-    fn sweep<const DOWN: bool, const LOOK_BACK: bool>(&mut self) -> W {
-        let mut unsettled = W::NONE;
-        // Each sweep but the first starts on the row that the last one has just filled.
-        for i in usize::from(LOOK_BACK || !DOWN)..SIZE {
-            let (row, from) =
-                if DOWN { (i, beside(i).0) } else { (SIZE - 1 - i, beside(SIZE - 1 - i).1) };
-            let (own, before) = (&self.own, self.airless[from]);
-            let mut line = self.airless[row];
-            // An empty point passes for an opposing stone here, which does no harm: the stones
-            // beside it have a liberty anyway.
-            for column in 0..SIZE {
-                line[column] =
-                    line[column] & (before[column] | (own[row][column] ^ own[from][column]));
-            }
-            for column in 1..SIZE {
-                line[column] =
-                    line[column] & (line[column - 1] | (own[row][column] ^ own[row][column - 1]));
-            }
-            for column in (0..SIZE - 1).rev() {
-                line[column] =
-                    line[column] & (line[column + 1] | (own[row][column] ^ own[row][column + 1]));
-            }
-            if LOOK_BACK {
-                for column in 0..SIZE {
-                    let cut_off = line[column] | (own[row][column] ^ own[from][column]);
-                    unsettled = unsettled | before[column].without(cut_off);
-                }
-            }
-            self.airless[row] = line;
+    fn sweep<const DOWN: bool>(&mut self) {
+        // Each row starts at the end that the last one finished first, so that they overlap in time.
+        for pair in 0..SIZE / 2 {
+            let [from, first, second] =
+                [0, 1, 2].map(|i| if DOWN { 2 * pair + i } else { SIZE - 1 - 2 * pair - i });
+            self.fill_row::<false>(first, from);
+            self.fill_row::<true>(second, first);
         }
-        unsettled
+    }
+
+    /// Carries liberties into a row from the one beside it, and then both ways along it.
+    #[inline(always)]
+    fn fill_row<const FROM_LEFT: bool>(&mut self, row: usize, from: usize) {
+        let at = |i: usize| if FROM_LEFT { i } else { SIZE - 1 - i };
+        let (own, mut line) = (&self.own[row], self.airless[row]);
+        for i in 0..SIZE {
+            let wall = own[at(i)] ^ self.own[from][at(i)];
+            line[at(i)] = line[at(i)] & (self.airless[from][at(i)] | wall);
+            if i > 0 {
+                line[at(i)] = line[at(i)] & (line[at(i - 1)] | (own[at(i)] ^ own[at(i - 1)]));
+            }
+        }
+        // Comparing the colours again is quicker than keeping the walls, which overflow the registers.
+        let own = black_box(own);
+        for i in (1..SIZE).rev() {
+            line[at(i - 1)] = line[at(i - 1)] & (line[at(i)] | (own[at(i)] ^ own[at(i - 1)]));
+        }
+        self.airless[row] = line;
+    }
+
+    /// Whether no liberty can travel up or down any more. A sweep leaves none that can go sideways.
+    #[inline(always)]
+    fn has_settled(&self) -> bool {
+        let mut unsettled = W::NONE;
+        for column in 0..SIZE {
+            for row in 1..SIZE {
+                let differs = self.airless[row][column] ^ self.airless[row - 1][column];
+                unsettled =
+                    unsettled | differs.without(self.own[row][column] ^ self.own[row - 1][column]);
+            }
+        }
+        !unsettled.any()
     }
 
     /// Removes captured stones, takes back suicides, and hands over the turn in the other lanes,
     /// which it returns.
     #[inline(always)]
     fn capture(&mut self, pick: &Pick<W>) -> W {
-        let (mut own_any, mut own_several) = (W::NONE, W::NONE);
-        let (mut captured_any, mut captured_several) = (W::NONE, W::NONE);
+        // Like a chessboard's squares, a group of several stones has both parities.
+        let (mut own_by_parity, mut captured_any, mut captured_several) =
+            ([W::NONE; 2], W::NONE, W::NONE);
         for row in 0..SIZE {
             for column in 0..SIZE {
                 let airless = self.airless[row][column];
                 let own = airless & self.own[row][column];
                 let captured = airless ^ own;
-                own_several = own_several | (own_any & own);
-                own_any = own_any | own;
+                own_by_parity[column % 2] = own_by_parity[column % 2] | own;
                 captured_several = captured_several | (captured_any & captured);
                 captured_any = captured_any | captured;
             }
+            own_by_parity = [own_by_parity[1], own_by_parity[0]];
         }
-        let suicide = own_any.without(captured_any);
+        let [even, odd] = own_by_parity;
+        let suicide = (even | odd).without(captured_any);
         let moved = W::ALL ^ suicide;
         // Where the point that is cleared may not be played next: a suicide, or a lone stone
         // without a liberty that takes one stone, which is a ko.
-        let ban = suicide | own_any.without(own_several | captured_several);
+        let ban = suicide | (even ^ odd).without(captured_several);
         for row in 0..SIZE {
             let undone = pick.rows[row] & suicide;
             for column in 0..SIZE {
@@ -168,28 +195,32 @@ impl<W: Word> Boards<W> {
 
     /// Narrows the points that are not banned to those that are empty and no eye of the mover.
     #[inline(always)]
+    #[allow(unused_assignments)]
     fn find_candidates(&mut self) {
-        let (stones, own) = (&self.stones, &self.own);
         for row in 0..SIZE {
-            let (up, down) = beside(row);
-            // Opposing stones above and below each point: its neighbours' diagonals.
-            let (mut either, mut both) = ([W::NONE; SIZE], [W::NONE; SIZE]);
-            for column in 0..SIZE {
-                let above = stones[up][column] ^ own[up][column];
-                let below = stones[down][column] ^ own[down][column];
-                (either[column], both[column]) = (above | below, above & below);
-            }
-            let mut line = self.candidates[row];
-            for column in 0..SIZE {
+            let (stones, own, (up, down)) = (&self.stones, &self.own, beside(row));
+            let (mut on_left, mut here) = (self.opposing(up, down, 1), self.opposing(up, down, 0));
+            for_each_column!(|column| {
                 let (left, right) = beside(column);
+                let on_right =
+                    if column < SIZE - 1 { self.opposing(up, down, right) } else { on_left };
                 let enclosed =
                     own[up][column] & own[down][column] & own[row][left] & own[row][right];
-                let false_eye = both[left] | both[right] | (either[left] & either[right]);
-                line[column] =
-                    line[column].without(stones[row][column] | enclosed.without(false_eye));
-            }
-            (self.candidates[row], self.counts[row]) = (line, count(&line));
+                let false_eye = on_left.1 | on_right.1 | (on_left.0 & on_right.0);
+                let closed = stones[row][column] | enclosed.without(false_eye);
+                self.candidates[row][column] = self.candidates[row][column].without(closed);
+                (on_left, here) = (here, on_right);
+            });
         }
+    }
+
+    /// Whether an opposing stone stands in either of two rows of a column, and in both: these are
+    /// the diagonals of the points beside it.
+    #[inline(always)]
+    fn opposing(&self, up: usize, down: usize, column: usize) -> (W, W) {
+        let above = self.stones[up][column] ^ self.own[up][column];
+        let below = self.stones[down][column] ^ self.own[down][column];
+        (above | below, above & below)
     }
 
     /// Black's stones and eyes, point by point, in the lanes whose games the random player has

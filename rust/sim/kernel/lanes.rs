@@ -155,14 +155,15 @@ impl<W: Word> Lanes<'_, W> {
         transpose(log);
         let longest = self.run.max_moves.min(RECORD - ROUND - 1);
         for limb in 0..W::LIMBS {
-            let (records, mut most) = (self.records.as_mut_slice(), 0);
+            let records = self.records.as_mut_slice();
             for (cursor, word) in self.cursors[limb].iter_mut().zip(&*log) {
                 let (moves, at) = (word.limbs()[limb], *cursor as usize);
                 records[at..at + ROUND].copy_from_slice(&(moves & !LOGGED).to_le_bytes());
                 *cursor += (moves & LOGGED).count_ones();
-                most = most.max(*cursor as usize % RECORD);
             }
-            if most > longest {
+            let most =
+                self.cursors[limb].iter().fold(0, |most, cursor| most.max(cursor % RECORD as u32));
+            if most as usize > longest {
                 for bit in 0..64 {
                     if self.cursors[limb][bit] as usize % RECORD > longest {
                         self.release(limb, bit, |_| Entry::Other);

@@ -2,6 +2,7 @@
 //!
 //! One source, generic over the [`word::Word`], serves every instruction set. All of it is
 //! `#[inline(always)]`, so that it is compiled inside the function that enables that set.
+//! A closure would not be, so none may touch a word.
 #![allow(unsafe_code)]
 // Rows and columns index several planes at once, and their neighbours too.
 #![allow(clippy::needless_range_loop)]

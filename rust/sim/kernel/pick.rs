@@ -14,11 +14,12 @@ pub struct Pick<W> {
 }
 
 impl<W: Word> Pick<W> {
-    /// The candidate of rank `total * fraction >> 16`. `counts` holds each row's [`count`].
+    /// The candidate of rank `total * fraction >> 16`.
     #[inline(always)]
-    pub fn new(candidates: &Plane<W>, counts: &[[W; 4]; SIZE], fraction: &[W; 16]) -> Self {
-        let mut total = [W::NONE; 7];
+    pub fn new(candidates: &Plane<W>, fraction: &[W; 16]) -> Self {
+        let (mut counts, mut total) = ([[W::NONE; 4]; SIZE], [W::NONE; 7]);
         for row in 0..SIZE {
+            counts[row] = count(&candidates[row]);
             total = add(total, counts[row]).0;
         }
         // The rank wraps round in the row that holds the point, and is too large to wrap again.
@@ -69,7 +70,7 @@ fn put<W: Word, const BITS: usize>(number: &mut [W; BITS], value: usize, lanes: 
 
 /// How many of a row's points are set.
 #[inline(always)]
-pub fn count<W: Word>(row: &[W; SIZE]) -> [W; 4] {
+fn count<W: Word>(row: &[W; SIZE]) -> [W; 4] {
     let (ones, two_a) = full_add(row[0], row[1], row[2]);
     let (ones, two_b) = full_add(ones, row[3], row[4]);
     let (ones, two_c) = full_add(ones, row[5], row[6]);
