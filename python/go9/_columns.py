@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from go9._color import Color
+from go9._errors import GoError
 from go9._game import Game
 from go9._record import ENDINGS
 from go9._rules import PASS
 
 # Added to a move that was played out of turn.
-_OUT_OF_TURN = 128
-_AREA_BYTES = 11
-_POLICY = PASS + 1
+OUT_OF_TURN = 128
+AREA_BYTES = 11
+POLICY = PASS + 1
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,14 @@ class Columns:
     numbers: range | NDArray[np.int64]
     # A row of 82 for each move, all zero where there was no search. None if no move had one.
     policies: NDArray[np.float16] | None = None
+    # A bit for each dead stone. The core's games go without, as `areas` tells them after a replay.
+    dead: NDArray[np.uint8] | None = None
+    # The file that the games were loaded from. Their moves have not been checked to be legal.
+    source: str | None = None
 
     @classmethod
     def from_core(cls, starts: Sequence[Game], first: int, arrays: Sequence[Any]) -> "Columns":
-        """The games numbered from `first`, which took `starts` in turn."""
+        """The random games numbered from `first`, which took `starts` in turn."""
         moves, lengths, margins, areas, finished = arrays
         endings = finished.view(np.uint8)
         numbers = range(first, first + len(lengths))
@@ -53,43 +58,45 @@ class Columns:
     ) -> "Columns":
         """Each is a start, a game that went on from it, and the policies of its new moves."""
         starts, lengths, margins, endings = [], [], [], []
-        moves, areas, policies = bytearray(), bytearray(), bytearray()
+        moves, areas, policies, dead = bytearray(), bytearray(), bytearray(), bytearray()
         for start, game, targets in games:
             to_play, turns = start.to_play, game.turns[len(start._history) - 1 :]
             if targets is not None:
-                policies += bytes(2 * _POLICY * len(moves) - len(policies))
-                policies += np.asarray(targets, np.float16).reshape(len(turns), _POLICY).tobytes()
+                policies += bytes(2 * POLICY * len(moves) - len(policies))
+                policies += np.asarray(targets, np.float16).reshape(len(turns), POLICY).tobytes()
             for color, move in turns:
-                moves.append(move if color is to_play else move + _OUT_OF_TURN)
+                moves.append(move if color is to_play else move + OUT_OF_TURN)
                 to_play = color.opponent
             score, board = game.score(), game._board
             living = [point for point in range(PASS) if point not in score.dead]
             for color in Color:
                 area = score.territory(color).union(p for p in living if board[p] is color)
-                areas += sum(1 << point for point in area).to_bytes(_AREA_BYTES, "little")
+                areas += _bits(area)
+            dead += _bits(score.dead)
             starts.append(start)
             lengths.append(len(turns))
             margins.append(score.margin)
             endings.append(ENDINGS.index(game._ending))
         if policies:
-            policies += bytes(2 * _POLICY * len(moves) - len(policies))
+            policies += bytes(2 * POLICY * len(moves) - len(policies))
         return cls(
             starts,
             0,
             np.frombuffer(moves, np.uint8),
             np.array(lengths, np.int32),
             np.array(margins, np.float32),
-            np.frombuffer(areas, np.uint8).reshape(-1, 2, _AREA_BYTES),
+            np.frombuffer(areas, np.uint8).reshape(-1, 2, AREA_BYTES),
             np.array(endings, np.uint8),
             range(first, first + len(lengths)),
-            np.frombuffer(policies, np.float16).reshape(-1, _POLICY) if policies else None,
+            np.frombuffer(policies, np.float16).reshape(-1, POLICY) if policies else None,
+            np.frombuffer(dead, np.uint8).reshape(-1, AREA_BYTES),
         )
 
     def __len__(self) -> int:
         return len(self.lengths)
 
     @cached_property
-    def _ends(self) -> NDArray[np.int64]:
+    def ends(self) -> NDArray[np.int64]:
         return np.cumsum(self.lengths, dtype=np.int64)
 
     def number_column(self) -> NDArray[np.int64]:
@@ -102,47 +109,91 @@ class Columns:
     def start(self, index: int) -> Game:
         return self.starts[(self.phase + index) % len(self.starts)]
 
+    def turns(self, index: int) -> slice:
+        """Where a game's entries are in `moves` and `policies`."""
+        end = int(self.ends[index])
+        return slice(end - int(self.lengths[index]), end)
+
     def game(self, index: int) -> Game:
-        game, end = self.start(index).copy(), int(self._ends[index])
-        for move in self.moves[end - int(self.lengths[index]) : end].tobytes():
+        try:
+            game = self._replay(index)
+            if self.source is not None:
+                self._check(index, game)
+        except GoError as error:
+            raise self.damaged(index, error) from error
+        return game
+
+    def damaged(self, index: int, cause: object) -> GoError:
+        """The error for a game whose moves or count cannot be right."""
+        source = "" if self.source is None else f"{self.source}: "
+        return GoError(f"{source}game {self.numbers[index]} is damaged: {cause}")
+
+    def _replay(self, index: int) -> Game:
+        game = self.start(index).copy()
+        for move in self.moves[self.turns(index)].tobytes():
             game._ending = None
-            if move < _OUT_OF_TURN:
+            if move < OUT_OF_TURN:
                 game.play(move)
             else:
-                game.play(move - _OUT_OF_TURN, color=game.to_play.opponent)
+                game.play(move - OUT_OF_TURN, color=game.to_play.opponent)
         game._ending = ENDINGS[int(self.endings[index])]
         stones, owners = game._board.to_numpy().ravel(), self.ownership(slice(index, index + 1))[0]
         game._dead = frozenset(np.flatnonzero((stones != 0) & (stones != owners)).tolist())
         return game
 
+    def _check(self, index: int, game: Game) -> None:
+        dead, score = game._dead, game.score()
+        is_listed = self.dead is None or self.dead[index].tobytes() == _bits(score.dead)
+        if score.dead != dead or not is_listed:
+            raise GoError("its dead stones do not fit its moves and its areas")
+        # What is a seki is a judgement, which a later release may make otherwise.
+        is_exact = game.rules.seki_territory or game.rules.scoring == "area"
+        if is_exact and np.float32(score.margin) != self.margins[index]:
+            raise GoError("its margin does not fit its moves")
+
+    def dead_stones(self) -> NDArray[np.uint8]:
+        """`uint8[n, 11]`: a bit for each point."""
+        if self.dead is not None:
+            return self.dead
+        dead = np.zeros((len(self), AREA_BYTES), np.uint8)
+        if any(start.rules.remove_dead for start in self.starts):
+            # Where the random player passes for both colours, every empty point is an eye or
+            # forbidden, and no stone is dead. Only the other games need to be replayed.
+            is_clean = (self.endings != 0) & (self.lengths >= 2) & (self.policies is None)
+            for row in np.flatnonzero(~is_clean).tolist():
+                dead[row] = np.frombuffer(_bits(self.game(row)._dead or ()), np.uint8)
+        return dead
+
     def ownership(self, rows: slice = slice(None)) -> NDArray[np.int8]:
         """`int8[n, 81]`"""
         bits = np.unpackbits(self.areas[rows].ravel(), bitorder="little").view(np.int8)
-        points = bits.reshape(-1, 2, 8 * _AREA_BYTES)[:, :, :PASS]
+        points = bits.reshape(-1, 2, 8 * AREA_BYTES)[:, :, :PASS]
         owners: NDArray[np.int8] = points[:, 0] - points[:, 1]
         return owners
 
     def take(self, rows: range) -> "Columns":
         """A copy of some games, at least one, that keeps nothing of the others alive."""
         index = np.arange(rows.start, rows.stop, rows.step)
-        lengths, ends = self.lengths[index], self._ends[index]
+        numbers = self.numbers[rows.start :: rows.step][: len(rows)]
+        lengths, ends = self.lengths[index], self.ends[index]
         turns: slice | NDArray[np.int64]
         if rows.step == 1:
             turns = slice(ends[0] - lengths[0], ends[-1])
         else:
             shifts = np.repeat(ends - np.cumsum(lengths), lengths)
             turns = np.arange(len(shifts)) + shifts
-        numbers = self.numbers[rows.start :: rows.step][: len(rows)]
         return Columns(
             [self.start(row) for row in rows[: len(self.starts)]],
             0,
             self.moves[turns].copy(),
             lengths,
             self.margins[index],
-            self.areas[index],
+            self.areas.take(index, axis=0),
             self.endings[index],
             numbers if isinstance(numbers, range) else numbers.copy(),
             None if self.policies is None else self.policies[turns].copy(),
+            None if self.dead is None else self.dead[index],
+            self.source,
         )
 
     def to_plain(self) -> tuple[object, ...]:
@@ -156,20 +207,24 @@ class Columns:
             self.phase,
             numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
             None if self.policies is None else self.policies.astype("<f2").tobytes(),
+            None if self.dead is None else self.dead.tobytes(),
+            self.source,
             *data,
         )
 
     @classmethod
     def from_plain(cls, plain: Sequence[Any]) -> "Columns":
-        starts, phase, numbers, policies, *data = plain
+        starts, phase, numbers, policies, dead, source, *data = plain
         if not isinstance(numbers, range):
             numbers = np.frombuffer(numbers, "<i8")
         if policies is not None:
-            policies = np.frombuffer(policies, "<f2").reshape(len(data[0]), _POLICY)
+            policies = np.frombuffer(policies, "<f2").reshape(len(data[0]), POLICY)
         moves, lengths, margins, areas, endings = (
             np.frombuffer(column, kind) for column, kind in zip(data, _KINDS, strict=True)
         )
-        areas = areas.reshape(-1, 2, _AREA_BYTES)
+        areas = areas.reshape(-1, 2, AREA_BYTES)
+        if dead is not None:
+            dead = np.frombuffer(dead, np.uint8).reshape(len(areas), AREA_BYTES)
         if not (
             len(lengths) == len(margins) == len(areas) == len(endings) == len(numbers) > 0
             and lengths.min() >= 0
@@ -179,7 +234,13 @@ class Columns:
             and all(isinstance(start, Game) for start in starts)
         ):
             raise ValueError("its columns do not fit together")
-        return cls(starts, phase, moves, lengths, margins, areas, endings, numbers, policies)
+        return cls(
+            starts, phase, moves, lengths, margins, areas, endings, numbers, policies, dead, source
+        )
+
+
+def _bits(points: Iterable[int]) -> bytes:
+    return sum(1 << point for point in points).to_bytes(AREA_BYTES, "little")
 
 
 _KINDS = ("u1", "<i4", "<f4", "u1", "u1")

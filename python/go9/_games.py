@@ -1,6 +1,7 @@
 """Many games, stored compactly."""
 
 import operator
+import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -10,10 +11,11 @@ from typing import SupportsIndex, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _checks
+from go9 import _atomic, _checks, _datasets
 from go9._columns import Columns
 from go9._errors import GoError
 from go9._game import Game
+from go9._origin import Origin, origin
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -37,21 +39,28 @@ class Games:
         self._hold(parts, None)
 
     @classmethod
-    def _of(cls, parts: Iterable[Columns], seed: int | None) -> "Games":
+    def _of(
+        cls, parts: Iterable[Columns], seed: int, player: object = None, opponent: object = None
+    ) -> "Games":
+        """The games of one run."""
+        return cls._from(parts, origin(seed, player, opponent))
+
+    @classmethod
+    def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":
         games = cls.__new__(cls)
-        games._hold(parts, seed)
+        games._hold(parts, origin)
         return games
 
-    def _hold(self, parts: Iterable[Columns], seed: int | None) -> None:
+    def _hold(self, parts: Iterable[Columns], origin: Origin | None) -> None:
         # The parts stay as the threads made them: joining them would copy every move again.
         self._parts = [part for part in parts if len(part)]
         self._bounds = [0, *accumulate(map(len, self._parts))]
-        self._seed = seed
+        self._origin = origin
 
     @property
     def seed(self) -> int | None:
         """The seed of the `selfplay` call that made these games, or `None` for joined ones."""
-        return self._seed
+        return None if self._origin is None else int(self._origin["seed"])
 
     @cached_property
     def margins(self) -> NDArray[np.float32]:
@@ -81,6 +90,21 @@ class Games:
             owners[first : first + len(part)] = part.ownership()
         return owners.reshape(-1, 9, 9)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.
+
+        It replaces a file that is there.
+        """
+        name = os.fsdecode(path)
+        write = _datasets.writer(name)
+        with _atomic.replacing(name) as file:
+            write(file, self._parts, self._origin)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Games":
+        """The games of a Parquet file, or those of a folder in the order of their numbers."""
+        return Games._from(*_datasets.read(os.fsdecode(path)))
+
     def __len__(self) -> int:
         return self._bounds[-1]
 
@@ -94,7 +118,7 @@ class Games:
     def __getitem__(self, index: slice) -> "Games": ...
     def __getitem__(self, index: SupportsIndex | slice) -> "Game | Games":
         if isinstance(index, slice):
-            return Games._of(self._slice(range(len(self))[index]), self._seed)
+            return Games._from(self._slice(range(len(self))[index]), self._origin)
         row = operator.index(index)
         if not -len(self) <= row < len(self):
             raise IndexError(f"there are only {len(self):,} games")
@@ -113,12 +137,12 @@ class Games:
             rows = rows[len(inside) :]
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (1, self._seed, [part.to_plain() for part in self._parts])
+        return (1, self._origin, [part.to_plain() for part in self._parts])
 
     def __setstate__(self, state: object) -> None:
-        seed, parts = _checks.pickled("Games", state, version=1, fields=2)
+        origin, parts = _checks.pickled("Games", state, version=1, fields=2)
         try:
-            self._hold(map(Columns.from_plain, parts), seed)
+            self._hold(map(Columns.from_plain, parts), origin)
         except (TypeError, ValueError) as error:
             raise GoError(f"this pickled Games is damaged: {error}") from error
 
