@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use go9::board::{Board, Color, Move};
 use go9::judge::{Count, Rules};
-use go9::search::{Budget, Context, Searcher, Style};
+use go9::search::{Budget, Context, Root, Searcher, Style};
 use go9::sim::{Batch, Game, Kernel, Outcomes, Run, Start, Watch};
 
 const GAMES: u64 = 16_384;
@@ -59,14 +59,11 @@ fn judge(c: &mut Criterion) {
 }
 
 fn search(c: &mut Criterion) {
-    let (context, budget) = (
-        Context { game: Game::NEW, recent: [Move::PASS; 2] },
-        Budget { simulations: 5000, time: None },
-    );
+    let context = Context { game: Game::NEW, recent: [Move::PASS; 2] };
+    let root = Root { context, rules: Rules::DEFAULT, earlier: Vec::new() };
+    let budget = Budget { simulations: 5000, time: None };
     let analyze = || {
-        Searcher::new(1, 1)
-            .analyze(&context, &Rules::DEFAULT, &[], budget, Style::default(), &mut Watch::never())
-            .unwrap()
+        Searcher::new(1, 1).analyze(&root, budget, Style::default(), &mut Watch::never()).unwrap()
     };
     let opening = analyze().mv.point().unwrap();
     assert!((2..7).contains(&opening.row()) && (2..7).contains(&opening.column()));

@@ -9,11 +9,16 @@ import go9
 from go9._levels import computer
 
 
-def ladder(games: int, top_seconds: float) -> None:
-    players = {level: computer(level, 0) for level in range(1, 5)}
-    players[5] = go9.Search(seconds=top_seconds)
-    for level in range(2, 6):
-        upper, lower, half = players[level], players[level - 1], games // 2
+def ladder(games: int, fraction: float) -> None:
+    """Level 5 plays on one thread. It and level 4 meet with `fraction` of their budgets."""
+    pairs = {level: (computer(level, 0), computer(level - 1, 0)) for level in range(2, 6)}
+    top, fourth = (player._settings for player in pairs[5])
+    pairs[5] = (
+        go9.Search(seconds=fraction * (top.seconds or 0)),
+        go9.Search(simulations=round(fraction * fourth.simulations)),
+    )
+    for level, (upper, lower) in pairs.items():
+        half = games // 2
         as_black = go9.selfplay(half, player=upper, opponent=lower, seed=level).margins
         as_white = go9.selfplay(half, player=lower, opponent=upper, seed=level, first=half).margins
         wins = int((as_black > 0).sum() + (as_white < 0).sum())
@@ -39,14 +44,14 @@ def endings(games: int, simulations: int, gnugo: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100, help="for each pair of levels")
-    parser.add_argument("--top-seconds", type=float, default=1.8, help="level 5's, on one thread")
+    parser.add_argument("--fraction", type=float, default=1, help="of the budgets, for 5 against 4")
     parser.add_argument("--own-games", type=int, default=200, help="against itself")
     parser.add_argument("--simulations", type=int, default=1000, help="against itself")
     options = parser.parse_args()
     if options.own_games and (gnugo := find_gnugo()):
         endings(options.own_games, options.simulations, gnugo)
     if options.games:
-        ladder(options.games, options.top_seconds)
+        ladder(options.games, options.fraction)
 
 
 if __name__ == "__main__":

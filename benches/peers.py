@@ -114,6 +114,12 @@ def peer_rows(options: argparse.Namespace) -> Iterator[Row]:
         )
     if options.pachi:
         yield Row("Search", "simulations", work("search"), "Pachi", pachi(options.pachi))
+    if has("pgx", "mctx"):
+        peer = work("mctx_search")
+        for name, default_rules in [("area, no removal", False), ("default rules", True)]:
+            yield Row(
+                f"Gumbel search, {name}", "simulations", work("guided", default_rules), "mctx", peer
+            )
 
 
 def scaling_rows() -> Iterator[Row]:
@@ -123,7 +129,9 @@ def scaling_rows() -> Iterator[Row]:
     usual = work("selfplay")
     yield Row("selfplay", "games", usual, "remove_dead=False", work("selfplay", 300_000, 1, False))
     yield Row("selfplay(3,000,000)", "games", work("selfplay", 3_000_000), "a tenth as many", usual)
-    yield Row("Batch(10240)", "steps", work("batch", 10_240), "Batch(1024)", work("batch"))
+    small, middle, large = (work("batch", size) for size in (1024, 10_240, 102_400))
+    yield Row("Batch(10240)", "steps", middle, "Batch(1024)", small)
+    yield Row("Batch(102400)", "steps", large, "Batch(10240)", middle)
 
 
 def print_table(rows: list[Row], rounds: int) -> list[float]:

@@ -68,7 +68,7 @@ def batch(size: int = 1024, history: int = 1, uniform: bool = False) -> Piece:
         return size
 
     # The games must be out of step with each other, as they are in a long run.
-    for _ in range(400):
+    for _ in range(250):
         piece()
     return piece
 
@@ -134,3 +134,53 @@ def search_positions() -> list[go9.Game]:
 def search() -> Piece:
     games = search_positions()
     return lambda: sum(int(go9.Search().analyze(game).visits.sum()) for game in games)
+
+
+def guided(default_rules: bool) -> Piece:
+    """256 games of 32 simulations a move, with an evaluator that costs nothing."""
+    logits, values = np.zeros((256, 82), np.float32), np.zeros(256, np.float32)
+
+    def evaluate(observation: Any, lead: Any, legal: Any) -> tuple[Any, Any]:
+        return logits[: len(lead)], values[: len(lead)]
+
+    player = go9.Search(evaluate=evaluate, simulations=32)
+    rules = go9.Rules() if default_rules else go9.Rules(komi=7.5, scoring="area", remove_dead=False)
+    return lambda: (
+        32 * int(go9.selfplay(256, player=player, rules=rules, max_moves=162).lengths.sum())
+    )
+
+
+def mctx_search() -> Piece:
+    import jax
+    import jax.numpy as jnp
+    import mctx
+    import pgx
+
+    env, size = pgx.make("go_9x9"), 256
+    state = jax.jit(jax.vmap(env.init))(jax.random.split(jax.random.PRNGKey(0), size))
+
+    def logits(state: Any) -> Any:
+        return jnp.where(state.legal_action_mask, 0.0, jnp.finfo(jnp.float32).min)
+
+    def expand(_: None, key: Any, action: Any, before: Any) -> Any:
+        after = jax.vmap(env.step)(before, action)
+        reward = after.rewards[jnp.arange(size), before.current_player]
+        discount = jnp.where(after.terminated, 0.0, -1.0)
+        return mctx.RecurrentFnOutput(
+            reward=reward, discount=discount, prior_logits=logits(after), value=jnp.zeros(size)
+        ), after
+
+    @jax.jit
+    def move(state: Any, key: Any) -> Any:
+        root = mctx.RootFnOutput(prior_logits=logits(state), value=jnp.zeros(size), embedding=state)
+        found = mctx.gumbel_muzero_policy(None, key, root, expand, 32, ~state.legal_action_mask)
+        return jax.vmap(env.step)(state, found.action)
+
+    def piece() -> int:
+        nonlocal state
+        state = move(state, jax.random.PRNGKey(random.randrange(2**31)))
+        state.observation.block_until_ready()
+        return 32 * size
+
+    piece()
+    return piece

@@ -10,6 +10,10 @@ from go9._rules import Rules
 _Move: TypeAlias = SupportsIndex | str
 # A board, and whether a pass would end the game.
 _Position: TypeAlias = tuple[Board, bool]
+# With the positions before it, newest first.
+_Start: TypeAlias = tuple[_Position, Rules, Sequence[Board]]
+# A game's rules and history.
+_Root: TypeAlias = tuple[Rules, list[tuple[Board, int, int]]]
 _Points: TypeAlias = frozenset[int]
 
 __all__ = [
@@ -17,6 +21,7 @@ __all__ = [
     "Batch",
     "Board",
     "Endings",
+    "Guided",
     "RandomPlayer",
     "Searcher",
     "available_kernels",
@@ -25,6 +30,7 @@ __all__ = [
     "move_name",
     "observe",
     "parse_move",
+    "positions",
     "possible_verdicts",
     "prior_features",
     "seki_stones",
@@ -109,7 +115,7 @@ class Batch:
     def __new__(
         cls,
         slots: int,
-        starts: Sequence[tuple[_Position, Rules, Sequence[Board]]],
+        starts: Sequence[_Start],
         max_moves: int,
         history: int,
         threads: int,
@@ -133,8 +139,33 @@ class Searcher:
     def __new__(cls, seed: int, threads: int) -> Self: ...
     def analyze(
         self,
-        position: tuple[_Position, Rules, Sequence[int], Sequence[Board]],
+        root: _Root,
         budget: tuple[int, float | None],
         style: tuple[bool, float],
         check: Callable[[], None] | None,
     ) -> tuple[int, list[int], float, float, list[float], list[int]]: ...
+
+@final
+class Guided:
+    def __new__(
+        cls,
+        roots: Sequence[_Root],
+        seeds: Sequence[int],
+        simulations: int,
+        history: int,
+        explore: bool,
+    ) -> Self: ...
+    def leaves(self) -> list[NDArray[Any]]: ...
+    def absorb(self, logits: NDArray[np.float32], values: NDArray[np.float32]) -> None: ...
+    def found(
+        self,
+    ) -> tuple[list[tuple[int, float, bytes]], NDArray[np.float32], NDArray[np.int32]]: ...
+
+def positions(
+    starts: Sequence[_Start],
+    taken: NDArray[np.int64],
+    lengths: NDArray[np.int32],
+    moves: NDArray[np.uint8],
+    history: int,
+    forms: int,
+) -> list[NDArray[Any]]: ...

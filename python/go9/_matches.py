@@ -6,14 +6,25 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
 
 from go9 import _core
 from go9._color import Color
 from go9._errors import GoError
 from go9._game import Game
 from go9._players import Player
+from go9._rules import PASS
 from go9._scoring import Move
 from go9._search import Search
+
+Policy = NDArray[np.float32]
+# A start, the game that went on from it, and the policy of each new move if any was searched.
+Played = tuple[Game, Game, list[Policy] | None]
+
+_NO_SEARCH: Policy = np.zeros(PASS + 1, np.float32)
 
 
 @dataclass(frozen=True)
@@ -26,15 +37,23 @@ class Match:
     threads: int
     max_moves: int
 
-    def games(self, numbers: range) -> Iterator[tuple[Game, Game]]:
-        """Each game with its start, in order."""
+    def games(self, numbers: range) -> Iterator[Played]:
+        """The games with these numbers, in order."""
+        searches = [player for player in self.players.values() if type(player) is Search]
+        if sizes := [s._settings.batch_size for s in searches if s._settings.evaluate]:
+            return self._in_step(numbers, min(sizes))
         # A user's player need not be safe on threads, and would hold the GIL anyway.
-        is_ours = all(type(p) is Search or not callable(p) for p in self.players.values())
-        if self.threads == 1 or not is_ours:
-            return (self._play(number, lambda: None) for number in numbers)
+        if self.threads == 1 or len(searches) < sum(map(callable, self.players.values())):
+            return (self._play(number, None) for number in numbers)
         return self._on_threads(numbers)
 
-    def _on_threads(self, numbers: range) -> Iterator[tuple[Game, Game]]:
+    def _play(self, number: int, check: Callable[[], None] | None) -> Played:
+        table = _Table(self, number, check)
+        while not table.is_done:
+            table.move()
+        return table.played()
+
+    def _on_threads(self, numbers: range) -> Iterator[Played]:
         stop = threading.Event()
 
         def check() -> None:
@@ -42,7 +61,7 @@ class Match:
                 raise CancelledError
 
         with ThreadPoolExecutor(self.threads) as pool:
-            running: deque[Future[tuple[Game, Game]]] = deque()
+            running: deque[Future[Played]] = deque()
             try:
                 for number in numbers:
                     running.append(pool.submit(self._play, number, check))
@@ -53,46 +72,84 @@ class Match:
             finally:
                 stop.set()
 
-    def _play(self, number: int, check: Callable[[], None]) -> tuple[Game, Game]:
-        start = self.starts[number % len(self.starts)]
-        game, movers = start.copy(), self._movers(number, check)
-        for turn in range(1, self.max_moves + 1):
-            check()
-            color = game.to_play
-            move = movers[color](game)
-            try:
-                game.play(move)
-            except (GoError, TypeError) as error:
-                error.add_note(f"{color.name.title()} chose this as move {turn} of game {number}")
-                raise
-            if game.is_over:
-                break
-        return start, game
+    def _in_step(self, numbers: range, size: int) -> Iterator[Played]:
+        """Keeps `size` games going, so that a network gets all their leaves in one call."""
+        fresh = (_Table(self, number, None) for number in numbers)
+        unreported: deque[_Table] = deque()
+        running: list[_Table] = []
+        black, white = self.players.values()
+        turns = [tuple(Color)] if black is white else [(color,) for color in Color]
+        while (added := list(islice(fresh, size - len(running)))) or running:
+            unreported += added
+            running += added
+            for colors in turns:
+                if tables := [t for t in running if not t.is_done and t.game.to_play in colors]:
+                    self._move_together(tables, colors[0])
+            running = [table for table in running if not table.is_done]
+            while unreported and unreported[0].is_done:
+                yield unreported.popleft().played()
 
-    def _movers(
-        self, number: int, check: Callable[[], None]
-    ) -> dict[Color, Callable[[Game], Move]]:
-        """The players of one game, with randomness and trees of its own."""
-        random = _core.RandomPlayer(self.seed, number)
-        plays_itself = self.players[Color.BLACK] is self.players[Color.WHITE]
+    def _move_together(self, tables: list["_Table"], color: Color) -> None:
+        player = tables[0].players[color]
+        if type(player) is not Search or player._settings.evaluate is None:
+            for table in tables:
+                table.move()
+            return
+        seeds = [table.seeds[color] for table in tables]
+        found = player._guided([table.game for table in tables], seeds)
+        for table, (move, _, _), policy in zip(tables, found.games, found.policies, strict=True):
+            table.play(move, policy)
 
-        def mover(color: Color) -> Callable[[Game], Move]:
-            player = self.players[color]
-            if not callable(player):
-                return lambda game: random.choose(game._board)
-            if type(player) is not Search:
-                # The player gets a copy, so that it may try moves out.
-                return lambda game: player(game.copy())
-            explore = player._settings.explore
-            search = player._with(
-                seed=_seed(self.seed, number, color),
-                threads=1,
-                explore=plays_itself if explore is None else explore,
-            )
-            return lambda game: search._analyze(game, check=check).move
 
-        black = mover(Color.BLACK)
-        return {Color.BLACK: black, Color.WHITE: black if plays_itself else mover(Color.WHITE)}
+class _Table:
+    """One game in progress, and its players, with randomness and trees of their own."""
+
+    def __init__(self, match: Match, number: int, check: Callable[[], None] | None) -> None:
+        self.start = match.starts[number % len(match.starts)]
+        self.game, self.is_done = self.start.copy(), False
+        self.seeds = {color: _seed(match.seed, number, color) for color in Color}
+        self._number, self._max_moves, self._check = number, match.max_moves, check
+        self._random = _core.RandomPlayer(match.seed, number)
+        self._policies: list[Policy] = []
+        plays_itself = match.players[Color.BLACK] is match.players[Color.WHITE]
+        self.players = dict(match.players)
+        for color, player in match.players.items():
+            if plays_itself and color is Color.WHITE:
+                self.players[color] = self.players[Color.BLACK]
+            elif type(player) is Search:
+                explore = player._settings.explore
+                self.players[color] = player._with(
+                    seed=self.seeds[color],
+                    threads=1,
+                    explore=plays_itself if explore is None else explore,
+                )
+
+    def move(self) -> None:
+        if self._check:
+            self._check()
+        player = self.players[self.game.to_play]
+        if type(player) is Search:
+            found = player._analyze(self.game, check=self._check)
+            self.play(found.move, found.policy)
+        elif callable(player):
+            # The player gets a copy, so that it may try moves out.
+            self.play(player(self.game.copy()), _NO_SEARCH)
+        else:
+            self.play(self._random.choose(self.game._board), _NO_SEARCH)
+
+    def play(self, move: Move, policy: Policy) -> None:
+        try:
+            self.game.play(move)
+        except (GoError, TypeError) as error:
+            color, turn = self.game.to_play.name.title(), len(self._policies) + 1
+            error.add_note(f"{color} chose this as move {turn} of game {self._number}")
+            raise
+        self._policies.append(policy)
+        self.is_done = self.game.is_over or len(self._policies) == self._max_moves
+
+    def played(self) -> Played:
+        was_searched = any(policy is not _NO_SEARCH for policy in self._policies)
+        return self.start, self.game, self._policies if was_searched else None
 
 
 def _seed(seed: int, number: int, color: Color) -> int:

@@ -1,6 +1,6 @@
 """The computer player."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -10,11 +10,16 @@ from numpy.typing import NDArray
 from go9 import _checks, _core
 from go9._errors import GoError
 from go9._game import Game
+from go9._network import Evaluate, Found, Network
 from go9._rules import PASS
 
 MOST_SIMULATIONS = 100_000_000
 MOST_SECONDS = 86_400
+MOST_BATCH = 65_536
 _USUAL_SIMULATIONS = 10_000
+_USUAL_WITH_A_NETWORK = 64
+# A network gives no margin or ownership, so `analyze` estimates them with this many rollouts.
+_ROLLOUTS_FOR_AN_ESTIMATE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +48,10 @@ class _Settings:
     seconds: float | None
     seed: int
     threads: int
+    evaluate: Evaluate | None
+    history: int
     explore: bool | None
+    batch_size: int
     # The share of moves before the endgame that are random: it makes the easy levels.
     carelessness: float = 0.0
 
@@ -52,8 +60,13 @@ class Search:
     """A player that searches for its moves. Call it with a `Game`, or use `choose` or `analyze`.
 
     It stops after `simulations` or `seconds`, whichever comes first; with neither, after 10,000
-    simulations. `explore` adds noise and samples the opening moves, and `None` turns that on only
-    where a search plays itself in `selfplay`.
+    simulations, or 64 with a network. `explore` adds noise and samples the opening moves, and
+    `None` turns that on only where a search plays itself in `selfplay`.
+
+    Without `evaluate` it searches with rollouts. With it, a network guides the search:
+    `evaluate(observation, lead, legal)` returns `(logits[n, 82], value[n])` for observations of
+    `history` positions, from up to `batch_size` games at once. `simulations=0` then plays the
+    network's own choice.
     """
 
     __module__ = "go9"
@@ -65,17 +78,26 @@ class Search:
         seconds: float | None = None,
         seed: int | None = None,
         threads: int | None = 1,
+        evaluate: Evaluate | None = None,
+        history: int = 1,
         explore: bool | None = None,
+        batch_size: int = 256,
     ) -> None:
+        if evaluate is not None and not callable(evaluate):
+            raise TypeError(f"evaluate must be a callable, not {type(evaluate).__name__}")
+        usual, least = (_USUAL_SIMULATIONS, 1) if evaluate is None else (_USUAL_WITH_A_NETWORK, 0)
         if simulations is None:
-            simulations = _USUAL_SIMULATIONS if seconds is None else MOST_SIMULATIONS
+            simulations = usual if seconds is None else MOST_SIMULATIONS
         self._use(
             _Settings(
-                simulations=_checks.integer("simulations", simulations, 1, MOST_SIMULATIONS),
+                simulations=_checks.integer("simulations", simulations, least, MOST_SIMULATIONS),
                 seconds=None if seconds is None else _seconds(seconds),
                 seed=_checks.seed(seed),
                 threads=_checks.threads(threads),
+                evaluate=evaluate,
+                history=_checks.history(history),
                 explore=None if explore is None else _checks.instance("explore", explore, bool),
+                batch_size=_checks.integer("batch_size", batch_size, 1, MOST_BATCH),
             )
         )
 
@@ -96,7 +118,9 @@ class Search:
 
     def choose(self, game: Game) -> int:
         """The move to play. The game is not changed."""
-        return self.analyze(game).move
+        if self._settings.evaluate is None:
+            return self.analyze(game).move
+        return self._guided([_unfinished(game)], [self.seed]).games[0][0]
 
     __call__ = choose
 
@@ -108,14 +132,22 @@ class Search:
         self, game: Game, seconds: float | None = None, check: Callable[[], None] | None = None
     ) -> Analysis:
         """`seconds` is a further limit. `check` is called now and then, and may raise."""
-        if _checks.instance("game", game, Game).is_over:
-            raise game._over()
-        settings, history = self._settings, game._history
-        limits = [limit for limit in (seconds, settings.seconds) if limit is not None]
-        recent = [history[max(len(history) - back, 0)][1] for back in (1, 2)]
+        settings, game = self._settings, _unfinished(game)
+        if settings.evaluate is not None:
+            found = self._guided([game], [self.seed], seconds)
+            [(move, value, moves)] = found.games
+            rollouts = Search(simulations=_ROLLOUTS_FOR_AN_ESTIMATE, seed=self.seed)
+            return replace(
+                rollouts.analyze(game),
+                move=move,
+                policy=found.policies[0],
+                visits=found.visits[0],
+                win_rate=(value + 1) / 2,
+                line=tuple(moves),
+            )
         move, visits, win_rate, margin, ownership, line = self._core.analyze(
-            (game._position, game.rules, recent, [board for board, _, _ in history]),
-            (settings.simulations, min(limits, default=None)),
+            (game.rules, game._history),
+            (settings.simulations, self._time(seconds)),
             (bool(settings.explore), settings.carelessness),
             check,
         )
@@ -129,6 +161,28 @@ class Search:
             ownership=np.array(ownership, np.float32).reshape(9, 9),
             line=tuple(line),
         )
+
+    def _guided(
+        self, games: Sequence[Game], seeds: Sequence[int], seconds: float | None = None
+    ) -> Found:
+        settings = self._settings
+        assert settings.evaluate is not None
+        network = Network(settings.evaluate, settings.history, bool(settings.explore))
+        return network.search(games, seeds, settings.simulations, self._time(seconds))
+
+    def _time(self, seconds: float | None) -> float | None:
+        return min((s for s in (seconds, self._settings.seconds) if s is not None), default=None)
+
+    def _describe(self) -> dict[str, object]:
+        """The settings that decide its games in `selfplay`, as JSON can hold them."""
+        settings = self._settings
+        names = ["simulations", "seconds", "explore"]
+        described = {name: getattr(settings, name) for name in names}
+        if (evaluate := settings.evaluate) is not None:
+            named = evaluate if hasattr(evaluate, "__qualname__") else type(evaluate)
+            described["evaluate"] = f"{named.__module__}:{named.__qualname__}"
+            described["history"] = settings.history
+        return described
 
     def _move_or_resign(self, game: Game, seconds: float | None = None) -> int | None:
         """The move, or `None` if the game is hopeless and would not end by passes now."""
@@ -150,6 +204,12 @@ class Search:
         if settings.simulations < MOST_SIMULATIONS or not budget:
             budget.insert(0, f"{settings.simulations:,} simulations")
         return f"<go9.Search: {' or '.join(budget)}>"
+
+
+def _unfinished(game: Game) -> Game:
+    if _checks.instance("game", game, Game).is_over:
+        raise game._over()
+    return game
 
 
 def _seconds(value: object) -> float:

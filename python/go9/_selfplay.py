@@ -53,7 +53,7 @@ def selfplay(
 
 def _parts(match: Match, numbers: range) -> Iterator[Columns]:
     if any(map(callable, match.players.values())):
-        yield Columns.from_games(((*pair, None) for pair in match.games(numbers)), numbers.start)
+        yield Columns.from_games(match.games(numbers), numbers.start)
         return
     starts, first = [(game._position, game.rules) for game in match.starts], numbers.start
     parts = _core.selfplay(starts, match.seed, first, len(numbers), match.max_moves, match.threads)

@@ -17,9 +17,19 @@ use crate::random::Rng;
 use crate::sim::{Batch, Ending, Game, Observations, Refusal, Start, Stones, planes, stones_of};
 
 /// The stones of the `history - 1` earlier positions. Before the start, the board is empty.
-pub fn past_stones(boards: &[PyBoard], history: usize) -> Vec<Stones> {
+fn past_stones(boards: &[PyBoard], history: usize) -> Vec<Stones> {
     let known = boards.iter().map(|board| stones_of(&board.0));
     known.chain(std::iter::repeat(Stones::default())).take(history - 1).collect()
+}
+
+/// A start, its rules and the positions before it, newest first.
+#[derive(FromPyObject)]
+pub struct PyStart(Game, Rules, Vec<PyBoard>);
+
+impl PyStart {
+    pub fn with_history(self, history: usize) -> Start {
+        Start { game: self.0, rules: self.1, past: past_stones(&self.2, history) }
+    }
 }
 
 /// The planes, the lead and the legal moves as bytes, of one game. `past` is newest first.
@@ -85,16 +95,12 @@ impl PyBatch {
     #[new]
     fn new(
         slots: usize,
-        starts: Vec<(Game, Rules, Vec<PyBoard>)>,
+        starts: Vec<PyStart>,
         max_moves: usize,
         history: usize,
         threads: usize,
     ) -> Self {
-        let start = |(game, rules, past): (_, _, Vec<_>)| Start {
-            game,
-            rules,
-            past: past_stones(&past, history),
-        };
+        let start = |start: PyStart| start.with_history(history);
         Self(Mutex::new(Batch::new(
             slots,
             starts.into_iter().map(start).collect(),

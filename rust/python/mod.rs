@@ -4,13 +4,20 @@ mod batch;
 mod board;
 mod convert;
 mod errors;
+mod guided;
 mod judge;
+mod samples;
 mod search;
 mod selfplay;
 
 use pyo3::prelude::*;
 
 use crate::sim::{Stopped, Watch};
+
+/// It reuses large arrays that NumPy has released. The system's allocator maps each one afresh,
+/// and the page faults then cost more than a step of a large batch.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs `work` without the GIL. A signal handler that raises, as Ctrl-C's does, stops it.
 fn interruptibly<T: Send>(
@@ -47,7 +54,11 @@ mod _core {
     #[pymodule_export]
     use super::board::{PyBoard, move_name, parse_move, transform_move};
     #[pymodule_export]
+    use super::guided::PyGuided;
+    #[pymodule_export]
     use super::judge::{count, possible_verdicts, seki_stones};
+    #[pymodule_export]
+    use super::samples::positions;
     #[pymodule_export]
     use super::search::{PySearcher, prior_features};
     #[pymodule_export]

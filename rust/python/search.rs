@@ -3,19 +3,41 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use pyo3::Borrowed;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyList, PyTuple};
 
 use super::board::PyBoard;
 use super::cancellably;
 use super::errors::go_error;
 use crate::board::{Move, POINTS};
 use crate::judge::Rules;
-use crate::search::{Budget, Context, Features, Searcher, Style};
+use crate::search::{Budget, Context, Features, Root, Searcher, Style};
 use crate::sim::{Game, stones_of};
 
 /// The move, the visits, the win rate, the margin, the ownership and the line.
 type Analysis = (usize, Vec<u32>, f32, f32, Vec<f32>, Vec<usize>);
+
+/// From a `Game`'s rules and history: each position, the move before it, and the passes in a row.
+impl<'a, 'py> FromPyObject<'a, 'py> for Root {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'a, 'py, PyAny>) -> PyResult<Root> {
+        let (rules, history): (Rules, Bound<'py, PyList>) = value.extract()?;
+        let entry = |index: usize| history.get_item(index)?.extract::<(PyBoard, Move, u8)>();
+        let last = history.len() - 1;
+        let ((board, newest, passes), (_, before, _)) =
+            (entry(last)?, entry(last.saturating_sub(1))?);
+        let mut earlier = Vec::with_capacity(last);
+        for item in history.iter().take(last) {
+            let board = item.cast::<PyTuple>()?.get_borrowed_item(0)?;
+            earlier.push(stones_of(&board.cast::<PyBoard>()?.borrow().0));
+        }
+        // Two passes in a game that goes on were resumed, and no longer count.
+        let game = Game { board: board.0, passes: passes % 2 };
+        Ok(Root { context: Context { game, recent: [newest, before] }, rules, earlier })
+    }
+}
 
 #[pyclass(name = "Searcher", module = "go9._core", frozen)]
 pub struct PySearcher(Mutex<Searcher>);
@@ -31,13 +53,11 @@ impl PySearcher {
     fn analyze(
         &self,
         py: Python<'_>,
-        position: (Game, Rules, [Move; 2], Vec<PyBoard>),
+        root: Root,
         budget: (u64, Option<f64>),
         style: (bool, f32),
         check: Option<Py<PyAny>>,
     ) -> PyResult<Analysis> {
-        let (game, rules, recent, earlier) = position;
-        let earlier: Vec<_> = earlier.iter().map(|board| stones_of(&board.0)).collect();
         let time = budget.1.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
         let (budget, style) = (
             Budget { simulations: budget.0, time },
@@ -46,9 +66,7 @@ impl PySearcher {
         let busy =
             |_| go_error("another thread is using this Search: take turns, or give each its own");
         let searcher = &mut *self.0.try_lock().map_err(busy)?;
-        let found = cancellably(py, check, |watch| {
-            searcher.analyze(&Context { game, recent }, &rules, &earlier, budget, style, watch)
-        })?;
+        let found = cancellably(py, check, |watch| searcher.analyze(&root, budget, style, watch))?;
         let line = found.line.into_iter().map(Move::index).collect();
         Ok((
             found.mv.index(),

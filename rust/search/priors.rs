@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use super::Features;
+use super::math::exp;
 use crate::board::{Bitboard, POINTS, Point, SIZE};
 
 const REACH: usize = 3;
@@ -90,9 +91,4 @@ fn add<const N: usize>(sums: &mut [f32; N], weights: &[f32; N], factor: f32) {
     for (sum, weight) in sums.iter_mut().zip(weights) {
         *sum += weight * factor;
     }
-}
-
-/// Close to the exponential, and unlike the system's, the same everywhere.
-pub fn exp(x: f32) -> f32 {
-    (0..10).fold(1.0 + x.clamp(-40.0, 40.0) / 1024.0, |power, _| power * power)
 }

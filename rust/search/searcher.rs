@@ -4,22 +4,20 @@ use std::cmp::Reverse;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::Context;
 use super::decision::{Choice, Chores, Ownership, decide};
 use super::estimate::outcome;
 use super::tree::{Node, Walk};
+use super::{Context, Root, is_opening};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
 use crate::judge::{Count, Rules};
 use crate::random::Rng;
-use crate::sim::{Game, Stones, Stopped, Watch, in_parallel, stones_of};
+use crate::sim::{Game, Stopped, Watch, in_parallel};
 use crate::tactics::is_sound;
 
 /// The edges that all the trees of a search may hold together: about 320 MB.
 const MOST_EDGES: usize = 8_000_000;
 /// Near the end, one simulation in this many tries a pass, and another tries a chore.
 const PROBE_EVERY: u64 = 5;
-/// Exploring, the search samples its move while there are fewer stones than this.
-const OPENING_STONES: u32 = 8;
 
 /// The search stops at whichever comes first.
 #[derive(Clone, Copy)]
@@ -86,22 +84,21 @@ impl Searcher {
         Searcher { seed, threads, last: None }
     }
 
-    /// Searches an unfinished game. It plays no stone that brings back one of the `earlier` positions.
+    /// Searches an unfinished game. It plays no stone that brings back an earlier position.
     pub fn analyze(
         &mut self,
-        context: &Context,
-        rules: &Rules,
-        earlier: &[Stones],
+        root: &Root,
         budget: Budget,
         style: Style,
         watch: &mut Watch,
     ) -> Result<Analysis, Stopped> {
         let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
+        let Root { context, rules, .. } = root;
         let (game, threads) = (&context.game, self.threads);
         let rng = |stream: usize| Rng::new(self.seed ^ mix(game.key()), stream as u64);
         let mut own_rng = rng(threads);
         let rngs: Vec<Rng> = (0..threads).map(rng).collect();
-        let roots = self.roots(context, rules, earlier, style.explore.then_some(&mut own_rng));
+        let roots = self.roots(root, style.explore.then_some(&mut own_rng));
 
         let counted = OnceLock::new();
         let count = || *counted.get_or_init(|| Count::new(&game.board, rules));
@@ -144,14 +141,8 @@ impl Searcher {
     }
 
     /// A root for each thread: what the last search knew of this position, or else a new one.
-    fn roots(
-        &mut self,
-        context: &Context,
-        rules: &Rules,
-        earlier: &[Stones],
-        mut noise: Option<&mut Rng>,
-    ) -> Vec<Node> {
-        let game = &context.game;
+    fn roots(&mut self, root: &Root, mut noise: Option<&mut Rng>) -> Vec<Node> {
+        let (Root { context, rules, .. }, game) = (root, &root.context.game);
         let mut kept = match self.last.take() {
             Some((from, old_rules, roots)) if old_rules == *rules => {
                 roots.into_iter().filter_map(|root| descend(root, from, game, 2)).collect()
@@ -159,12 +150,7 @@ impl Searcher {
             _ => Vec::new(),
         };
         kept.resize_with(self.threads, || Node::new(context, 0.5));
-        let repeats = |&point: &_| {
-            let mut next = game.board;
-            next.play_legal(Move::from(point));
-            earlier.contains(&stones_of(&next))
-        };
-        let banned: Bitboard = game.board.legal_points().into_iter().filter(repeats).collect();
+        let banned = root.repeating();
         for root in &mut kept {
             root.edges.retain(|edge| edge.mv.point().is_none_or(|point| !banned.contains(point)));
             if let Some(rng) = &mut noise {
@@ -266,7 +252,7 @@ fn depart(
             .choose(points.filter(is_open).filter(|&point| is_sound(board, point)).collect())
             .map(Move::from);
     }
-    if style.explore && board.occupied().len() < OPENING_STONES {
+    if style.explore && is_opening(board) {
         let (drawn, mut sum) = (rng.below(stones().map(|choice| choice.visits).sum()), 0);
         return stones()
             .find(|choice| {

@@ -6,6 +6,7 @@ mod kernel;
 mod observation;
 mod outcomes;
 mod random_player;
+mod replay;
 mod selfplay;
 #[cfg(test)]
 mod tests;
@@ -14,8 +15,9 @@ mod threads;
 pub use batch::{Batch, Ending, Refusal, Start};
 pub use game::Game;
 pub use kernel::{Kernel, KernelError};
-pub use observation::{Observations, Stones, planes, stones_of};
+pub use observation::{Observations, Rows, Stones, planes, stones_of};
 pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
+pub use replay::replay;
 pub use selfplay::{Run, selfplay};
 pub use threads::{Stopped, Watch, in_parallel};

@@ -12,7 +12,8 @@ use crate::sim::{Outcomes, RandomPlayer, Run, Stopped, Watch};
 /// The steps between two visits to the lanes. Their moves fill one 64-bit number for each lane.
 const ROUND: usize = 8;
 /// Room for a game's moves. The rare longer game is left to the plain twin.
-const RECORD: usize = 256;
+/// With a power of two, all lanes would write to the same few sets of the cache.
+const RECORD: usize = 320;
 /// The top bit of a logged move's byte, which tells it from an unused one.
 const LOGGED: u64 = 0x8080_8080_8080_8080;
 

@@ -1,0 +1,336 @@
+//! One game's tree. Every value is for the side to move at its node, from -1 to 1.
+
+use super::Found;
+use crate::board::{Bitboard, Board, Move, POINTS};
+use crate::judge::{Count, Rules};
+use crate::search::Root;
+use crate::search::estimate::outcome;
+use crate::search::math::exp;
+use crate::sim::{Game, Rows, Stones, stones_of};
+
+// The best Q-value of a node adds (VISIT_OFFSET + its most visits) * SCALE to a logit, and the
+// worst nothing.
+const VISIT_OFFSET: f32 = 50.0;
+const SCALE: f32 = 0.1;
+/// The moves, padded to whole vectors.
+const PADDED: usize = 88;
+/// The root is no node's child or sibling.
+const NONE: u32 = 0;
+
+struct Node {
+    game: Game,
+    mv: Move,
+    /// The probability of `mv` at the parent.
+    prior: f32,
+    parent: u32,
+    first_child: u32,
+    next_sibling: u32,
+    visits: u32,
+    /// The network's value, and the mean of all the values below.
+    own_value: f32,
+    mean: f32,
+    /// Whether `mean` is the game's true outcome.
+    is_solved: bool,
+    /// The moves that have no child yet, and their probabilities. Other entries are zero.
+    untried: u8,
+    priors: [f32; PADDED],
+}
+
+/// How a node's Q-values add to its logits.
+struct Bonus {
+    /// The value that stands in for the moves that have no child.
+    untried: f32,
+    lowest: f32,
+    factor: f32,
+}
+
+impl Bonus {
+    fn of(&self, value: f32) -> f32 {
+        (value - self.lowest) * self.factor
+    }
+}
+
+pub struct Tree {
+    nodes: Vec<Node>,
+    rules: Rules,
+    /// The `history - 1` positions before the root, newest first.
+    past: Vec<Stones>,
+    repeating: Bitboard,
+}
+
+impl Node {
+    fn new(game: Game, mv: Move, prior: f32, parent: u32, next_sibling: u32) -> Node {
+        let (visits, own_value, mean, priors) = (0, 0.0, 0.0, [0.0; PADDED]);
+        Node {
+            game,
+            mv,
+            prior,
+            parent,
+            first_child: NONE,
+            next_sibling,
+            visits,
+            own_value,
+            mean,
+            is_solved: false,
+            untried: 0,
+            priors,
+        }
+    }
+}
+
+impl Tree {
+    pub fn new(root: &Root, history: usize, simulations: u32) -> Tree {
+        let mut nodes = Vec::with_capacity(simulations.min(1024) as usize + 1);
+        nodes.push(Node::new(root.context.game, Move::PASS, 1.0, NONE, NONE));
+        let earlier =
+            root.earlier.iter().rev().copied().chain(std::iter::repeat(Stones::default()));
+        Tree {
+            nodes,
+            rules: root.rules,
+            past: earlier.take(history - 1).collect(),
+            repeating: root.repeating(),
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.nodes[0].game.board
+    }
+
+    pub fn root_points(&self) -> Bitboard {
+        self.board().legal_points() - self.repeating
+    }
+
+    /// The root's moves that have no child yet, with their probabilities.
+    pub fn root_priors(&self) -> impl Iterator<Item = (Move, f32)> {
+        let moves = self.root_points().into_iter().map(Move::from).chain([Move::PASS]);
+        moves.map(|mv| (mv, self.nodes[0].priors[mv.index()])).filter(|&(_, prior)| prior > 0.0)
+    }
+
+    pub fn awaits_the_network(&self) -> bool {
+        self.leaf().visits == 0
+    }
+
+    fn leaf(&self) -> &Node {
+        &self.nodes[self.nodes.len() - 1]
+    }
+
+    fn children(&self, node: &Node) -> impl Iterator<Item = (u32, &Node)> + use<'_> {
+        let at = |index: u32| (index != NONE).then(|| (index, &self.nodes[index as usize]));
+        std::iter::successors(at(node.first_child), move |(_, child)| at(child.next_sibling))
+    }
+
+    pub fn observe_leaf(&self, rows: &mut Rows, row: usize, past: &mut Vec<Stones>) {
+        let parent = |&index: &usize| (index != 0).then(|| self.nodes[index].parent as usize);
+        let ancestors = std::iter::successors(parent(&(self.nodes.len() - 1)), parent);
+        let earlier = ancestors
+            .map(|index| stones_of(&self.nodes[index].game.board))
+            .chain(self.past.iter().copied());
+        past.clear();
+        past.extend(earlier.take(self.past.len()));
+        rows.write(row, &self.leaf().game, past, &self.rules);
+    }
+
+    /// Gives the newest node the network's answer. Fails if a legal move's logit is NaN or +∞.
+    pub fn absorb(&mut self, logits: &[f32; Move::COUNT], value: f32) -> Option<()> {
+        let index = self.nodes.len() - 1;
+        let points =
+            if index == 0 { self.root_points() } else { self.leaf().game.board.legal_points() };
+        let (mut is_legal, mut priors) = ([0; PADDED], [0.0; PADDED]);
+        points.write_plane(is_legal.first_chunk_mut()?);
+        is_legal[POINTS] = 1;
+        priors[..Move::COUNT].copy_from_slice(logits);
+        let mut is_bad = false;
+        for (logit, legal) in priors.iter_mut().zip(is_legal) {
+            *logit = if legal == 0 || *logit < -1e30 { -1e30 } else { *logit };
+            is_bad |= logit.is_nan() | (*logit == f32::INFINITY);
+        }
+        if is_bad {
+            return None;
+        }
+        let highest = reduce(&priors, larger);
+        for (logit, legal) in priors.iter_mut().zip(is_legal) {
+            *logit = exp(*logit - highest) * f32::from(legal);
+        }
+        let scale = 1.0 / reduce(&priors, |a, b| a + b);
+        let node = &mut self.nodes[index];
+        (node.priors, node.untried) = (priors.map(|odds| odds * scale), points.len() as u8 + 1);
+        node.own_value = value;
+        self.back_up(index, value);
+        Some(())
+    }
+
+    /// Walks down from the root by `mv`, to a new node or to a solved one.
+    pub fn simulate(&mut self, mut mv: Move) {
+        let mut index = 0;
+        loop {
+            let Some((child, node)) =
+                self.children(&self.nodes[index]).find(|(_, child)| child.mv == mv)
+            else {
+                return self.expand(index, mv);
+            };
+            index = child as usize;
+            if node.is_solved {
+                return self.back_up(index, node.mean);
+            }
+            mv = self.select(node);
+        }
+    }
+
+    fn expand(&mut self, parent: usize, mv: Move) {
+        let index = self.nodes.len();
+        let above = &mut self.nodes[parent];
+        let mut game = above.game;
+        game.play_legal(mv);
+        let prior = std::mem::take(&mut above.priors[mv.index()]);
+        let mut node = Node::new(game, mv, prior, parent as u32, above.first_child);
+        (above.first_child, above.untried) = (index as u32, above.untried - 1);
+        if game.is_over() {
+            let margin = Count::new(&game.board, &self.rules).margin(&game.board, &self.rules);
+            let value = 2.0 * outcome(margin * f32::from(game.board.to_play().sign())) - 1.0;
+            (node.mean, node.is_solved) = (value, true);
+        }
+        self.nodes.push(node);
+        if game.is_over() {
+            self.back_up(index, self.leaf().mean);
+        }
+    }
+
+    fn back_up(&mut self, mut index: usize, mut value: f32) {
+        let mut may_be_solved = false;
+        loop {
+            if may_be_solved && let Some(solution) = self.solution(&self.nodes[index]) {
+                (self.nodes[index].mean, self.nodes[index].is_solved) = (solution, true);
+            }
+            let node = &mut self.nodes[index];
+            node.visits += 1;
+            if node.is_solved {
+                value = node.mean;
+            }
+            node.mean += (value - node.mean) / node.visits as f32;
+            if index == 0 {
+                return;
+            }
+            (index, value, may_be_solved) = (node.parent as usize, -value, node.is_solved);
+        }
+    }
+
+    /// A node is solved by one certain win, or once all its moves are.
+    fn solution(&self, node: &Node) -> Option<f32> {
+        let values =
+            || self.children(node).map(|(_, child)| child.is_solved.then_some(-child.mean));
+        let best = values().flatten().reduce(f32::max)?;
+        (best == 1.0 || (node.untried == 0 && values().all(|value| value.is_some())))
+            .then_some(best)
+    }
+
+    pub fn winning_move(&self) -> Option<Move> {
+        let wins = self
+            .children(&self.nodes[0])
+            .filter(|(_, child)| child.is_solved && child.mean == -1.0);
+        // Of several, the one that ends the game is the surest way to make progress.
+        wins.max_by_key(|(_, child)| (child.game.is_over(), child.mv == Move::PASS))
+            .map(|(_, child)| child.mv)
+    }
+
+    fn bonus(&self, node: &Node) -> Bonus {
+        let (mut visits, mut most, mut weight, mut weighted) = (0.0, 0.0, 1e-30, 0.0);
+        let (mut lowest, mut highest) = (1.0, -1.0);
+        for (_, child) in self.children(node) {
+            (visits, most) = (visits + child.visits as f32, larger(most, child.visits as f32));
+            (weight, weighted) = (weight + child.prior, weighted - child.prior * child.mean);
+            (lowest, highest) = (-larger(-lowest, child.mean), larger(highest, -child.mean));
+        }
+        let untried = (node.own_value + visits * weighted / weight) / (1.0 + visits);
+        if node.untried > 0 {
+            (lowest, highest) = (-larger(-lowest, -untried), larger(highest, untried));
+        }
+        // Differences of rounding size are not blown up.
+        Bonus {
+            untried,
+            lowest,
+            factor: (VISIT_OFFSET + most) * SCALE / larger(highest - lowest, 0.01),
+        }
+    }
+
+    pub fn root_bonuses(&self) -> [f32; Move::COUNT] {
+        let bonus = self.bonus(&self.nodes[0]);
+        let mut bonuses = [bonus.of(bonus.untried); Move::COUNT];
+        for (_, child) in self.children(&self.nodes[0]) {
+            bonuses[child.mv.index()] =
+                if child.is_solved && child.mean == 1.0 { -100.0 } else { bonus.of(-child.mean) };
+        }
+        bonuses
+    }
+
+    /// The move whose visits lag furthest behind the improved policy.
+    fn select(&self, node: &Node) -> Move {
+        let likeliest = reduce(&node.priors, larger);
+        let untried = || {
+            Move::new(node.priors.iter().position(|&prior| prior == likeliest).unwrap_or(POINTS))
+        };
+        if node.first_child == NONE {
+            return untried().unwrap_or(Move::PASS);
+        }
+        let bonus = self.bonus(node);
+        let open = || self.children(node).map(|(_, child)| child).filter(|child| !child.is_solved);
+        let top = open().fold(if node.untried > 0 { bonus.untried } else { -1.0 }, |top, child| {
+            larger(top, -child.mean)
+        });
+        let odds = |value: f32| exp((value - top) * bonus.factor);
+        let rest = reduce(&node.priors, |a, b| a + b) * odds(bonus.untried);
+        let total =
+            open().fold(rest + 1e-37, |total, child| total + child.prior * odds(-child.mean));
+        let mut best = (
+            None,
+            if node.untried > 0 { likeliest * odds(bonus.untried) / total } else { f32::MIN },
+        );
+        for child in open() {
+            let lag =
+                child.prior * odds(-child.mean) / total - child.visits as f32 / node.visits as f32;
+            if lag > best.1 {
+                best = (Some(child.mv), lag);
+            }
+        }
+        best.0.or_else(untried).unwrap_or(Move::PASS)
+    }
+
+    pub fn found(&self, mv: Move) -> Found {
+        let (root, bonuses) = (&self.nodes[0], self.root_bonuses());
+        let (mut policy, mut visits) = ([0.0; Move::COUNT], [0; Move::COUNT]);
+        policy.copy_from_slice(&root.priors[..Move::COUNT]);
+        for (_, child) in self.children(root) {
+            (policy[child.mv.index()], visits[child.mv.index()]) = (child.prior, child.visits);
+        }
+        let top = policy
+            .iter()
+            .zip(bonuses)
+            .filter(|&(&prior, _)| prior > 0.0)
+            .fold(f32::MIN, |top, (_, b)| larger(top, b));
+        for (probability, bonus) in policy.iter_mut().zip(bonuses) {
+            *probability *= exp(bonus - top);
+        }
+        let total: f32 = policy.iter().sum();
+        let first = self.children(root).map(|(_, child)| child).find(|child| child.mv == mv);
+        let nodes = std::iter::successors(first, |node| {
+            self.children(node).map(|(_, child)| child).max_by_key(|child| child.visits)
+        });
+        let line = std::iter::once(mv).chain(nodes.skip(1).map(|node| node.mv)).collect();
+        let value = first.map_or(root.mean, |child| -child.mean);
+        Found { mv, policy: policy.map(|odds| odds / total), visits, value, line }
+    }
+}
+
+/// `f32::max` without its care for NaN, which keeps a loop from compiling to vector code.
+#[inline]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Folds in eight interleaved strands, for the same reason.
+#[inline]
+fn reduce(values: &[f32; PADDED], combine: impl Fn(f32, f32) -> f32) -> f32 {
+    let (chunks, _) = values.as_chunks::<8>();
+    let strands =
+        chunks[1..].iter().fold(chunks[0], |a, b| std::array::from_fn(|i| combine(a[i], b[i])));
+    strands[1..].iter().fold(strands[0], |a, &b| combine(a, b))
+}

@@ -1,0 +1,120 @@
+import dataclasses
+
+import numpy as np
+import pytest
+from helpers import played
+
+import go9
+from go9 import PASS, Color, Game, Games, Rules, Search
+
+
+def assert_samples_follow(games, history, skipped=0):
+    """Each sample equals what a replay through `Game` shows, from the mover's side."""
+    samples, row = games.samples(history=history), 0
+    for final, owners in zip(games, games.ownership(), strict=True):
+        game, margin = Game(rules=final.rules, start=final.start), final.score().margin
+        winner = final.winner if final.is_over else np.sign(margin)
+        for turn, (color, move) in enumerate(final.turns):
+            if game.is_over:
+                game.resume()
+            if turn >= skipped:
+                seen = game if color is game.to_play else out_of_turn(game)
+                observation, lead, legal = seen.observe(history=history)
+                assert (samples.observation[row] == observation).all()
+                assert (samples.legal[row] == legal).all()
+                assert (samples.lead[row], samples.move[row]) == (lead, move)
+                assert samples.outcome[row] == (winner or 0) * color
+                assert samples.margin[row] == margin * color
+                assert (samples.ownership[row] == owners * color).all()
+                assert samples.truncated[row] == (not final.is_over)
+                row += 1
+            game.play(move, color=color)
+    assert len(samples) == row == games.lengths.sum()
+    return samples
+
+
+def out_of_turn(game):
+    board = game.board
+    board.play(PASS)
+    return Game(rules=game.rules, start=board)
+
+
+@pytest.mark.parametrize("history", [1, 3])
+@pytest.mark.parametrize("rules", [Rules(), Rules(komi=0, scoring="area")])
+def test_random_games(history, rules):
+    games = go9.selfplay(6, start=played("E5 C3 pass"), rules=rules, seed=1, max_moves=105)
+    assert set(games.truncated) == {False, True}
+    samples = assert_samples_follow(games, history, skipped=3)
+    assert (samples.policy == np.eye(82)[samples.move]).all()
+
+
+def test_records_with_a_resignation_a_resumption_and_a_move_out_of_turn():
+    resigned = Game.from_sgf("(;SZ[9]RE[W+R];B[ee];W[];B[cc])")
+    assert resigned.score().margin > 0
+    odd = Game.from_sgf("(;SZ[9]AB[cc]RE[B+1];W[gg];W[gc];B[];W[];B[];B[ee];W[];B[])")
+    samples = assert_samples_follow(Games([resigned, odd]), 1)
+    assert samples.outcome[:3].tolist() == [-1, 1, -1]
+
+
+def test_a_searchs_moves_have_its_policy():
+    games = go9.selfplay(2, player=Search(simulations=60), opponent="random", seed=0, max_moves=6)
+    samples = assert_samples_follow(games, 1)
+    assert samples.policy.sum(axis=1) == pytest.approx(1, abs=1e-6)
+    assert not samples.policy[~samples.legal].any()
+    assert ((samples.policy > 0).sum(axis=1) > 1).tolist() == [True, False] * 6
+    assert (games[1:].samples().policy == samples.policy[6:]).all()
+
+
+def test_symmetries_give_each_position_in_all_eight_forms():
+    games = go9.selfplay(2, player=Search(simulations=30), start=played("C3 D7"), seed=0)
+    plain, turned = games.samples(history=2), games.samples(history=2, symmetries=True)
+    assert len(turned) == 8 * len(plain)
+    for k in range(8):
+        form = turned[k::8]
+
+        def transformed(boards, k=k):
+            boards = np.rot90(boards, k % 4, axes=(-2, -1))
+            return boards[..., ::-1] if k >= 4 else boards
+
+        for name in ("observation", "ownership"):
+            assert (getattr(form, name) == transformed(getattr(plain, name))).all()
+        for name in ("legal", "policy"):
+            ours, theirs = getattr(form, name), getattr(plain, name)
+            assert (
+                ours[:, :81].reshape(-1, 9, 9) == transformed(theirs[:, :81].reshape(-1, 9, 9))
+            ).all()
+            assert (ours[:, 81] == theirs[:, 81]).all()
+        assert form.move.tolist() == [go9.transform_move(move, k) for move in plain.move]
+        for name in ("lead", "outcome", "margin", "truncated"):
+            assert (getattr(form, name) == getattr(plain, name)).all()
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_types_and_shapes(count):
+    samples = go9.selfplay(count, max_moves=4).samples()
+    found = {f.name: getattr(samples, f.name) for f in dataclasses.fields(samples)}
+    assert {name: (str(a.dtype), *a.shape[1:]) for name, a in found.items()} == {
+        "observation": ("uint8", 5, 9, 9),
+        "lead": ("float32",),
+        "legal": ("bool", 82),
+        "move": ("int64",),
+        "policy": ("float32", 82),
+        "outcome": ("float32",),
+        "margin": ("float32",),
+        "ownership": ("int8", 9, 9),
+        "truncated": ("bool",),
+    }
+    assert {len(array) for array in found.values()} == {4 * count}
+
+
+def test_several_starts_are_taken_in_turn():
+    starts = [Game(), Game(start=go9.Board(to_play=Color.WHITE)), Game(rules=Rules(komi=0.5))]
+    assert_samples_follow(go9.selfplay(5, start=starts, first=2, seed=0, max_moves=3)[1:], 2)
+
+
+def test_bad_options():
+    games = go9.selfplay(1)
+    with pytest.raises(go9.GoError, match="history"):
+        games.samples(history=0)
+    with pytest.raises(TypeError, match="symmetries"):
+        games.samples(symmetries=8)
