@@ -10,7 +10,7 @@ import sys
 import weakref
 
 import pytest
-from helpers import complaint, run_go9
+from helpers import complaint, contents, run_go9
 
 import go9
 from go9._cli import main
@@ -165,6 +165,10 @@ def test_games_that_reach_the_cap_are_reported(folder):
         ("--komi nan", 2, "nan"),
         ("--scoring chinese", 2, "chinese"),
         ("--colour\x1b[2J", 2, "--colour"),
+        ("--ray local", 1, "--ray needs --out FOLDER"),
+        ("--ray local --out a.parquet", 1, "--ray needs --out FOLDER"),
+        ("--shard-size 5", 1, "--shard-size needs --out FOLDER"),
+        ("--games 1 --out absent/a.sgf", 1, "absent/a.sgf"),
         ("--player best", 1, "best"),
         ("--player absent:player", 1, "absent"),
         ("--player unfinished:player", 1, "SyntaxError"),
@@ -185,6 +189,37 @@ def test_bad_input_gives_one_line_that_names_the_cause(
     sys.modules.pop("mine", None)
     process = subprocess.CompletedProcess(options, stop.value.code, *capsys.readouterr())
     assert cause in complaint(process, status)
+
+
+@pytest.mark.parametrize("name", ["run", "run.parquet/", "games.parquet", "games.sgf"])
+def test_out_stores_the_games_that_python_plays(name, tmp_path, random_games):
+    if name != "games.sgf":
+        pytest.importorskip("pyarrow")
+    found = summary("--games", 30, "--seed", random_games.seed, "--out", name, cwd=tmp_path)
+    path = tmp_path / name
+    games = go9.Games(go9.read_sgf(path)) if name == "games.sgf" else go9.Games.load(path)
+    assert contents(games) == contents(random_games[:30])
+    assert figures(random_games[:30]).items() <= found.items()
+    assert path.is_dir() == name.startswith("run")
+
+
+@pytest.mark.parametrize("name", ["mine.sgf", "mine.parquet", "mine"])
+def test_out_replaces_no_file(name, tmp_path):
+    pytest.importorskip("pyarrow")
+    (tmp_path / name).write_text("mine")
+    assert name in complaint(run_go9("selfplay", "--out", name, cwd=tmp_path), 1)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_resumed_runs_summary_covers_the_whole_set(folder):
+    pytest.importorskip("pyarrow")
+    options = ["--games", 10, "--shard-size", 4, "--opponent", "mine:passer", "--out", "run"]
+    first = summary(*options, cwd=folder)
+    (folder / "run" / "games-000001.parquet").unlink()
+    assert {**summary(*options, cwd=folder), "seconds": 0} == {**first, "seconds": 0}
+    assert "10 were already there" in run_go9("selfplay", *options, cwd=folder).stdout
+    other = run_go9("selfplay", *options, "--opponent", "mine:lowest", cwd=folder)
+    assert 'opponent is "mine:passer" there and "mine:lowest" here' in complaint(other, 1)
 
 
 def test_an_unknown_command_is_wrong_usage():

@@ -266,6 +266,13 @@ def test_a_bad_value_is_an_error_that_names_the_file(column, value, cause, tmp_p
 
 
 @needs_pyarrow
+def test_samples_name_the_file_with_an_illegal_move(tmp_path):
+    bad = Games.load(edited(tmp_path / "bad.parquet", "moves", bytes([40, 40, 81, 81])))
+    with pytest.raises(GoError, match=r"bad\.parquet: game 0 is damaged: E5 is occupied"):
+        Games([go9.selfplay(2), bad]).samples()
+
+
+@needs_pyarrow
 def test_a_damaged_byte_is_found_or_changes_no_game(tmp_path):
     path, games = tmp_path / "bad.parquet", Games([*unusual()[:2], searched()[0]])
     games.save(path)

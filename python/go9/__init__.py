@@ -33,6 +33,7 @@ __all__ = [
     "IllegalMoveError",
     "NotationError",
     "Rules",
+    "Samples",
     "Score",
     "Search",
     "SgfError",
@@ -42,6 +43,7 @@ __all__ = [
     "parse_move",
     "read_sgf",
     "selfplay",
+    "selfplay_to",
     "transform_move",
 ]
 
@@ -52,14 +54,18 @@ _LAZY = {
     "Batch": "_batch",
     "Step": "_batch",
     "Games": "_games",
+    "Samples": "_samples",
     "read_sgf": "_files",
     "selfplay": "_selfplay",
+    "selfplay_to": "_runs",
 }
 
 if _TYPE_CHECKING:
     from go9._batch import Batch, Step
     from go9._files import read_sgf
     from go9._games import Games
+    from go9._runs import selfplay_to
+    from go9._samples import Samples
     from go9._search import Analysis, Search
     from go9._selfplay import selfplay
 else:

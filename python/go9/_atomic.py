@@ -2,8 +2,9 @@
 
 import errno
 import os
+import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
@@ -15,8 +16,46 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     A link is followed, and an existing file keeps its permissions. An `OSError` in the writing
     names `path`, not the draft beside it.
     """
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".go9-{os.urandom(8).hex()}.tmp")
+    with _writing(path, os.path.realpath(path), "go9", os.replace) as file:
+        yield file
+
+
+@contextmanager
+def creating(path: str, label: str = "go9") -> Iterator[BinaryIO]:
+    """As `replacing`, but whatever is at `path` stays, and is a `FileExistsError`.
+
+    `label` marks the draft, so that `drafts` can find it after a kill.
+    """
+    _refuse_existing(path)
+    with _writing(path, os.path.abspath(path), label, _add) as file:
+        yield file
+
+
+def drafts(folder: str, label: str) -> list[str]:
+    """The drafts with this label that are being written, or that a killed process left."""
+    pattern = re.compile(rf"\.{re.escape(label)}-[0-9a-f]{{16}}\.tmp")
+    return [os.path.join(folder, name) for name in os.listdir(folder) if pattern.fullmatch(name)]
+
+
+def _refuse_existing(path: str) -> None:
+    if os.path.lexists(path):
+        raise OSError(errno.EEXIST, os.strerror(errno.EEXIST), path)
+
+
+def _add(draft: str, target: str) -> None:
+    try:
+        os.link(draft, target)
+    except OSError:
+        # Some file systems have no links, which alone can test and create in one step.
+        _refuse_existing(target)
+        os.rename(draft, target)
+
+
+@contextmanager
+def _writing(
+    path: str | os.PathLike[str], target: str, label: str, publish: Callable[[str, str], None]
+) -> Iterator[BinaryIO]:
+    draft = os.path.join(os.path.dirname(target), f".{label}-{os.urandom(8).hex()}.tmp")
     try:
         if os.fspath(path).endswith(("/", os.sep)):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
@@ -27,7 +66,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        publish(draft, target)
     except OSError as error:
         if error.errno is None or error.filename not in (None, draft, target):
             raise

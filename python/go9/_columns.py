@@ -172,7 +172,9 @@ class Columns:
         return owners
 
     def take(self, rows: range) -> "Columns":
-        """A copy of some games, at least one, that keeps nothing of the others alive."""
+        """Some games, at least one, that keep nothing of the others alive."""
+        if rows == range(len(self)):
+            return self
         index = np.arange(rows.start, rows.stop, rows.step)
         numbers = self.numbers[rows.start :: rows.step][: len(rows)]
         lengths, ends = self.lengths[index], self.ends[index]

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import SupportsIndex, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _atomic, _checks, _datasets
+from go9 import _atomic, _checks, _datasets, _samples
 from go9._columns import Columns
 from go9._errors import GoError
 from go9._game import Game
@@ -89,6 +90,16 @@ class Games:
         for first, part in zip(self._bounds, self._parts, strict=False):
             owners[first : first + len(part)] = part.ownership()
         return owners.reshape(-1, 9, 9)
+
+    def samples(self, *, history: int = 1, symmetries: bool = False) -> _samples.Samples:
+        """The position before each new move, with its targets. `symmetries` gives all 8 forms."""
+        try:
+            return _samples.samples(self._parts, history, symmetries)
+        except GoError as error:
+            if illegal := re.match(r"move \d+ of game (\d+) is illegal", str(error)):
+                # Building that game raises an error that names its file and its number.
+                self[int(illegal[1])]
+            raise
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.

@@ -27,10 +27,9 @@ def _describe(player: object) -> object:
 
     if player is None or isinstance(player, str):
         return player
-    named: Any = player
     if type(player) is Search:
-        # `selfplay` gives each game's search a seed of its own, and one thread.
-        return {k: v for k, v in named._describe().items() if k not in ("seed", "threads")}
+        return player._describe()
+    named: Any = player
     while isinstance(named, functools.partial):
         named = named.func
     named = named if hasattr(named, "__qualname__") else type(named)

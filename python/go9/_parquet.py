@@ -39,6 +39,7 @@ class Field(NamedTuple):
 
     kind: str | int
     form: Literal["array", "coded", "blobs"]
+    compressed: bool = True
 
 
 Schema = Mapping[str, Field]
@@ -50,14 +51,16 @@ def write(file: BinaryIO, schema: Schema, groups: Iterable[Sequence[Table]], met
     """Each group of tables becomes a row group."""
     fields = [pa.field(name, _type(field), nullable=False) for name, field in schema.items()]
     arrow_schema = pa.schema(fields)
+    compressed = [name for name, field in schema.items() if field.compressed]
     repeated = [name for name, field in schema.items() if field.form == "coded"]
-    numeric = [field.name for field in fields if pa.types.is_primitive(field.type)]
+    numeric = [n for n in schema if schema[n].form == "array" and isinstance(schema[n].kind, str)]
     with pq.ParquetWriter(
         file,
         arrow_schema,
-        compression="zstd",
-        compression_level=1,
+        compression={name: "zstd" if name in compressed else "none" for name in schema},
+        compression_level=dict.fromkeys(compressed, 1),
         use_dictionary=repeated,
+        column_encoding={n: "DELTA_BINARY_PACKED" for n in numeric if schema[n].kind == "int64"},
         write_statistics=numeric,
         write_page_checksum=True,
         # Other programs then see plain strings, and not Arrow's dictionaries.

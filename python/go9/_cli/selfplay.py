@@ -1,15 +1,28 @@
-"""Play many games and sum them up."""
+"""Play many games, sum them up, and store them if asked."""
 
 import argparse
 import json
+import os
+import sys
 import time
-from dataclasses import asdict, dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import asdict, dataclass, field
+from types import FunctionType
+from typing import TYPE_CHECKING, TypedDict
 
 import go9
-from go9 import _checks
+from go9 import _atomic, _checks
 from go9._cli import options
 from go9._cli.output import progress
 from go9._errors import GoError
+from go9._players import Player
+from go9._rules import Rules
+from go9._totals import Totals
+
+if TYPE_CHECKING:
+    from go9._columns import Columns
 
 # Games are played in parts and then dropped. A part grows until it takes this long or has this
 # many games for each thread, which bounds the memory.
@@ -32,70 +45,140 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     options.add_search(parser, seconds=False)
     parser.add_argument("--seed", type=number, metavar="N", help="repeats a run")
     parser.add_argument("--threads", type=number, metavar="N", help="default: all cores")
+    parser.add_argument(
+        "--out", metavar="PATH", help="a folder, where a run can be resumed; or a .parquet or .sgf"
+    )
+    parser.add_argument("--shard-size", type=number, metavar="N", help="games a file in the folder")
+    parser.add_argument("--ray", metavar="ADDRESS", help="play on a Ray cluster, or on a local one")
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON line")
 
 
 @dataclass(kw_only=True)
 class _Summary:
-    games: int = 0
-    moves: int = 0
-    seconds: float = 0.0
-    black_wins: int = 0
-    white_wins: int = 0
-    truncated: int = 0
     seed: int
     threads: int
+    totals: Totals = field(default_factory=Totals)
+    seconds: float = 0.0
+    # The games that an earlier run had finished.
+    resumed: int = 0
 
-    def add(self, games: "go9.Games") -> None:
-        self.games += len(games)
-        self.moves += int(games.lengths.sum(dtype="int64"))
-        self.black_wins += int((games.margins > 0).sum())
-        self.white_wins += int((games.margins < 0).sum())
-        self.truncated += int(games.truncated.sum())
+    def as_json(self) -> str:
+        counts = asdict(self.totals)
+        first = {"games": counts["games"], "moves": counts["moves"], "seconds": self.seconds}
+        return json.dumps({**first, **counts, "seed": self.seed, "threads": self.threads})
 
     def __str__(self) -> str:
+        totals, games = self.totals, self.totals.games
+        rate = f"{(games - self.resumed) / self.seconds:,.0f} a second"
+        if self.resumed:
+            earlier = f"{self.resumed:,} were already there"
+            rate = earlier if self.resumed == games else f"{rate}; {earlier}"
         rows = [
-            ("Games", self.games, f"{self.games / self.seconds:,.0f} a second"),
-            ("Moves", self.moves, f"{self.moves / self.games:.1f} a game"),
+            ("Games", games, rate),
+            ("Moves", totals.moves, f"{totals.moves / games:.1f} a game"),
         ]
         for name, count in [
-            ("Black wins", self.black_wins),
-            ("White wins", self.white_wins),
-            ("Draws", self.games - self.black_wins - self.white_wins),
-            ("Truncated", self.truncated),
+            ("Black wins", totals.black_wins),
+            ("White wins", totals.white_wins),
+            ("Draws", games - totals.black_wins - totals.white_wins),
+            ("Truncated", totals.truncated),
         ]:
             if count or name.endswith("wins"):
-                rows.append((name, count, f"{count / self.games:.1%}"))
-        width = len(f"{self.moves:,}")
+                rows.append((name, count, f"{count / games:.1%}"))
+        width = len(f"{totals.moves:,}")
         lines = [f"{name:<12}{count:>{width},}   {remark}" for name, count, remark in rows]
         threads = f"{self.threads} thread{'s' * (self.threads > 1)}"
         return "\n".join([*lines, f"{self.seconds:.2f} seconds on {threads}, seed {self.seed}"])
 
 
+class _Match(TypedDict):
+    player: Player
+    opponent: Player | None
+    rules: Rules
+
+
 def run(args: argparse.Namespace) -> int:
     total = _checks.integer("--games", args.games, 1, 10**18)
-    rules, player = options.rules(args), options.player(args.player, args)
-    opponent = None if args.opponent in (None, args.player) else options.player(args.opponent, args)
+    match = _Match(
+        rules=options.rules(args),
+        player=_player(args.player, args),
+        opponent=None if args.opponent in (None, args.player) else _player(args.opponent, args),
+    )
     if args.simulations is not None and "search" not in (args.player, args.opponent):
         raise GoError("--simulations is for a search: add --player search")
-    summary = _Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
-    selfplay, size, began = go9.selfplay, summary.threads, time.perf_counter()
-    with progress(total, "games") as advance:
-        while summary.games < total:
-            games = selfplay(
-                min(size, total - summary.games),
-                player=player,
-                opponent=opponent,
-                rules=rules,
-                seed=summary.seed,
-                first=summary.games,
-                threads=summary.threads,
-            )
-            summary.add(games)
-            advance(len(games))
-            elapsed = time.perf_counter() - began
-            if elapsed - summary.seconds < _SECONDS_A_PART:
-                size = min(size * 4, _GAMES_A_THREAD * summary.threads)
-            summary.seconds = elapsed
-    print(json.dumps(asdict(summary)) if args.json else summary)
+    is_folder = args.out is not None and (
+        os.path.isdir(args.out) or not args.out.lower().endswith((".parquet", ".sgf"))
+    )
+    if not is_folder and (args.ray is not None or args.shard_size is not None):
+        raise GoError(f"--{'shard-size' if args.ray is None else 'ray'} needs --out FOLDER")
+    try:
+        with progress(total, "games") as advance:
+            summary = (_to_folder if is_folder else _in_parts)(args, match, advance)
+    except ModuleNotFoundError as error:
+        raise GoError(str(error)) from error
+    print(summary.as_json() if args.json else summary)
     return 0
+
+
+def _player(name: str, args: argparse.Namespace) -> Player:
+    player = options.player(name, args)
+    if isinstance(player, FunctionType):
+        # A data set records the user's player by this name, and not by that of its wrapper.
+        player.__module__, _, player.__qualname__ = name.partition(":")
+    return player
+
+
+def _to_folder(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> _Summary:
+    from go9._runs.run import run
+
+    began = time.perf_counter()
+    # Ray prints its news of lost workers, and standard output is for the summary.
+    with nullcontext() if args.ray is None else redirect_stdout(sys.stderr):
+        outcome = run(
+            args.out,
+            args.games,
+            **match,
+            seed=args.seed,
+            threads=args.threads,
+            shard_size=args.shard_size,
+            ray=args.ray,
+            advance=advance,
+        )
+    return _Summary(**vars(outcome), seconds=time.perf_counter() - began)
+
+
+def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> _Summary:
+    from go9 import _datasets
+    from go9._origin import origin
+
+    summary = _Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
+    parts = _parts(args.games, match, summary, advance)
+    if args.out is None:
+        deque(parts, maxlen=0)
+        return summary
+    write = _datasets.writer(args.out)
+    if os.path.lexists(args.out):
+        raise GoError(f"{args.out} exists: remove it, or name another file")
+    with _atomic.creating(args.out) as file:
+        write(file, parts, origin(summary.seed, match["player"], match["opponent"]))
+    return summary
+
+
+def _parts(
+    total: int, match: _Match, summary: _Summary, advance: Callable[[int], None]
+) -> "Iterator[Columns]":
+    selfplay, size, began = go9.selfplay, summary.threads, time.perf_counter()
+    for player in (match["player"], match["opponent"]):
+        if type(player) is go9.Search and player._settings.evaluate is not None:
+            # A smaller part could not fill the network's batches.
+            size = max(size, player._settings.batch_size)
+    while (done := summary.totals.games) < total:
+        count = min(size, total - done)
+        games = selfplay(count, **match, seed=summary.seed, first=done, threads=summary.threads)
+        summary.totals.add(Totals.of(games))
+        yield from games._parts
+        advance(count)
+        elapsed = time.perf_counter() - began
+        if elapsed - summary.seconds < _SECONDS_A_PART:
+            size = min(size * 4, _GAMES_A_THREAD * summary.threads)
+        summary.seconds = elapsed

@@ -8,8 +8,6 @@ from go9._columns import Columns
 from go9._errors import GoError
 from go9._origin import Origin
 
-SUFFIXES = (".parquet", ".sgf")
-
 
 def writer(name: str) -> Callable[[BinaryIO, Iterable[Columns], Origin | None], None]:
     """What writes the format that the end of `name` tells."""

@@ -13,11 +13,15 @@ from go9._origin import Origin
 
 # Programs that read a folder as one table pass over a name that begins with _ or a dot.
 MANIFEST = "_run.json"
-_SHARD = re.compile(r"games-[0-9]{6,19}\.parquet")
+_SHARD = re.compile(r"games-([0-9]{6,19})\.parquet")
 
 
 def shard_name(index: int, shards: int) -> str:
     return f"games-{index:0{max(6, len(str(shards - 1)))}}.parquet"
+
+
+def shard_index(name: str) -> int | None:
+    return int(found[1]) if (found := _SHARD.fullmatch(name)) else None
 
 
 def parquet_names(folder: str) -> list[str]:

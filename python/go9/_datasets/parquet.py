@@ -50,7 +50,7 @@ def _size(part: Columns) -> int:
 def _pieces(part: Columns) -> Iterator[Columns]:
     games = int(np.ceil(len(part) / np.ceil(_size(part) / _GROUP_BYTES)))
     for first in range(0, len(part), games):
-        yield part if games == len(part) else part.take(range(len(part))[first : first + games])
+        yield part.take(range(len(part))[first : first + games])
 
 
 def read(name: str) -> tuple[list[Columns], Origin | None]:

@@ -32,8 +32,9 @@ SCHEMA = {
     "start_colors": Field("string", "coded"),
     "start_moves": Field("binary", "coded"),
     "colors": Field("string", "coded"),
-    # As a list of integers, the moves alone would take longer to write than to play.
-    "moves": Field("binary", "blobs"),
+    # As a list of integers, the moves alone would take longer to write than to play. Random
+    # moves hardly compress, and other games are few or have far larger policies.
+    "moves": Field("binary", "blobs", compressed=False),
     "ending": Field("string", "coded"),
     "margin": Field("float32", "array"),
     "dead": Field("binary", "blobs"),

@@ -1,0 +1,50 @@
+"""Long runs of self-play, which stream shards to a folder and can be resumed."""
+
+import os
+from dataclasses import asdict
+
+from go9._players import Player
+from go9._rules import MAX_MOVES, Rules
+from go9._starts import Start
+
+
+def selfplay_to(
+    folder: str | os.PathLike[str],
+    games: int,
+    *,
+    ray: str | None = None,
+    player: Player = "random",
+    opponent: Player | None = None,
+    start: Start = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    first: int = 0,
+    threads: int | None = None,
+    max_moves: int = MAX_MOVES,
+    shard_size: int | None = None,
+) -> dict[str, int]:
+    """Plays the games of `selfplay` into Parquet files of `shard_size` games, in constant memory.
+
+    The same call again completes a run that was stopped. `seed` and `shard_size` then default to
+    the folder's, and any other difference is refused. `ray` is a Ray cluster's address, or
+    `"local"`. It returns the whole set's `games`, `moves`, `black_wins`, `white_wins`, `truncated`
+    and `seed`.
+    """
+    # This needs pyarrow, and `from go9 import *` must work without it.
+    from go9._runs.run import run
+
+    outcome = run(
+        os.fsdecode(folder),
+        games,
+        player=player,
+        opponent=opponent,
+        start=start,
+        rules=rules,
+        seed=seed,
+        first=first,
+        threads=threads,
+        max_moves=max_moves,
+        shard_size=shard_size,
+        ray=ray,
+    )
+    return {**asdict(outcome.totals), "seed": outcome.seed}

@@ -1,0 +1,70 @@
+"""Shards as Ray tasks. A task returns its shard's bytes, and only the driver writes."""
+
+import io
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import ray
+
+from go9._datasets.parquet import FORMAT
+from go9._errors import GoError
+from go9._origin import STREAM
+from go9._runs.folder import Folder
+from go9._runs.shipping import pack
+from go9._totals import Totals
+
+# A shard that ends every worker that takes it must not be tried for ever.
+_RETRIES = 10
+
+
+def cores() -> int:
+    return max(int(ray.cluster_resources().get("CPU", 0)), 1)
+
+
+def play(
+    folder: Folder, shards: Iterator[int], most: int | None, report: Callable[[Totals], None]
+) -> None:
+    """Keeps `most` shards under way, or else two for each core, which bounds the memory."""
+    task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_play_shard)
+    plan = ray.put(pack(folder.plan))
+    running: dict[Any, int] = {}
+    try:
+        while True:
+            for shard in islice(shards, max((most or 2 * cores()) - len(running), 0)):
+                running[task.remote(plan, shard, (FORMAT, STREAM))] = shard
+            if not running:
+                return
+            # The timeout lets the run spread to nodes that join it.
+            for result in ray.wait(list(running), timeout=1)[0]:
+                shard = running.pop(result)
+                data, totals = _outcome(result, shard)
+                with folder.adding(shard) as file:
+                    file.write(data)
+                report(totals)
+    finally:
+        for result in running:
+            with suppress(ray.exceptions.RayError):
+                ray.cancel(result)
+
+
+def _outcome(result: Any, shard: int) -> tuple[bytes, Totals]:
+    try:
+        data, totals = ray.get(result)
+    except ray.exceptions.RayError as error:
+        cause = getattr(error, "cause", None) or error
+        text = str(cause) if isinstance(cause, GoError) else f"{type(cause).__name__}: {cause}"
+        notes = "".join(f" ({note})" for note in getattr(cause, "__notes__", ()))
+        raise GoError(f"shard {shard} failed on a Ray worker: {text}{notes}") from error
+    return data, totals
+
+
+def _play_shard(packed: bytes, shard: int, versions: tuple[int, int]) -> tuple[bytes, Totals]:
+    if versions != (FORMAT, STREAM):
+        raise GoError("its go9 would write other games: install one release on every node")
+    plan = pickle.loads(packed)
+    games, file = plan.play(range(shard, shard + 1), 1), io.BytesIO()
+    plan.write(file, games)
+    return file.getvalue(), Totals.of(games)
