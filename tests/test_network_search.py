@@ -99,7 +99,7 @@ def test_it_agrees_with_brute_force_on_random_endgames():
             if False in wins.values() and True in wins.values():
                 move = Search(evaluate=constant, simulations=400, seed=0)(game)
                 game.play(move)
-                assert is_winning(game, 2) is False or is_winning(game, 4) is False
+                assert is_winning(game, 2) is False
                 solved[game.to_play] += 1
     assert min(solved.values()) >= 3
 

@@ -48,7 +48,7 @@ def selfplay(
     )
     advice = "play them in parts, with one seed and a rising `first`"
     _checks.memory(f"{games:,} games", games * _BYTES_A_RANDOM_GAME, advice)
-    return Games._of(_parts(match, range(first, first + games)), match.seed)
+    return Games._of(_parts(match, range(first, first + games)), match.seed, player, opponent)
 
 
 def _parts(match: Match, numbers: range) -> Iterator[Columns]:

@@ -227,9 +227,16 @@ impl Tree {
         let wins = self
             .children(&self.nodes[0])
             .filter(|(_, child)| child.is_solved && child.mean == -1.0);
-        // Of several, the one that ends the game is the surest way to make progress.
-        wins.max_by_key(|(_, child)| (child.game.is_over(), child.mv == Move::PASS))
-            .map(|(_, child)| child.mv)
+        // The quickest, since the next search may not see as far.
+        wins.min_by_key(|(_, child)| self.moves_left(child)).map(|(_, child)| child.mv)
+    }
+
+    /// How long a solved game lasts if the winner hurries and the loser delays.
+    fn moves_left(&self, node: &Node) -> u32 {
+        let best =
+            self.children(node).filter(|(_, child)| child.is_solved && child.mean == -node.mean);
+        let lengths = best.map(|(_, child)| 1 + self.moves_left(child));
+        if node.mean > 0.0 { lengths.min() } else { lengths.max() }.unwrap_or(0)
     }
 
     fn bonus(&self, node: &Node) -> Bonus {
@@ -264,6 +271,10 @@ impl Tree {
 
     /// The move whose visits lag furthest behind the improved policy.
     fn select(&self, node: &Node) -> Move {
+        // A pass that ends the game tells the truth, and may solve the node at once.
+        if node.game.passes > 0 && node.priors[POINTS] > 0.0 {
+            return Move::PASS;
+        }
         let likeliest = reduce(&node.priors, larger);
         let untried = || {
             Move::new(node.priors.iter().position(|&prior| prior == likeliest).unwrap_or(POINTS))
