@@ -82,9 +82,9 @@ def test_it_finds_the_only_winning_move_of_a_small_endgame(color, drawn_as, seed
 def test_it_agrees_with_brute_force_on_random_endgames():
     """The last moves of random games, with the komi set so that the choice of move matters."""
     solved = dict.fromkeys(Color, 0)
-    for played in go9.selfplay(100, seed=1):
+    for number, played in enumerate(go9.selfplay(200, seed=1)):
         margin = played.score().margin + 6.5
-        for _ in range(3 + len(played.moves) % 2):
+        for _ in range(3 + number % 2):
             played.undo()
         if len(played.legal_moves()) > 9:
             continue
