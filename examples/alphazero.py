@@ -75,6 +75,20 @@ class Network(nn.Module):
         return go9.Search(evaluate=self.evaluate, simulations=0, explore=explore)
 
 
+def openings(seed: int) -> list[go9.Game]:
+    """Empty boards, in turn with a few random moves and a pass.
+
+    Self-play soon stops passing early. The network would then answer every pass with a pass, even
+    one that loses the game.
+    """
+    starts = []
+    for moves in range(1, 33):
+        game = go9.selfplay(1, rules=TRAINING_RULES, max_moves=moves, seed=seed, first=moves)[0]
+        game.play(go9.PASS)
+        starts += [go9.Game(rules=TRAINING_RULES), game]
+    return starts
+
+
 def learn(
     network: Network, optimizer: torch.optim.Optimizer, games: go9.Games, steps: int, seed: int
 ) -> None:
@@ -162,7 +176,7 @@ def train(args: argparse.Namespace) -> None:
         for turn in range(ROUNDS if generation else 0):
             seed = (args.seed << 32) + generation * ROUNDS + turn
             games = go9.selfplay(
-                args.games, player=search, rules=TRAINING_RULES, max_moves=TRAINING_MOVES, seed=seed
+                args.games, player=search, start=openings(seed), max_moves=TRAINING_MOVES, seed=seed
             )
             recent = go9.Games([recent, games])[-ROUNDS * args.games :]
             learn(network, optimizer, recent, args.steps, seed)
@@ -205,7 +219,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="A small network learns 9×9 Go by self-play.")
     commands = parser.add_subparsers(required=True)
     for run, options in [
-        (train, {"generations": 8, "games": 64, "steps": 100, "check-games": 100, "seed": 0}),
+        (train, {"generations": 6, "games": 64, "steps": 100, "check-games": 100, "seed": 0}),
         (match, {"games": 400, "seed": 1000}),
         (gtp, {"simulations": 64}),
     ]:
