@@ -246,3 +246,15 @@ def test_an_error_of_the_network_comes_through():
 def test_it_pickles_with_its_network():
     search = Search(evaluate=counting, simulations=20, explore=True)
     assert pickle.loads(pickle.dumps(search))(Game(rules=AREA)) == search(Game(rules=AREA))
+
+
+def test_it_takes_the_win_that_a_pass_offers():
+    game = Game()
+    game.play(PASS)
+    assert {Search(evaluate=constant, seed=seed)(game) for seed in range(5)} == {PASS}
+
+
+def test_without_simulations_the_training_target_is_the_played_move():
+    player = Search(evaluate=constant, simulations=0)
+    samples = go9.selfplay(2, player=player, rules=AREA, max_moves=5).samples()
+    assert (samples.policy == np.eye(82)[samples.move]).all()

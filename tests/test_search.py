@@ -261,3 +261,31 @@ def test_the_first_level_is_careless_but_finishes_its_games():
     games = go9.selfplay(4, player=weak, opponent=strong, seed=2)
     assert (games.margins < 0).all()
     assert not games.truncated.any()
+
+
+def test_a_careless_move_is_no_reason_to_resign():
+    even = go9.selfplay(1, player=Search(simulations=100), seed=5, max_moves=22)[0]
+    assert 0.2 < Search(simulations=1000, seed=0).analyze(even).win_rate < 0.8
+    assert None not in [_levels.computer(1, seed)._move_or_resign(even) for seed in range(40)]
+
+
+def test_its_pickle_names_only_public_classes():
+    assert b"go9._" not in pickle.dumps(Search(seed=1), 0)
+
+
+def test_a_subclass_is_called_through_its_own_choose():
+    class Passer(Search):
+        def choose(self, game):
+            return PASS
+
+    assert go9.selfplay(1, player=Passer())[0].moves == (PASS, PASS)
+
+
+def test_as_an_environments_opponent_it_varies_by_episode_and_survives_a_copy():
+    gymnasium = pytest.importorskip("gymnasium")
+    pytest.importorskip("go9.envs")
+    env = gymnasium.make("go9/Go9-v0", opponent=Search(simulations=200, explore=True), color=WHITE)
+    assert len({env.reset(seed=seed)[0].tobytes() for seed in range(8)}) > 1
+    for _ in range(6):
+        action, twin = Search(simulations=100, seed=0)(env.game), copy.deepcopy(env)
+        assert (env.step(action)[0] == twin.step(action)[0]).all()

@@ -65,7 +65,7 @@ class Game:
         self._reopen()
 
     def resume(self) -> None:
-        """Reopens a finished game. Its passes stay in the record, and two new ones end it."""
+        """Reopens a finished game. Two passes that ended it stay, but no longer count."""
         if self._ending is None:
             raise GoError("the game is not over: there is nothing to resume")
         self._reopen()

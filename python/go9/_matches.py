@@ -98,7 +98,7 @@ class Match:
         seeds = [table.seeds[color] for table in tables]
         found = player._guided([table.game for table in tables], seeds)
         for table, (move, _, _), policy in zip(tables, found.games, found.policies, strict=True):
-            table.play(move, policy)
+            table.play(move, policy if player._settings.simulations else _NO_SEARCH)
 
 
 class _Table:

@@ -122,7 +122,8 @@ class Search:
             return self.analyze(game).move
         return self._guided([_unfinished(game)], [self.seed]).games[0][0]
 
-    __call__ = choose
+    def __call__(self, game: Game) -> int:
+        return self.choose(game)
 
     def analyze(self, game: Game) -> Analysis:
         """The move to play, and what the search makes of the position."""
@@ -192,11 +193,11 @@ class Search:
         return None if is_hopeless and is_sure and found.move != PASS else found.move
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (1, self._settings)
+        return (1, *vars(self._settings).values())
 
     def __setstate__(self, state: object) -> None:
-        [settings] = _checks.pickled("Search", state, version=1, fields=1)
-        self._use(_checks.instance("a pickled Search's settings", settings, _Settings))
+        fields = _checks.pickled("Search", state, version=1, fields=len(_Settings.__annotations__))
+        self._use(_Settings(*fields))
 
     def __repr__(self) -> str:
         settings = self._settings

@@ -119,9 +119,10 @@ impl Searcher {
             .unwrap_or_else(|| decide(game, rules, count, &choices, &ownership));
         let mut visits = [0; Move::COUNT];
         choices.iter().for_each(|choice| visits[choice.mv.index()] = choice.visits);
+        // A move that was hardly tried, such as a careless one, says little of the position.
         let chosen = choices
             .iter()
-            .find(|choice| choice.mv == mv && choice.visits > 0)
+            .find(|choice| choice.mv == mv && choice.visits > choices[0].visits / 8)
             .unwrap_or(&choices[0]);
         let sign = f32::from(game.board.to_play().sign());
         let mut analysis = Analysis {
@@ -165,7 +166,7 @@ impl Searcher {
 }
 
 /// The subtree for `target`, if it lies one to `depth` moves below `node`. The same position gets a
-/// new tree, so that asking twice gives one answer.
+/// new tree, so that its visits do not pile up.
 fn descend(node: Node, game: Game, target: &Game, depth: usize) -> Option<Node> {
     node.edges.into_iter().find_map(|edge| {
         let (child, mut game) = (*edge.node?, game);

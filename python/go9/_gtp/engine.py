@@ -64,7 +64,7 @@ class Engine:
     def choose(self, color: Color) -> int | None:
         """The player's legal move, or `None` if it resigns."""
         game, player = self.game._on_turn(color), self._player
-        if isinstance(player, Search):
+        if type(player) is Search:
             empty = sum(game._board[point] is None for point in range(PASS))
             return player._move_or_resign(game, seconds=self.clocks[color].allowance(empty))
         if not callable(player):

@@ -14,6 +14,7 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._players import Player
 from go9._scoring import Move
+from go9._search import Search
 
 
 class _Seeded(Protocol):
@@ -37,8 +38,11 @@ def draw_colors(color: Color | None, random: np.random.Generator, games: int) ->
     return 1 - 2 * random.integers(2, size=games)
 
 
-def ask(opponent: Callable[[Game], Move], game: Game, where: str = "") -> int:
+def ask(opponent: Callable[[Game], Move], game: Game, env: _Seeded, where: str = "") -> int:
     """The opponent's move. An illegal one is a fault in the program, so it raises."""
+    if type(opponent) is Search:
+        # With a seed from the environment and no tree, games vary and a copy goes on alike.
+        opponent = opponent._with(seed=int(env.np_random.integers(2**63)))
     move = opponent(game.copy())
     try:
         number = parse_move(move)

@@ -95,7 +95,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
 
     def _reply(self, episode: Episode) -> None:
         if callable(self._opponent):
-            episode.play(_opponent.ask(self._opponent, episode.game))
+            episode.play(_opponent.ask(self._opponent, episode.game, self))
         else:
             # A new player for each move has no state that a copy would have to carry.
             episode.play(RandomPlayer(self._seed, episode.length).choose(episode.game._board))

@@ -194,7 +194,9 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if callable(self._opponent):
             moves = np.full(self.num_envs, PASS, np.int64)
             for slot in _list(slots):
-                moves[slot] = _opponent.ask(self._opponent, self.game(slot), f" in slot {slot}")
+                moves[slot] = _opponent.ask(
+                    self._opponent, self.game(slot), self, f" in slot {slot}"
+                )
         else:
             moves = self._batch._random_moves(int(self.np_random.integers(2**63)), 0)
         return self._batch._step(moves, slots, restart=False)

@@ -31,7 +31,10 @@ impl Halving {
             .min(simulations.max(1) as usize)
             .min(moves.len());
         moves.select_nth_unstable_by(count - 1, |a, b| b.1.total_cmp(&a.1));
+        // A pass that would end the game needs no network to be judged, so any spare budget tries it.
+        let pass = moves[count..].iter().find(|&&(mv, _)| mv == Move::PASS).copied();
         moves.truncate(count);
+        moves.extend(pass.filter(|_| tree.follows_a_pass() && simulations as usize > count));
         let rounds = count.next_power_of_two().ilog2().max(1);
         Halving { moves, budget: (simulations / rounds) as usize, left: simulations, made: 0 }
     }

@@ -96,6 +96,10 @@ impl Tree {
         &self.nodes[0].game.board
     }
 
+    pub fn follows_a_pass(&self) -> bool {
+        self.nodes[0].game.passes > 0
+    }
+
     pub fn root_points(&self) -> Bitboard {
         self.board().legal_points() - self.repeating
     }
