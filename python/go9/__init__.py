@@ -61,6 +61,7 @@ _LAZY = {
 }
 
 if _TYPE_CHECKING:
+    from go9 import gtp as gtp
     from go9._batch import Batch, Step
     from go9._files import read_sgf
     from go9._games import Games
