@@ -38,6 +38,7 @@ def measure_here(name: str, arguments: list[object], one_core: bool) -> None:
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     clock = time.process_time if one_core else time.perf_counter
     piece, done = getattr(workloads, name)(*arguments), 0
+    piece()
     began = clock()
     while clock() - began < 1:
         done += piece()
@@ -46,7 +47,9 @@ def measure_here(name: str, arguments: list[object], one_core: bool) -> None:
 
 def work(name: str, *arguments: object, kernel: str = "", one_core: bool = True) -> Measure:
     command = [sys.executable, __file__, "--here", json.dumps([name, arguments, one_core])]
-    environment = {**os.environ, "GO9_KERNEL": kernel, "JAX_PLATFORMS": "cpu"}
+    # OpenBLAS's idle threads would spin for a while, on the measured clock.
+    settings = {"GO9_KERNEL": kernel, "JAX_PLATFORMS": "cpu", "OPENBLAS_NUM_THREADS": "1"}
+    environment = {**os.environ, **settings}
     return lambda: float(subprocess.check_output(command, env=environment).split()[-1])
 
 

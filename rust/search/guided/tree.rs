@@ -12,6 +12,8 @@ use crate::sim::{Game, Rows, Stones, stones_of};
 // worst nothing.
 const VISIT_OFFSET: f32 = 50.0;
 const SCALE: f32 = 0.1;
+/// With no more moves than this, a game is nearly over.
+const FEW_MOVES: u8 = 20;
 /// The moves, padded to whole vectors.
 const PADDED: usize = 88;
 /// The root is no node's child or sibling.
@@ -275,8 +277,10 @@ impl Tree {
 
     /// The move whose visits lag furthest behind the improved policy.
     fn select(&self, node: &Node) -> Move {
-        // A pass that ends the game tells the truth, and may solve the node at once.
-        if node.game.passes > 0 && node.priors[POINTS] > 0.0 {
+        // A pass that ends the game tells the truth, and may solve the node at once. Judging an
+        // open board is too slow to do on the off chance.
+        let is_quick = !self.rules.remove_dead || node.untried <= FEW_MOVES;
+        if node.game.passes > 0 && node.priors[POINTS] > 0.0 && is_quick {
             return Move::PASS;
         }
         let likeliest = reduce(&node.priors, larger);
