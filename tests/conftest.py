@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,7 +17,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
-settings.load_profile("quick")
+settings.register_profile("fuzz", settings.get_profile("thorough"), derandomize=False)
+settings.load_profile("fuzz" if os.getenv("GO9_FUZZ_SECONDS") else "quick")
 
 
 @pytest.fixture(scope="session")

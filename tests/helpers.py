@@ -1,9 +1,11 @@
 """Ways to write positions and games in a test, and to run go9 in another process."""
 
+import functools
 import os
 import subprocess
 import sys
 import textwrap
+import time
 
 import reference
 
@@ -96,3 +98,28 @@ def complaint(process, status):
     assert line.startswith("go9: ")
     assert line.isprintable()
     return line
+
+
+def fuzz_target(test):
+    """Goes above `@given`. With `GO9_FUZZ_SECONDS`, the test repeats on new examples for that
+    long, and prints their number, which `pytest -s` shows."""
+    seconds = float(os.getenv("GO9_FUZZ_SECONDS") or 0)
+    if not seconds:
+        return test
+    inner, examples = test.hypothesis.inner_test, 0
+
+    @functools.wraps(inner)
+    def counted(*arguments, **options):
+        nonlocal examples
+        examples += 1
+        return inner(*arguments, **options)
+
+    @functools.wraps(test)
+    def repeated(*arguments, **options):
+        began = time.monotonic()
+        while time.monotonic() - began < seconds:
+            test(*arguments, **options)
+        print(f"\n{test.__name__}: {examples:,} examples in {time.monotonic() - began:.0f} s")
+
+    test.hypothesis.inner_test = counted
+    return repeated
