@@ -1,30 +1,69 @@
-"""Runs the Python blocks of each page in order, in one process and an empty folder."""
+"""Runs the examples of each page in order, in an empty folder, and follows its links."""
 
 import importlib.util
+import os
 import re
+import shlex
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
 import pytest
 from helpers import run_python
 
+from go9 import _cli
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-OPTIONAL = ["gymnasium", "matplotlib", "pettingzoo", "pyarrow", "ray", "sb3_contrib", "torch"]
-BLOCK = re.compile(r"^ *```python *\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+OPTIONAL = ["gymnasium", "jax", "pettingzoo", "pgx", "pyarrow", "pygame", "pyspiel", "ray", "torch"]
+BLOCK = re.compile(r"^ *```(.*)\n((?s:.*?))^ *```", re.MULTILINE)
+# go9 at the start of a line or after a pipe. With brackets it is a synopsis.
+COMMAND = re.compile(r"(\w+=\w+ |.*\| )?go9 (?!.*\[-)")
+MOST_GAMES = 100_000
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
+def each_page(having=text_of):
+    pages = [page for page in PAGES if having(page)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
 def script_of(text):
     """A page's Python, with each line on the number that it has in the page."""
     script = ""
     for block in BLOCK.finditer(text):
-        script += "\n" * (text.count("\n", 0, block.start(1)) - script.count("\n"))
-        script += textwrap.dedent(block[1])
+        if block[1] == "python":
+            script += "\n" * (text.count("\n", 0, block.start(2)) - script.count("\n"))
+            script += textwrap.dedent(block[2])
     return script
+
+
+def commands_of(text):
+    """A page's go9 commands, each with the output that is shown under it, if it follows a `$`."""
+    commands = []
+    for language, block in BLOCK.findall(text):
+        if block.startswith("$ "):
+            commands += [part.partition("\n")[::2] for part in re.split(r"(?m)^\$ ", block)]
+        elif language != "python":
+            commands += [(line, "") for line in block.splitlines()]
+    return [(line, shown.strip()) for line, shown in commands if COMMAND.match(line)]
+
+
+def anchors_of(text):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", text), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def assert_succeeded(process):
+    if process.returncode and re.search(r"(Import|ModuleNotFound)Error|\" extra", process.stderr):
+        for name in OPTIONAL:
+            if re.search(rf"\b{name}\b", process.stderr) and not importlib.util.find_spec(name):
+                pytest.skip(f"needs {name}")
+    assert process.returncode == 0, f"{process.args[-1]}\n{process.stderr}"
 
 
 def test_the_blocks_of_a_page_are_found():
@@ -32,23 +71,61 @@ def test_the_blocks_of_a_page_are_found():
     assert script_of(page) == "\n\na = 1\n\n\n\n\n\n\nb = 2\n"
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if script_of(text_of(page))], ids=lambda page: page.name
-)
-def test_the_examples_run(page, tmp_path):
+def test_the_commands_of_a_page_are_found():
+    page = "```\n$ A=b go9 x\ngo9 0.1\n$ ls\n```\n```sh\nls | go9 y\ngo9 z [--json]\n```\n"
+    assert commands_of(page) == [("A=b go9 x", "go9 0.1"), ("ls | go9 y", "")]
+
+
+@each_page()
+def test_no_python_escapes_under_another_label(page):
+    for language, block in BLOCK.findall(text_of(page)):
+        assert language in ("python", "sh", "console", "text", "")
+        assert language == "python" or not re.search(r"(?m)^(import|assert|>>>) |go9\.\w+\(", block)
+
+
+@each_page(having=lambda page: script_of(text_of(page)))
+def test_the_python_examples_run(page, tmp_path):
     script, folder = tmp_path / f"{page.stem}_md.py", tmp_path / "empty"
     script.write_text(script_of(text_of(page)), encoding="utf-8")
     folder.mkdir()
-    process = run_python(script, cwd=folder)
-    if process.returncode and re.search(r"^(Import|ModuleNotFound)Error", process.stderr, re.M):
-        for name in OPTIONAL:
-            if re.search(rf"\b{name}\b", process.stderr) and not importlib.util.find_spec(name):
-                pytest.skip(f"needs {name}")
-    assert process.returncode == 0, process.stderr
+    assert_succeeded(run_python(script, cwd=folder))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_to_the_projects_files_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`.*?`", "", text_of(page), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@each_page(having=lambda page: commands_of(text_of(page)))
+def test_the_commands_run_and_print_what_is_shown(page, tmp_path):
+    program, folder = tmp_path / "go9", tmp_path / "empty"
+    program.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m go9 "$@"\n')
+    program.chmod(0o755)
+    folder.mkdir()
+    for line, shown in commands_of(text_of(page)):
+        if "--ray" in line:  # It names the reader's cluster.
+            assert _cli._parser().parse_args(shlex.split(line)[1:]).ray
+            continue
+        games = re.search(r"(?<=--games )[\d,_]+", line)
+        if games and int(games[0].replace(",", "")) > MOST_GAMES:
+            line, shown = line.replace(games[0], str(MOST_GAMES)), ""
+        process = subprocess.run(
+            ["sh", "-c", line],
+            cwd=folder,
+            env={**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}", "PYTHONUTF8": "1"},
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert_succeeded(process)
+        printed = re.sub(r" +\n", "\n", process.stdout).strip()
+        pattern = ".*".join(map(re.escape, (shown or "...").split("...")))
+        assert re.fullmatch(pattern, printed, re.DOTALL), f"{line}\n{printed}"
+
+
+@each_page()
+def test_links_lead_to_a_file_and_a_heading(page):
+    prose = re.sub(r"`.*?`", "", BLOCK.sub("", text_of(page)))
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_of(text_of(target))):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []
