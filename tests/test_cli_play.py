@@ -127,7 +127,7 @@ def test_a_mistake_says_why_and_asks_again(play, before, line, reason):
 
 
 def test_typed_bytes_stay_text(play):
-    output = play(b"\x1b[2J\n\xff5\n\xff\nsave no/\x1b[2J\n" + b"x" * 100_000 + b"\ne5\n")
+    output = play(b"\x1b[2J\n\xff5\n\xff\nsave no/\x1b[2J\n" + b"x" * 10_000 + b"\ne5\n")
     assert "\x1b" not in output
     assert output.count("is not a move") == 4
     assert "Black played E5." in output

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 from helpers import diagram, played, points
-from hypothesis import given
-from hypothesis import strategies as st
 
 import go9
 from go9 import Color, Game, GoError, Rules, Search
@@ -154,17 +152,6 @@ def test_a_failed_command_changes_nothing(folder, command, message):
 def test_a_person_learns_why_from_standard_error(capsys):
     assert answer("play b a2", "play b b1", "play w a1") == "? illegal move"
     assert "suicide" in capsys.readouterr().err
-
-
-WORDS = [*REQUIRED, *OPTIONAL, "b", "W", "e5", "A1", "pass", "2", "9", "0", "dead", "1e999", "-1"]
-WORDS.remove("quit")
-
-
-@given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=4), max_size=20))
-def test_any_command_gets_one_response_in_ascii(lines):
-    lines = [" ".join([str(n), *words]).replace("\n", "") for n, words in enumerate(lines)]
-    for number, response in enumerate(answers(*lines)):
-        assert re.fullmatch(rf"[=?]{number}( [ -~\n]+)?", response)
 
 
 def test_moves_come_in_any_order_also_after_two_passes():

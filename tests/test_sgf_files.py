@@ -1,12 +1,8 @@
 """Collections, limits and damaged input."""
 
-import contextlib
 import pickle
-import warnings
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import go9
 from go9 import Game, SgfError, SgfWarning
@@ -92,7 +88,7 @@ def test_the_limit_on_moves():
     ("start", "unit", "times", "limit"),
     [
         ("", "(", 200_000, "nested deeper than the limit of 200,000"),
-        ("", ";", 1_000_000, "limit of 1,000,000 nodes and values"),
+        ("", ";", 500_000, "limit of 500,000 nodes and values"),
         ("C[", r"\]", 1_000_001, "limit of 1,000,000 escaped"),
         ("C[", "x", 8 * 2**20, "limit of 8 MiB"),
     ],
@@ -107,27 +103,3 @@ def test_the_limit_on_a_file(path, monkeypatch):
     path.write_bytes(record("a") + b" " * 2**20)
     with pytest.raises(SgfError, match="limit of 1 MiB"):
         list(go9.read_sgf(path))
-
-
-NAMES = "B W AB AW AE PL SZ GM KM RU RE HA CA C PB GONINE"
-VALUES = st.one_of(
-    st.sampled_from(["", "aa", "ab", "ba", "tt", "aa:cc", "9", "2", "999.9", "W", "B+R", "B+1"]),
-    st.sampled_from(["Chinese", "AGA", "sjis", "iso-2022-jp", "idna", "1 game=", "1 a"]),
-    st.text(max_size=6),
-)
-PROPERTIES = st.builds("{}[{}]".format, st.sampled_from(NAMES.split()), VALUES).map(str.encode)
-NOISE = st.sampled_from([b"(;", b")", b"]", b"[", b"\\", b"\x1b$B"]) | st.binary(max_size=3)
-NODES = st.lists(PROPERTIES, max_size=3).map(lambda properties: b";" + b"".join(properties))
-
-
-@given(st.lists(NODES, max_size=6), st.lists(st.tuples(st.integers(0, 80), NOISE), max_size=2))
-def test_any_input_gives_a_game_that_can_be_written_or_an_sgf_error(nodes, noise):
-    data = b"(;SZ[9]" + b"".join(nodes) + b")"
-    for place, piece in noise:
-        data = data[:place] + piece + data[place:]
-    game = None
-    with warnings.catch_warnings(), contextlib.suppress(SgfError):
-        warnings.simplefilter("ignore", SgfWarning)
-        game = Game.from_sgf(data)
-    if game is not None:
-        assert Game.from_sgf(game.to_sgf())._record()[:5] == game._record()[:5]

@@ -1,15 +1,16 @@
 """Games from files."""
 
+import io
 import os
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import BinaryIO
 
 from go9 import _sgf
 from go9._errors import SgfError, SgfWarning
 from go9._game import Game
-from go9._sgf.limits import FILE_BYTES
+from go9._sgf.limits import FILE_BYTES, GAME_BYTES
+from go9._text import printable
 
 
 def read_sgf(
@@ -44,26 +45,31 @@ def _games(name: str, data: bytes, on_error: Callable[[SgfError], object] | None
         yield game
 
 
-def read_bounded(file: BinaryIO) -> bytes:
+def read_bounded(file: io.BufferedIOBase) -> bytes:
     """The file's bytes. Reading stops just past the limit, which the reader then reports."""
-    data = bytearray()
-    while len(data) <= FILE_BYTES and (block := file.read(2**20)):
-        data += block
-    return bytes(data)
+    data = io.BytesIO()
+    # With `read`, a terminal would need a second Ctrl-D.
+    while data.tell() <= FILE_BYTES and (block := file.read1(2**18)):
+        data.write(block)
+    return data.getvalue()
 
 
 def labelled_readings(name: str, data: bytes) -> Iterator[tuple[str, _sgf.Reading | SgfError]]:
     """Each game of a file, with the file's name and, in a collection, the game's number."""
-    readings = _sgf.read_all(data)
-    first = list(islice(readings, 2))
+    name, readings = printable(name), _sgf.read_all(data)
+    # The refusal of a game that is too large does not wait until a second one is found.
+    is_large = GAME_BYTES < len(data) <= FILE_BYTES
+    first = [] if is_large else list(islice(readings, 2))
     for number, reading in enumerate(chain(first, readings), 1):
-        yield (f"{name}, game {number}" if len(first) > 1 else name), reading
+        yield (name if len(first) == 1 else f"{name}, game {number}"), reading
 
 
 def first_reading(name: str) -> tuple[_sgf.Reading, bool]:
     """A file's first game, and whether the file holds nothing else. Its messages name the file."""
     with open(name, "rb") as file:
-        (label, reading), *others = islice(labelled_readings(name, read_bounded(file)), 2)
+        readings = labelled_readings(name, read_bounded(file))
+    label, reading = next(readings)
     if isinstance(reading, SgfError):
         raise SgfError(f"{label}: {reading}")
-    return reading._replace(doubts=[f"{label}: {doubt}" for doubt in reading.doubts]), not others
+    doubts = [f"{label}: {doubt}" for doubt in reading.doubts]
+    return reading._replace(doubts=doubts), next(readings, None) is None

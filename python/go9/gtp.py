@@ -6,7 +6,7 @@ __all__ = ["serve"]
 
 
 def serve(player: _players.Player, *, rules: _rules.Rules | None = None) -> None:
-    """Answers GTP commands from standard input until `quit` or the end of input.
+    """Answers GTP commands from standard input until `quit`, the end of input or a closed pipe.
 
     `player` is `"random"`, a `Search`, or a callable that takes a `Game` and returns a move.
     `rules` say how games are counted, and their komi holds until the controller sets one.

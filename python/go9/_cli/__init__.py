@@ -1,17 +1,23 @@
 """The `go9` command. Each subcommand's module has `add_options` and `run`."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
-from go9 import _core
-from go9._cli import gtp, options, play, score, selfplay
+from go9 import _core, _streams
+from go9._cli import options
 from go9._cli.output import complain, describe
 from go9._errors import GoError
 
-_COMMANDS = {"play": play, "score": score, "selfplay": selfplay, "gtp": gtp}
+_COMMANDS = ("play", "score", "selfplay", "gtp")
+
+
+def _module(command: str) -> ModuleType:
+    """Loaded late, so that a Ctrl-C meanwhile is caught."""
+    return import_module(f"go9._cli.{command}")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,7 +35,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help="name the version and the kernel")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, module in _COMMANDS.items():
+    for name in _COMMANDS:
+        module = _module(name)
         summary = (module.__doc__ or "").partition("\n")[0]
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         module.add_options(command)
@@ -42,11 +49,15 @@ def _run(arguments: list[str]) -> int:
         arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")
     ):
         arguments = ["play", *arguments]
-    args = _parser().parse_args(options.join_negative_komi(arguments))
+    try:
+        args = _parser().parse_args(options.join_negative_komi(arguments))
+    except SystemExit:
+        sys.stdout.flush()
+        raise
     if args.version:
         print(f"go9 {_core.VERSION} ({_core.kernel()} kernel)")
         return 0
-    status: int = _COMMANDS[args.command].run(args)
+    status: int = _module(args.command).run(args)
     return status
 
 
@@ -63,12 +74,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         complain("interrupted")
+        # Python's last flush could wait for a reader that has stalled.
+        if not sys.stdout.seekable():
+            _streams.drop_unwritten(sys.stdout)
         return 130
-    except BrokenPipeError:
-        # The reader has what it wanted. This keeps Python's own last flush quiet too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (GoError, OSError) as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _streams.drop_unwritten(sys.stdout)
+        if isinstance(error, OSError) and _streams.is_closed_pipe(error):
+            # The reader has what it wanted.
+            return 0
         complain(describe(error))
         return 1
     return status

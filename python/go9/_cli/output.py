@@ -4,10 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-
-def printable(text: str) -> str:
-    """One line that cannot steer a terminal: control characters are written out."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+from go9._streams import remark
+from go9._text import printable
 
 
 def describe(error: BaseException) -> str:
@@ -20,13 +18,13 @@ def describe(error: BaseException) -> str:
 
 
 def complain(message: str) -> None:
-    print(f"go9: {printable(message)}", file=sys.stderr)
+    remark(printable(message))
 
 
 @contextmanager
 def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
     """Shows a bar on a terminal, and gives the function that advances it."""
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         yield lambda _: None
         return
     from rich.console import Console
@@ -37,7 +35,8 @@ def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
         BarColumn(bar_width=30),
         done,
         TimeRemainingColumn(),
-        console=Console(stderr=True, soft_wrap=True),
+        # What is printed beside the bar goes through this console.
+        console=Console(stderr=True, soft_wrap=True, markup=False, emoji=False, highlight=False),
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:

@@ -5,20 +5,25 @@ from collections.abc import Callable
 from go9._gtp import commands, streams, syntax
 from go9._gtp.engine import Engine
 from go9._gtp.streams import reserved_output
+from go9._streams import is_closed_pipe
 
 __all__ = ["Engine", "converse", "reserved_output"]
 
 
 def converse(engine: Engine, send: Callable[[str], None]) -> None:
-    """Answers the commands on standard input, up to `quit`."""
+    """Answers the commands on standard input, up to `quit` or until the controller hangs up."""
     for command in syntax.commands(streams.read_part):
         try:
-            answer = commands.obey(engine, command)
+            sign, text = "=", commands.obey(engine, command)
         except syntax.Failure as failure:
             if failure.reason:
                 streams.remark(f"{failure}: {failure.reason}")
-            send(syntax.response("?", command.id, syntax.one_line(str(failure))))
-        else:
-            send(syntax.response("=", command.id, answer))
-            if command.name == "quit":
+            sign, text = "?", syntax.one_line(str(failure))
+        try:
+            send(syntax.response(sign, command.id, text))
+        except OSError as error:
+            if is_closed_pipe(error):
                 return
+            raise
+        if (sign, command.name) == ("=", "quit"):
+            return

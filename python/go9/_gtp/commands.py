@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from go9 import _core, _files, _render
 from go9._color import Color
-from go9._errors import GoError, IllegalMoveError
+from go9._errors import GoError
 from go9._gtp import handicap, streams, syntax
 from go9._gtp.clock import TimeSettings
 from go9._gtp.engine import Engine
@@ -21,7 +21,7 @@ _HANDLERS: dict[str, _Handler] = {}
 def obey(engine: Engine, command: Command) -> str:
     """The text of the response, or else a `Failure`."""
     if command.too_long:
-        raise Failure(f"the command is longer than the limit of {syntax.LINE_BYTES:,} bytes")
+        raise Failure(f"the command is longer than the limit of {syntax.COMMAND_BYTES:,} bytes")
     if command.name not in _HANDLERS:
         raise Failure("unknown command")
     handler = _HANDLERS[command.name]
@@ -128,7 +128,7 @@ def play(engine: Engine, color: str, vertex: str) -> None:
         raise Failure("illegal move", f"{vertex.upper()} is not on a 9x9 board")
     try:
         engine.play(mover, move)
-    except IllegalMoveError as error:
+    except GoError as error:
         raise Failure("illegal move", str(error)) from None
 
 
@@ -154,7 +154,7 @@ def _ask(choose: Callable[[Color], int | None], color: Color) -> str:
 
 @_command
 def undo(engine: Engine) -> None:
-    if not engine.game.moves:
+    if engine.last_move is None:
         raise Failure("cannot undo")
     engine.game.undo()
 
@@ -208,6 +208,4 @@ def loadsgf(engine: Engine, filename: str, move_number: str | None = None) -> No
 
 @_command
 def showboard(engine: Engine) -> str:
-    game = engine.game
-    last = game.moves[-1] if game.moves else None
-    return "\n" + _render.draw_board(game.board, fancy=False, last=last)
+    return "\n" + _render.draw_board(engine.game.board, fancy=False, last=engine.last_move)

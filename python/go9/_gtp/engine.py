@@ -35,7 +35,11 @@ class Engine:
         self.clocks = {color: Clock(settings) for color in Color}
 
     def set_komi(self, komi: float) -> None:
-        self.load(self.game._record(), komi, self._handicap)
+        self._rules = rules = replace(self._rules, komi=_rounded(komi))
+        # As in a Chinese record, White gets back the point that each handicap stone is worth.
+        whole_komi = rules.komi + (self._handicap if rules.scoring == "area" else 0)
+        # In place, since a replay would take longer with every move.
+        self.game._rules = replace(rules, komi=_rounded(whole_komi))
 
     def set_handicap(self, points: Collection[int]) -> None:
         record = Game(start=handicap.board(points))._record()
@@ -43,18 +47,21 @@ class Engine:
 
     def load(self, record: Record, komi: float, handicap: int) -> None:
         """Takes a record's moves, to be counted by the engine's own rules."""
-        rules = replace(self._rules, komi=_rounded(komi))
-        # As in a Chinese record, White gets back the point that each handicap stone is worth.
-        whole_komi = rules.komi + (handicap if rules.scoring == "area" else 0)
         self.game = Game._from_record(
             record._replace(
-                rules=replace(rules, komi=_rounded(whole_komi)),
                 ending=None,
-                dead=record.dead if record.rules.remove_dead == rules.remove_dead else None,
+                dead=record.dead if record.rules.remove_dead == self._rules.remove_dead else None,
                 info={name: text for name, text in record.info.items() if name != "RE"},
             )
         )
-        self._rules, self._handicap = rules, handicap
+        self._handicap = handicap
+        self.set_komi(komi)
+
+    @property
+    def last_move(self) -> int | None:
+        """Unlike `game.moves`, this is as quick in a long game."""
+        history = self.game._history
+        return history[-1][1] if len(history) > 1 else None
 
     def play(self, color: Color, move: int) -> None:
         self.game.play(move, color=color)

@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from typing import TextIO
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from functools import partial
 
+from go9 import _streams
 from go9._gtp.syntax import one_line
 
 
@@ -19,10 +20,7 @@ def read_part(most: int) -> bytes:
 
 
 def remark(text: str) -> None:
-    """A line for a person. The game goes on even if nobody reads it."""
-    if sys.stderr is not None:
-        with suppress(OSError):
-            print(f"go9: {one_line(text)}", file=sys.stderr, flush=True)
+    _streams.remark(one_line(text))
 
 
 @contextmanager
@@ -36,22 +34,23 @@ def reserved_output(*, give_back: bool) -> Iterator[Callable[[str], None]]:
     with ExitStack() as stack:
         aside = sys.stderr or stack.enter_context(open(os.devnull, "w"))
         stack.enter_context(redirect_stdout(aside))
-        channel, descriptor, elsewhere = output, _descriptor(output), _descriptor(aside)
-        if descriptor is not None and elsewhere is not None:
-            output.flush()
-            channel = stack.enter_context(
-                open(os.dup(descriptor), "w", encoding="ascii", newline="\n")
-            )
-            os.dup2(elsewhere, descriptor)
-            if give_back:
-                stack.callback(os.dup2, channel.fileno(), descriptor)
-            # A logging handler, say, may still hold the old `sys.stdout`.
-            stack.callback(output.flush)
-        yield lambda text: print(text, end="", file=channel, flush=True)
+        descriptor, elsewhere = _streams.descriptor(output), _streams.descriptor(aside)
+        if descriptor is None or elsewhere is None:
+            yield partial(print, end="", file=output, flush=True)
+            return
+        output.flush()
+        channel = os.dup(descriptor)
+        stack.callback(os.close, channel)
+        os.dup2(elsewhere, descriptor)
+        if give_back:
+            stack.callback(os.dup2, channel, descriptor)
+        # A logging handler, say, may still hold the old `sys.stdout`.
+        stack.callback(output.flush)
+        yield partial(_write, channel)
 
 
-def _descriptor(stream: TextIO) -> int | None:
-    try:
-        return stream.fileno()
-    except (AttributeError, OSError):
-        return None
+def _write(descriptor: int, text: str) -> None:
+    """Without a buffer, so that nothing is left to wait for after Ctrl-C."""
+    data = text.encode("ascii")
+    while data:
+        data = data[os.write(descriptor, data) :]

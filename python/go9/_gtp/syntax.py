@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from go9._color import Color
 from go9._core import move_name, parse_move
+from go9._errors import GoError
 
-LINE_BYTES = 2**16
+COMMAND_BYTES = 2**16
+# With its comment and control characters. A stream with a longer line is no controller's.
+LINE_BYTES = 16 * 2**20
 _LARGEST_INT = 2**31 - 1
 _CONTROLS = bytes([*range(9), *range(10, 32), 127])
 _COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
@@ -39,21 +42,24 @@ def commands(read_part: Callable[[int], bytes]) -> Iterator[Command]:
         if words:
             number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
             name, *arguments = words or [""]
-            yield Command(number, name, arguments, len(line) > LINE_BYTES)
+            yield Command(number, name, arguments, len(line) > COMMAND_BYTES)
 
 
 def _line(read_part: Callable[[int], bytes]) -> bytes | None:
     """A line without its comment and control characters, kept only to just past the limit."""
-    line = b""
-    while part := read_part(LINE_BYTES):
-        if b"#" not in line and len(line) <= LINE_BYTES:
-            line = (line + part.translate(None, _CONTROLS)).lstrip()
+    line, size = b"", 0
+    while part := read_part(COMMAND_BYTES):
+        size += len(part)
+        if size > LINE_BYTES:
+            raise GoError(f"a line of input is longer than the limit of {LINE_BYTES // 2**20} MiB")
+        if b"#" not in line and len(line) <= COMMAND_BYTES:
+            # Some programs begin what they pipe with a byte order mark.
+            line = (line + part.translate(None, _CONTROLS)).removeprefix(codecs.BOM_UTF8).lstrip()
         if part.endswith(b"\n"):
             break
     if not part and not line:
         return None
-    # Some programs begin what they pipe with a byte order mark.
-    return line.removeprefix(codecs.BOM_UTF8).partition(b"#")[0]
+    return line.partition(b"#")[0]
 
 
 def response(sign: str, number: str, text: str) -> str:

@@ -6,6 +6,7 @@ of `]` or of a backslash.
 
 import codecs
 import re
+from collections.abc import Iterator
 
 from go9._sgf.values import quote
 
@@ -49,21 +50,26 @@ _EVERYDAY = {
     "cp950": rb"[\xa1\xa4-\xc6][\x40-\x7e\xa1-\xfe]",
 }
 _SAMPLE_BYTES = 2**16
+_BLOCK = 4 * 2**20
 _ASCII = bytes(range(128))
 
 
-def whole_file(data: bytes | str) -> tuple[bytes, bool]:
-    """The data in an encoding that keeps ASCII as it is, and whether that is surely UTF-8."""
+def whole_file(data: bytes | str) -> tuple[Iterator[bytes], bool]:
+    """The data in blocks that keep ASCII as it is, and whether it says that they are UTF-8."""
+    starts = range(0, len(data), _BLOCK)
     if isinstance(data, str):
-        return data.encode(errors="replace"), True
+        return (data[i : i + _BLOCK].encode(errors="replace") for i in starts), True
+    blocks = (data[i : i + _BLOCK] for i in starts)
     for start, codec in _WIDE:
         if re.match(start, data):
-            return data.decode(codec, "replace").encode(), True
-    return data, data.startswith(codecs.BOM_UTF8) and _decoded(data, "utf-8") is not None
+            return map(str.encode, codecs.iterdecode(blocks, codec, "replace")), True
+    return blocks, data.startswith(codecs.BOM_UTF8)
 
 
-def one_game(data: bytes) -> tuple[bytes, list[str]]:
+def one_game(data: bytes, said_to_be_utf8: bool) -> tuple[bytes, list[str]]:
     """One game's bytes as UTF-8, and any doubt about their encoding."""
+    if said_to_be_utf8 and _decoded(data, "utf-8") is not None:
+        return data, []
     if data.isascii() and not _ISO_2022_SHIFT.search(data):
         return data, []
     declaration = _DECLARATION.search(data)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from go9._errors import SgfError
 from go9._sgf import limits
 from go9._sgf.private import PROPERTY
-from go9._sgf.splitting import Node
+from go9._sgf.scanning import Node
 from go9._sgf.syntax import grammar
-from go9._sgf.values import excerpt
+from go9._text import excerpt
 
 # go9 writes these itself, or they describe a position and not the game.
 _NOT_INFO = frozenset(

@@ -4,9 +4,10 @@ from go9._checks import MOST_MOVES
 from go9._errors import SgfError
 
 FILE_BYTES = 256 * 2**20
+# With the text that follows it, up to the next game.
 GAME_BYTES = 8 * 2**20
 # Nodes, values and parentheses, in all the variations of one game.
-TOKENS = 1_000_000
+TOKENS = 500_000
 # In one value. A regular expression keeps about 200 bytes for each.
 ESCAPES = 1_000_000
 # Some servers open a variation at every move.
@@ -19,6 +20,12 @@ def file_too_large() -> SgfError:
 
 def game_too_large() -> SgfError:
     return SgfError(f"the game is larger than the limit of {GAME_BYTES // 2**20} MiB")
+
+
+def no_game_in_reach() -> SgfError:
+    return SgfError(
+        f"this is not SGF: no game starts within the limit of {GAME_BYTES // 2**20} MiB"
+    )
 
 
 def too_many_tokens() -> SgfError:

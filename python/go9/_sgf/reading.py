@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from go9._checks import MOST_MOVES
 from go9._color import Color
 from go9._core import Board, move_name
 from go9._errors import NotationError, SgfError
 from go9._record import COUNTED, Record
 from go9._rules import DEFAULT_RULES, PASS, Rules
-from go9._sgf import handicap, info, private, values
-from go9._sgf.splitting import MainLine, Node
+from go9._sgf import handicap, info, limits, private, values
+from go9._sgf.scanning import Node
+from go9._sgf.splitting import MainLine
 from go9._sgf.values import quote
 
 Turns = Sequence[tuple[Color, int]]
@@ -100,6 +102,9 @@ def _turns(nodes: list[Node], doubts: list[str]) -> Turns:
                 mover = f"move {len(turns) + 1} ({_COLORS[name].name.title()})"
                 raise SgfError(f"{mover}: {quote(name, value)} {fault}")
             turns.append((_COLORS[name], move))
+    # The scan counts only the moves that are written in the usual way.
+    if len(turns) > MOST_MOVES:
+        raise limits.too_many_moves()
     if edit:
         doubts.append(f"{edit}, the last one: that is ignored")
     return turns

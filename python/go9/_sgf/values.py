@@ -8,17 +8,12 @@ from typing import Literal, NamedTuple
 from go9._errors import SgfError
 from go9._record import COUNTED
 from go9._rules import MOST_KOMI, PASS
+from go9._text import excerpt
 
 _LETTERS = "abcdefghi"
 POINT_NAMES = [column + row for row in _LETTERS for column in _LETTERS]
 _POINTS = {name.encode(): point for point, name in enumerate(POINT_NAMES)}
 _MOVES = {**_POINTS, b"": PASS, b"tt": PASS}
-
-
-def excerpt(text: str) -> str:
-    """A file's text as a message may show it: short, and without control characters."""
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:24])
-    return shown + "..." * (len(text) > 24)
 
 
 def quote(name: str, value: str | bytes) -> str:

@@ -77,6 +77,8 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     reading, alone = first_reading(args.load)
     try:
         plain = Game._from_record(reading.record)
+        Seats.of(plain).note_in(plain)
+        saver.loaded(plain, args.load)
     except GoError as error:
         raise SgfError(f"{args.load}: {error}") from None
     for doubt in reading.doubts:
@@ -84,8 +86,6 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     game = Game._from_record(with_options(reading, args))
     if game._ending == COUNTED and game.rules != plain.rules:
         game.info.pop("RE", None)
-    Seats.of(plain).note_in(plain)
-    saver.loaded(plain, args.load)
     return game, alone
 
 

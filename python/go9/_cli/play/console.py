@@ -6,7 +6,10 @@ import textwrap
 from contextlib import suppress
 
 from go9 import _render
-from go9._cli.output import printable
+from go9._errors import GoError
+from go9._text import printable
+
+LINE_CHARACTERS = 10_000
 
 
 class Console:
@@ -31,8 +34,13 @@ class Console:
         """The next line, stripped. At the end of input it raises `EOFError`."""
         if sys.stdin is None:
             raise EOFError
+        line = input(prompt) if self.interactive else _piped_line(prompt)
+        if len(line) > LINE_CHARACTERS:
+            raise GoError(
+                f"a line of input is longer than the limit of {LINE_CHARACTERS:,} characters"
+            )
         # Some programs begin what they pipe with a byte order mark.
-        line = input(prompt).lstrip("\ufeff").strip()
+        line = line.lstrip("\ufeff").strip()
         if not self.interactive:
             print(printable(line[:200]))
         return line
@@ -40,6 +48,14 @@ class Console:
     def confirm(self, question: str) -> bool:
         """Whether a person says yes. Without one the answer is no."""
         return self.interactive and is_yes(self.read(f"{printable(question)} [y/N] "))
+
+
+def _piped_line(prompt: str) -> str:
+    """As `input`, but it reads only to just past the limit."""
+    print(prompt, end="", flush=True)
+    if line := sys.stdin.readline(LINE_CHARACTERS + 1):
+        return line.removesuffix("\n")
+    raise EOFError
 
 
 def is_yes(answer: str) -> bool:

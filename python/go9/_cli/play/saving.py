@@ -9,7 +9,7 @@ import tempfile
 
 from go9 import _atomic
 from go9._cli.play.console import Console
-from go9._errors import GoError
+from go9._errors import GoError, SgfError
 from go9._game import Game
 
 
@@ -45,8 +45,6 @@ class Saver:
         """Writes to `path`, else to the last file saved or a new one, and returns the name."""
         if path is None:
             path = self._latest or _free_name()
-        if "\0" in path:
-            raise GoError("a file's name cannot hold a null character")
         foreign = os.path.realpath(path) not in self._own and os.path.isfile(path)
         if (
             foreign
@@ -68,7 +66,10 @@ class Saver:
 
     def holder(self, game: Game) -> str | None:
         """A file that holds the game as it is now."""
-        record = game.to_sgf()
+        try:
+            record = game.to_sgf()
+        except SgfError:
+            return None
         paths = [p for p, held in self._holds.items() if held == record and os.path.isfile(p)]
         return self.following if self.following in paths else next(reversed(paths), None)
 

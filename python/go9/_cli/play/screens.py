@@ -1,6 +1,6 @@
 """What the terminal shows of a game."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from go9 import _render
@@ -81,8 +81,8 @@ class Screens:
         owners: Mapping[int, Color] | None = None,
         marks: Mapping[str, Iterable[int]] | None = None,
     ) -> None:
-        board, moves, fancy = self._game.board, self._game.moves, self._console.fancy
-        last = moves[-1] if moves else None
+        board, fancy = self._game.board, self._console.fancy
+        last = next((move for _, move in latest_turns(self._game)), None)
         print()
         print(
             _render.draw_board(
@@ -109,9 +109,8 @@ class Screens:
         passes = {"You": "you pass", "The computer": "the computer passes"}.get(
             subject(game.to_play), f"{name(game.to_play)} passes"
         )
-        return [
-            f"{subject(game.turns[-1][0])} passed. If {passes} too, the game ends and is counted."
-        ]
+        passer = subject(game.to_play.opponent)
+        return [f"{passer} passed. If {passes} too, the game ends and is counted."]
 
     def _ending(self) -> list[str]:
         game, computer = self._game, self._seats.computer
@@ -129,6 +128,13 @@ class Screens:
             how = "Both players passed" if game.moves[-2:] == (PASS, PASS) else "The game is over"
             how += f": {outcome}" if computer and winner else ""
         return [f"{how}.", "You can undo, save or quit."]
+
+
+def latest_turns(game: Game) -> Iterator[tuple[Color, int]]:
+    """`game.turns` from the end, without the time that it takes to list a long game."""
+    for index in range(len(game._history) - 1, 0, -1):
+        board, move, _ = game._history[index]
+        yield board.to_play.opponent, move
 
 
 def name(color: Color) -> str:

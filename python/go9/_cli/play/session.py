@@ -3,19 +3,20 @@
 import os
 from contextlib import suppress
 
-from go9._cli.output import describe, printable
+from go9._cli.output import describe
 from go9._cli.play import commands, texts
 from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console, is_no, is_yes
 from go9._cli.play.gaps import find_gap
 from go9._cli.play.saving import Saver, rescue
-from go9._cli.play.screens import Screens, name
+from go9._cli.play.screens import Screens, latest_turns, name
 from go9._cli.play.seats import Seats
 from go9._core import move_name
-from go9._errors import GoError
+from go9._errors import GoError, SgfError
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
+from go9._text import printable
 
 
 class Session:
@@ -41,6 +42,10 @@ class Session:
         except KeyboardInterrupt:
             print()
             interrupted = True
+        except GoError:
+            print()
+            self._say_goodbye(interrupted)
+            raise
         self._say_goodbye(interrupted)
         return 130 if interrupted else 0
 
@@ -145,7 +150,7 @@ class Session:
     def _undo(self) -> None:
         """Goes back to a person's last decision, since the computer would only repeat its own."""
         game, computer = self._game, self._seats.computer
-        has_moved = any(color is not computer for color, _ in game.turns)
+        has_moved = any(color is not computer for color, _ in latest_turns(game))
         undone = []
         if game._ending not in (None, COUNTED):
             undone.append(f"the result {game.result}")
@@ -154,7 +159,7 @@ class Session:
             raise GoError(f"There is no move {'of yours ' * bool(game.moves)}to undo.")
         more = has_moved and (not undone or game.to_play is computer)
         while more:
-            color, move = game.turns[-1]
+            color, move = next(latest_turns(game))
             undone.append(f"{name(color)}'s {move_name(move)}")
             game.undo()
             more = color is computer
@@ -164,7 +169,7 @@ class Session:
         # The file comes first: whatever the screen has shown is already saved.
         try:
             self._saver.update(self._game)
-        except OSError as error:
+        except (OSError, SgfError) as error:
             news = (*news, f"Not saved: {describe(error)}.")
         self._screens.game(*news)
 
@@ -172,6 +177,8 @@ class Session:
         # No shell has read this name, but people type it as they would for one.
         if len(typed) > 2 and typed[0] == typed[-1] and typed[0] in "'\"":
             typed = typed[1:-1]
+        if "\0" in typed:
+            raise GoError("a file's name cannot hold a null character")
         try:
             path = self._saver.save(self._game, os.path.expanduser(typed) if typed else None)
         except OSError as error:
@@ -183,14 +190,14 @@ class Session:
         """Says how to get the game back, after keeping it if the players may want it."""
         game = self._game
         if self._saver.holder(game) is None:
-            with suppress(OSError):
+            with suppress(OSError, SgfError):
                 self._saver.update(game)
         if path := self._saver.holder(game):
             self._console.say("To come back to this game:")
         elif game.moves and (interrupted or not game.is_over or self._saver.following):
             try:
                 path = rescue(game)
-            except OSError as error:
+            except (OSError, SgfError) as error:
                 self._console.say(f"Not saved: {describe(error)}. The moves were:")
                 self._console.say(*map(move_name, game.moves))
                 return

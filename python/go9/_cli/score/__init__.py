@@ -1,6 +1,7 @@
 """Count games from SGF files or diagrams."""
 
 import argparse
+from itertools import chain, islice
 
 from go9._cli import options
 
@@ -28,7 +29,11 @@ def run(args: argparse.Namespace) -> int:
         return report_all(steps, len(files), "files", args)
     loaded = inputs.load(files[0])
     outcomes = inputs.outcomes(loaded, args)
-    if isinstance(loaded, inputs.Loaded) and (games := estimate_games(loaded.data)) > 1:
-        return report_all(([outcome] for outcome in outcomes), games, "games", args)
-    few = list(outcomes)
-    return max([report(outcome, args, in_full=len(few) == 1) for outcome in few])
+    first = [next(outcomes)]
+    # A game is drawn if it is alone. An error need not wait for the next game to be found.
+    if isinstance(first[0], inputs.Counted):
+        first += islice(outcomes, 1)
+        if len(first) == 1:
+            return report(first[0], args, in_full=True)
+    games = estimate_games(loaded.data) if isinstance(loaded, inputs.Loaded) else 0
+    return report_all(([outcome] for outcome in chain(first, outcomes)), games, "games", args)

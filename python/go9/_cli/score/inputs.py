@@ -1,11 +1,12 @@
 """From the command's arguments to counted games, or the reasons why there are none."""
 
 import argparse
+import io
 import os
 import re
 import sys
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from go9 import _sgf
 from go9._cli.records import with_options
@@ -16,7 +17,7 @@ from go9._game import Game
 from go9._record import COUNTED, Record
 from go9._rules import DEFAULT_RULES
 from go9._scoring import Score
-from go9._sgf import decoding, splitting
+from go9._sgf import decoding, limits, splitting
 
 _STANDARD_INPUT = "-"
 _DIAGRAM_BYTES = 2**16
@@ -75,7 +76,7 @@ def load(file: str | Failed) -> Loaded | Failed:
         return Failed(file, "standard input is closed")
     try:
         if file == _STANDARD_INPUT:
-            return Loaded(file, read_bounded(sys.stdin.buffer))
+            return Loaded(file, read_bounded(cast(io.BufferedIOBase, sys.stdin.buffer)))
         with open(file, "rb") as stream:
             return Loaded(file, read_bounded(stream))
     except OSError as error:
@@ -108,8 +109,10 @@ def outcomes(loaded: Loaded | Failed, args: argparse.Namespace) -> Iterator[Outc
 def _diagram(data: bytes) -> _sgf.Reading | None:
     """A diagram as a finished game, or `None` for what may be SGF."""
     if len(data) > _DIAGRAM_BYTES:
+        if _ROW.search(data, 0, 2**10) and not splitting.holds_a_game(data[: limits.GAME_BYTES]):
+            raise GoError(f"the diagram is larger than the limit of {_DIAGRAM_BYTES // 2**10} KiB")
         return None
-    text = decoding.whole_file(data)[0]
+    text = b"".join(decoding.whole_file(data)[0])
     if splitting.holds_a_game(text) or not text.strip():
         return None
     if not _ROW.search(text):

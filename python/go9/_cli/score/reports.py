@@ -4,8 +4,9 @@ import argparse
 import json
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 
-from go9._cli.output import complain, printable, progress
+from go9._cli.output import complain, progress
 from go9._cli.score.inputs import Counted, Failed, Outcome
 from go9._color import Color
 from go9._core import move_name
@@ -14,6 +15,7 @@ from go9._render import draw_board, draw_sum, is_fancy
 from go9._rules import PASS
 from go9._scoring import points_text
 from go9._sgf import values
+from go9._text import excerpt, printable
 
 _WAYS = {"R": "by resignation", "T": "on time", "F": "by forfeit"}
 _SYMBOLS = {Color.BLACK: "X", Color.WHITE: "O", None: "."}
@@ -23,7 +25,7 @@ def report_all(
     steps: Iterable[Iterable[Outcome]], total: int, unit: str, args: argparse.Namespace
 ) -> int:
     status = 0
-    with progress(total, unit) as advance:
+    with progress(total, unit) if total > 1 else nullcontext(lambda _: None) as advance:
         for outcomes in steps:
             for outcome in outcomes:
                 status |= report(outcome, args, in_full=False)
@@ -35,19 +37,31 @@ def report(outcome: Outcome, args: argparse.Namespace, *, in_full: bool) -> int:
     if isinstance(outcome, Failed):
         complain(outcome.error)
         if args.json:
-            print(json.dumps(outcome._asdict()))
+            print(_json_line(outcome._asdict()), flush=True)
         return 1
     for doubt in outcome.doubts:
         complain(f"warning: {outcome.label}: {doubt}")
-    print(_json(outcome) if args.json else _page(outcome) if in_full else _line(outcome))
+    print((_json if args.json else _page if in_full else _line)(outcome), flush=True)
     return 0
+
+
+def _json_line(fields: dict[str, object]) -> str:
+    """A strict reader refuses a lone surrogate, as in a file's name that is not UTF-8."""
+    return json.dumps(
+        {
+            key: value.encode(errors="backslashreplace").decode()
+            if isinstance(value, str)
+            else value
+            for key, value in fields.items()
+        }
+    )
 
 
 def _json(counted: Counted) -> str:
     file, _, game, score, _ = counted
     board = game.board
     symbols = "".join(_SYMBOLS[board[point]] for point in range(PASS))
-    return json.dumps(
+    return _json_line(
         {
             "file": file,
             "result": game.result or str(score),
@@ -66,7 +80,7 @@ def _page(counted: Counted) -> str:
     _, label, game, score, _ = counted
     heading = label
     if game.info.get("PB") or game.info.get("PW"):
-        black, white = (game.info.get(name, "").strip()[:40] or "?" for name in ("PB", "PW"))
+        black, white = (_player(game.info.get(name, "")) for name in ("PB", "PW"))
         heading += f": {black} (Black) against {white} (White)"
     is_counted = game.result == str(score)
     lines = [
@@ -84,6 +98,11 @@ def _page(counted: Counted) -> str:
     if recorded := _other_result(game):
         lines.append(f"The record says {recorded}.")
     return "\n".join(lines)
+
+
+def _player(name: str) -> str:
+    """With plain spaces, since the wide one in a Japanese name would be written out."""
+    return " ".join(name.strip()[:40].split()) or "?"
 
 
 def _line(counted: Counted) -> str:
@@ -104,4 +123,4 @@ def _other_result(game: Game) -> str | None:
     recorded = values.result(text)
     if recorded in (values.Result(None), values.result(game.result or "")):
         return None
-    return values.excerpt(text)
+    return excerpt(text)
