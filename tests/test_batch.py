@@ -319,14 +319,14 @@ def test_a_batch_too_large_for_memory_is_refused_before_it_is_allocated():
         with open("/proc/self/statm") as file:
             limit = int(file.read().split()[0]) * resource.getpagesize() + 2**28
         resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-        for size, history in [(4_000_000, 1), (50_000, 64), (10_000, 1)]:
+        for size, history in [(1_000_000, 1), (50_000, 64), (10_000, 1)]:
             try:
                 print(len(go9.Batch(size, history=history, threads=1).reset().lead))
             except go9.GoError as error:
                 print(error)
     """
     many, deep, fitting = output_of(script).splitlines()
-    assert many.startswith("a batch of 4,000,000 would take")
+    assert many.startswith("a batch of 1,000,000 would take")
     assert deep.endswith("use fewer slots or less history")
     assert fitting == "10000"
 

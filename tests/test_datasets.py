@@ -355,4 +355,4 @@ def test_only_parquet_needs_the_extra(tmp_path):
         except ImportError as error:
             print(error, os.listdir())
     """
-    assert output_of(script, cwd=tmp_path).endswith("""the "data" extra ['a.sgf']""")
+    assert output_of(script, cwd=tmp_path).endswith("""(pip install "go9[data]") ['a.sgf']""")

@@ -393,13 +393,13 @@ def test_gymnasiums_vector_wrappers_take_it():
     ("options", "error", "message"),
     [
         ({"num_envs": 0}, go9.GoError, "num_envs"),
-        ({"num_envs": 4_000_000, "history": 64}, go9.GoError, "use fewer or less history"),
+        ({"num_envs": 10_000, "history": 64}, go9.GoError, "use fewer or less history"),
         ({"autoreset_mode": "never"}, go9.GoError, "'NextStep', 'SameStep', 'Disabled'"),
         ({"autoreset_mode": None}, TypeError, "autoreset_mode"),
         ({"threads": 0}, go9.GoError, "threads"),
     ],
 )
 def test_a_bad_vector_is_refused(options, error, message, monkeypatch):
-    monkeypatch.setattr(go9._checks, "_memory_limit", lambda: 2**30)
+    monkeypatch.setattr(go9._memory, "left", lambda: 2**30)
     with pytest.raises(error, match=message):
         gymnasium.make_vec("go9/Go9-v0", **options)

@@ -84,7 +84,7 @@ def test_a_board_that_has_played_past_the_limit_on_prisoners_still_pickles():
     assert reloaded(board) == board
 
 
-def test_a_game_of_any_length_pickles():
+def test_a_game_too_long_for_sgf_pickles():
     game = Game()
     for _ in range(100_001):
         game.play("pass", color=BLACK)

@@ -1,19 +1,22 @@
 """Many games in step, for learning code that chooses the moves itself."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from go9 import _checks, _core
+from go9 import _checks, _core, _memory, _pickles
 from go9._errors import GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Rules
 from go9._scoring import Move
 from go9._starts import Start, starting_games
 
-MOST_SLOTS = 4_194_304
+# Ctrl-C cannot stop a step while it writes its arrays, so these keep that well under a second.
+MOST_SLOTS = 2**20
+_MOST_OBSERVATION_BYTES = 2**29
 
 
 class Step(NamedTuple):
@@ -61,15 +64,17 @@ class Batch:
         self._size = _checks.integer("the size of a batch", size, 1, MOST_SLOTS)
         self._starts = starting_games(start, rules)
         self._seed, self._draws = _checks.seed(seed), 0
-        self._threads, self._max_moves = threads, _checks.max_moves(max_moves)
-        self._history = _checks.history(history)
-        # A slot's own state, and the arrays of this step and of the last, which a caller holds.
-        needed = self._size * (400 + 32 * self._history + 2 * (81 * (2 * self._history + 3) + 100))
-        _checks.memory(f"a batch of {self._size:,}", needed, "use fewer slots or less history")
-        starts = [(game._position, game.rules, game._past(self._history)) for game in self._starts]
-        self._core = _core.Batch(
-            self._size, starts, self._max_moves, self._history, _checks.threads(threads)
-        )
+        self._threads = None if threads is None else _checks.threads(threads)
+        self._max_moves, self._history = _checks.max_moves(max_moves), _checks.history(history)
+        observed = check_observations(self._size, 81 * (2 * self._history + 3))
+        # A slot's own state and ending, and the arrays of this step and of the last, which a
+        # caller holds.
+        needed = self._size * (900 + 32 * self._history) + 2 * observed
+        needed += len(self._starts) * 150 * (self._history + 2)
+        with _memory.claim(f"a batch of {self._size:,}", needed, "use fewer slots or less history"):
+            starts = [(g._position, g.rules, g._past(self._history)) for g in self._starts]
+            threads = _memory.affordable(_checks.threads(self._threads), needed)
+            self._core = _core.Batch(self._size, starts, self._max_moves, self._history, threads)
         self._ended: _core.Endings | list[_Ended] = []
 
     @property
@@ -139,9 +144,12 @@ class Batch:
             return list(array.tolist())
         if isinstance(moves, str) or not isinstance(moves, Sequence):
             raise TypeError(f"{expected}, not {type(moves).__name__}")
-        if len(moves) != self._size:
-            raise GoError(f"{expected}, not {len(moves):,}")
-        return list(moves)
+        # A sequence need not hold as many items as it says.
+        items = [*islice(moves, self._size + 1)]
+        if len(items) != self._size:
+            found = f"{len(items):,}" + " or more" * (len(items) > self._size)
+            raise GoError(f"{expected}, not {found}")
+        return items
 
     def _ended_games(self) -> list[_Ended]:
         return self._ended if isinstance(self._ended, list) else self._ended.games()
@@ -158,17 +166,29 @@ class Batch:
         return (1, *settings, self._draws, self._save(), self._ended_games())
 
     def __setstate__(self, state: object) -> None:
-        fields = _checks.pickled("Batch", state, version=1, fields=8)
-        start, seed, threads, cap, history, draws, games, ended = fields
-        try:
+        kinds = (list, int, int | None, int, int, int, list, list)
+        with _pickles.fields("Batch", state, *kinds) as fields:
+            start, seed, threads, cap, history, draws, games, ended = fields
             batch = Batch(
                 len(games), start=start, seed=seed, threads=threads, max_moves=cap, history=history
             )
             batch._load(games)
             batch._draws, batch._ended = _checks.integer("draws", draws, 0, 2**63), list(ended)
-        except (OverflowError, TypeError, ValueError) as error:
-            raise GoError(f"this pickled Batch is damaged: {error}") from error
+            for ending in ended:
+                _pickles.expect(_pickles.fits(ending, int, int, bytes, frozenset), "finished games")
+                _pickles.expect(0 <= ending[0] < len(batch), "finished games")
+                batch._replay(*ending[1:]).score()
         vars(self).update(vars(batch))
 
     def __repr__(self) -> str:
         return f"<go9.Batch of {self._size:,} games>"
+
+
+def check_observations(slots: int, bytes_a_slot: int) -> int:
+    """The bytes of one step's observations."""
+    if slots * bytes_a_slot > _MOST_OBSERVATION_BYTES:
+        raise GoError(
+            f"a step's observations would pass the limit of {_MOST_OBSERVATION_BYTES >> 20} MiB: "
+            f"use at most {_MOST_OBSERVATION_BYTES // bytes_a_slot:,} slots, or less history"
+        )
+    return slots * bytes_a_slot

@@ -2,15 +2,17 @@
 
 import operator
 import os
-import sys
-from typing import Any, SupportsIndex, TypeGuard, TypeVar
+from typing import SupportsIndex, TypeGuard, TypeVar
 
 from go9._color import Color
 from go9._errors import GoError
 
 T = TypeVar("T")
 
+# In a record, in a start, and as `max_moves`.
 MOST_MOVES = 100_000
+# In any `Game`. It leaves room for a start's moves and the new ones.
+LONGEST_GAME = 1_000_000
 MOST_THREADS = 1024
 MOST_HISTORY = 64
 
@@ -41,9 +43,9 @@ def color(value: object) -> Color:
         return value
     if not _is_integer(value):
         raise TypeError(f"a colour is Color.BLACK or Color.WHITE, not {type(value).__name__}")
-    if operator.index(value) not in (1, -1):
+    if (sign := operator.index(value)) not in (1, -1):
         raise GoError("a colour is Color.BLACK (1) or Color.WHITE (-1)")
-    return Color(operator.index(value))
+    return Color(sign)
 
 
 def seed(value: object) -> int:
@@ -57,8 +59,8 @@ def threads(value: object) -> int:
     """The number of threads, or for `None` the cores that this process may use."""
     if value is not None:
         return integer("threads", value, 1, MOST_THREADS)
-    if sys.platform == "linux":
-        return min(len(os.sched_getaffinity(0)), MOST_THREADS)
+    if affinity := getattr(os, "sched_getaffinity", None):
+        return min(len(affinity(0)), MOST_THREADS)
     return min(os.cpu_count() or 1, MOST_THREADS)
 
 
@@ -70,41 +72,5 @@ def history(value: object) -> int:
     return integer("history", value, 1, MOST_HISTORY)
 
 
-def memory(what: str, needed: int, advice: str) -> None:
-    """Refuses work that cannot fit, before the allocation that would end the process."""
-    if needed > 2**26 and needed > (limit := _memory_limit()):
-        raise GoError(
-            f"{what} would take {needed / 1e9:,.1f} GB, "
-            f"and this process has {limit / 1e9:,.1f} GB of memory left: {advice}"
-        )
-
-
-def _memory_limit() -> int:
-    """The least of the machine's memory, a container's share and the address space left."""
-    if sys.platform == "win32":
-        return 2**36
-    import resource
-
-    page = os.sysconf("SC_PAGE_SIZE")
-    mapped = page * (_first_number("/proc/self/statm") or 0)
-    limits = [os.sysconf("SC_PHYS_PAGES") * page]
-    if container := _first_number("/sys/fs/cgroup/memory.max"):
-        limits.append(container)
-    if (space := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-        limits.append(space - mapped)
-    return max(min(limits), 0)
-
-
-def _first_number(path: str) -> int | None:
-    try:
-        with open(path, "rb") as file:
-            return int(file.read().split()[0])
-    except (OSError, ValueError, IndexError):
-        return None
-
-
-def pickled(name: str, state: object, version: int, fields: int) -> tuple[Any, ...]:
-    """The fields of a pickled object, whose state starts with its format's version."""
-    if not isinstance(state, tuple) or len(state) != fields + 1 or state[0] != version:
-        raise GoError(f"this pickled {name} is damaged, or comes from a later go9")
-    return state[1:]
+def too_long() -> GoError:
+    return GoError(f"a game cannot have more than the limit of {LONGEST_GAME:,} moves")

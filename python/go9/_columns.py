@@ -1,13 +1,15 @@
 """Games in columns: a byte for each move, and a few dozen for each game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from go9 import _checks, _memory, _pickles, _threads
 from go9._color import Color
 from go9._errors import GoError
 from go9._game import Game
@@ -18,6 +20,8 @@ from go9._rules import PASS
 OUT_OF_TURN = 128
 AREA_BYTES = 11
 POLICY = PASS + 1
+# With a start of its own.
+BYTES_A_JOINED_GAME = 900
 
 
 @dataclass(frozen=True)
@@ -57,10 +61,13 @@ class Columns:
         cls, games: Iterable[tuple[Game, Game, ArrayLike | None]], first: int
     ) -> "Columns":
         """Each is a start, a game that went on from it, and the policies of its new moves."""
-        starts, lengths, margins, endings = [], [], [], []
+        starts: list[Game] = []
+        lengths, margins, endings = [], [], []
         moves, areas, policies, dead = bytearray(), bytearray(), bytearray(), bytearray()
         for start, game, targets in games:
             to_play, turns = start.to_play, game.turns[len(start._history) - 1 :]
+            needed = BYTES_A_JOINED_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
+            _memory.require(f"game {len(starts):,}", needed, "hold fewer games at a time")
             if targets is not None:
                 policies += bytes(2 * POLICY * len(moves) - len(policies))
                 policies += np.asarray(targets, np.float16).reshape(len(turns), POLICY).tobytes()
@@ -95,6 +102,12 @@ class Columns:
     def __len__(self) -> int:
         return len(self.lengths)
 
+    @property
+    def size(self) -> int:
+        """About the bytes of these columns."""
+        policies = 0 if self.policies is None else self.policies.nbytes
+        return len(self.moves) + policies + 50 * len(self)
+
     @cached_property
     def ends(self) -> NDArray[np.int64]:
         return np.cumsum(self.lengths, dtype=np.int64)
@@ -108,6 +121,10 @@ class Columns:
 
     def start(self, index: int) -> Game:
         return self.starts[(self.phase + index) % len(self.starts)]
+
+    def used_starts(self) -> list[Game]:
+        """Game `i` has start `i % len` of these. They are no more than the games."""
+        return [self.start(row) for row in range(min(len(self.starts), len(self)))]
 
     def turns(self, index: int) -> slice:
         """Where a game's entries are in `moves` and `policies`."""
@@ -156,11 +173,12 @@ class Columns:
         if self.dead is not None:
             return self.dead
         dead = np.zeros((len(self), AREA_BYTES), np.uint8)
-        if any(start.rules.remove_dead for start in self.starts):
+        if any(start.rules.remove_dead for start in self.used_starts()):
             # Where the random player passes for both colours, every empty point is an eye or
             # forbidden, and no stone is dead. Only the other games need to be replayed.
             is_clean = (self.endings != 0) & (self.lengths >= 2) & (self.policies is None)
             for row in np.flatnonzero(~is_clean).tolist():
+                _threads.check()
                 dead[row] = np.frombuffer(_bits(self.game(row)._dead or ()), np.uint8)
         return dead
 
@@ -171,21 +189,41 @@ class Columns:
         owners: NDArray[np.int8] = points[:, 0] - points[:, 1]
         return owners
 
-    def take(self, rows: range) -> "Columns":
+    def pieces(self, a_move: int, a_game: int, size: int) -> Iterator["Columns"]:
+        """The games in pieces of about equal weight, up to `size`. A game is never split."""
+        total = a_move * len(self.moves) + a_game * len(self)
+        if total <= size:
+            yield self
+            return
+        count = -(-total // size)
+        weights = a_move * self.ends + a_game * np.arange(1, len(self) + 1)
+        cuts = np.searchsorted(weights, np.arange(1, count) * (total // count), "right")
+        for first, end in pairwise(sorted({0, *cuts.tolist(), len(self)})):
+            yield self.take(range(first, end))
+
+    def take(self, rows: range | NDArray[np.intp]) -> "Columns":
         """Some games, at least one, that keep nothing of the others alive."""
-        if rows == range(len(self)):
+        numbers: range | NDArray[np.int64]
+        if not isinstance(rows, range):
+            index, numbers = rows, self.number_column()[rows]
+            starts = [
+                self.start(row) for row in rows[: 1 if len(self.starts) == 1 else None].tolist()
+            ]
+        elif rows == range(len(self)):
             return self
-        index = np.arange(rows.start, rows.stop, rows.step)
-        numbers = self.numbers[rows.start :: rows.step][: len(rows)]
+        else:
+            index = np.arange(rows.start, rows.stop, rows.step)
+            numbers = self.numbers[rows.start :: rows.step][: len(rows)]
+            starts = [self.start(row) for row in rows[: len(self.starts)]]
         lengths, ends = self.lengths[index], self.ends[index]
         turns: slice | NDArray[np.int64]
-        if rows.step == 1:
+        if isinstance(rows, range) and rows.step == 1:
             turns = slice(ends[0] - lengths[0], ends[-1])
         else:
             shifts = np.repeat(ends - np.cumsum(lengths), lengths)
             turns = np.arange(len(shifts)) + shifts
         return Columns(
-            [self.start(row) for row in rows[: len(self.starts)]],
+            starts,
             0,
             self.moves[turns].copy(),
             lengths,
@@ -198,6 +236,31 @@ class Columns:
             self.source,
         )
 
+    def check_values(self) -> None:
+        """Checks of stored games what needs no replay."""
+        numbers, margins, areas = self.numbers, self.margins, self.areas
+        ends = (numbers[0], numbers[-1]) if isinstance(numbers, range) else (numbers.min(), 0)
+        if not 0 <= min(ends) <= max(ends) < 2**63:
+            raise GoError("a game's number is negative, or too large")
+        if self.lengths.max() > _checks.LONGEST_GAME:
+            raise _checks.too_long()
+        # Comparing the bits, since arithmetic warns of a signalling NaN.
+        sizes = margins.view(np.uint32) & 0x7FFF_FFFF
+        if sizes.max() >= np.float32(2**33).view(np.uint32) or (margins * 4 % 1).any():
+            raise GoError("a margin is not one that a game can have")
+        # The last byte holds one point.
+        sides = np.ascontiguousarray(areas).ravel()
+        overlaps = (sides[:-AREA_BYTES] & sides[AREA_BYTES:]).reshape(-1, AREA_BYTES)[::2]
+        if overlaps.any() or areas[:, :, -1].max() > 1:
+            raise GoError("a game's areas overlap, or reach past the board")
+        if self.dead is not None and self.dead[:, -1].max() > 1:
+            raise GoError("a dead stone is not on the board")
+        if self.policies is not None:
+            # Floats that are not negative are in the order of their bits, and NaN comes last.
+            bits, one, zero = self.policies.view("<u2"), *np.array([1, -0.0], "<f2").view("<u2")
+            if ((bits > one) & (bits != zero)).any():
+                raise GoError("a policy has a value that is not from 0 to 1")
+
     def to_plain(self) -> tuple[object, ...]:
         """The columns as little-endian bytes, which no version of NumPy reads differently."""
         arrays: list[NDArray[Any]]
@@ -205,8 +268,8 @@ class Columns:
         data = [array.astype(kind).tobytes() for array, kind in zip(arrays, _KINDS, strict=True)]
         numbers = self.numbers
         return (
-            self.starts,
-            self.phase,
+            self.used_starts(),
+            0,
             numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
             None if self.policies is None else self.policies.astype("<f2").tobytes(),
             None if self.dead is None else self.dead.tobytes(),
@@ -215,7 +278,9 @@ class Columns:
         )
 
     @classmethod
-    def from_plain(cls, plain: Sequence[Any]) -> "Columns":
+    def from_plain(cls, plain: Any) -> "Columns":
+        kinds = (list, int, range | bytes, bytes | None, bytes | None, str | None)
+        _pickles.expect(_pickles.fits(plain, *kinds, *[bytes] * len(_KINDS)), "columns")
         starts, phase, numbers, policies, dead, source, *data = plain
         if not isinstance(numbers, range):
             numbers = np.frombuffer(numbers, "<i8")
@@ -231,14 +296,17 @@ class Columns:
             len(lengths) == len(margins) == len(areas) == len(endings) == len(numbers) > 0
             and lengths.min() >= 0
             and lengths.sum(dtype=np.int64) == len(moves)
+            and (moves % OUT_OF_TURN).max(initial=0) <= PASS
             and endings.max() < len(ENDINGS)
             and phase in range(len(starts))
-            and all(isinstance(start, Game) for start in starts)
+            and all(isinstance(start, Game) and not start.is_over for start in starts)
         ):
             raise ValueError("its columns do not fit together")
-        return cls(
+        part = cls(
             starts, phase, moves, lengths, margins, areas, endings, numbers, policies, dead, source
         )
+        part.check_values()
+        return part
 
 
 def _bits(points: Iterable[int]) -> bytes:

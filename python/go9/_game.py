@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from go9 import _checks
+from go9 import _checks, _pickles
+from go9._checks import LONGEST_GAME
 from go9._color import Color
-from go9._core import Board, observe, parse_move
+from go9._core import Board, observe
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._record import COUNTED, ENDINGS, Record
 from go9._rules import DEFAULT_RULES, PASS, Rules
@@ -37,6 +38,8 @@ class Game:
         """Plays a move and returns the captured points. `color` plays out of turn."""
         if self._ending is not None:
             raise self._over()
+        if len(self._history) > LONGEST_GAME:
+            raise _checks.too_long()
         before, _, passes = self._history[-1]
         board, number, captured = before._after(move, color)
         if number != PASS:
@@ -256,15 +259,16 @@ class Game:
         return (1, rules, start, colors, bytes(self.moves), ending, verdict, info)
 
     def __setstate__(self, state: object) -> None:
-        fields = _checks.pickled("Game", state, version=1, fields=7)
-        rules, start, colors, moves, ending, dead, info = fields
-        try:
-            players = [{"B": Color.BLACK, "W": Color.WHITE}[letter] for letter in colors]
-            turns = list(zip(players, map(parse_move, moves), strict=True))
+        kinds = (Rules, Board, str, bytes, str | None, bytes | None, dict)
+        with _pickles.fields("Game", state, *kinds) as fields:
+            rules, start, colors, moves, ending, dead, info = fields
+            _pickles.expect(len(colors) == len(moves) and not colors.strip("BW"), "colours")
+            if len(moves) > LONGEST_GAME:
+                raise _checks.too_long()
+            players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]
+            turns = list(zip(players, moves, strict=True))
             verdict = None if dead is None else frozenset(dead)
             game = Game._from_record(Record(rules, start, turns, ending, verdict, info))
-        except (KeyError, TypeError, ValueError) as error:
-            raise GoError(f"this pickled Game is damaged: {error}") from error
         self._rules, self._history, self._info = game._rules, game._history, game._info
         self._ending, self._dead = game._ending, game._dead
 

@@ -2,9 +2,8 @@
 
 import operator
 import os
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import SupportsIndex, TypeVar, overload
@@ -12,13 +11,16 @@ from typing import SupportsIndex, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _atomic, _checks, _datasets, _samples
-from go9._columns import Columns
-from go9._errors import GoError
+from go9 import _atomic, _checks, _datasets, _memory, _origin, _pickles, _samples
+from go9._columns import BYTES_A_JOINED_GAME, Columns
 from go9._game import Game
-from go9._origin import Origin, origin
+from go9._origin import Origin
 
 Scalar = TypeVar("Scalar", bound=np.generic)
+
+_BYTES_A_SHARED_PART = 64
+_GAMES_A_PIECE = 2**16
+_TAKE_FEWER = "take a smaller slice of the games"
 
 
 class Games:
@@ -29,22 +31,17 @@ class Games:
     def __init__(self, games: "Iterable[Game | Games]" = (), /) -> None:
         if not isinstance(games, Iterable):
             raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
-        parts: list[Columns] = []
         items = [games] if isinstance(games, Games) else games
-        for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
-            if are_sets:
-                parts += [part for item in run if isinstance(item, Games) for part in item._parts]
-            else:
-                # A `Game` has no number of its own, and takes its place in the join.
-                parts.append(Columns.from_games(map(_from_its_start, run), sum(map(len, parts))))
-        self._hold(parts, None)
+        count = len(items) if isinstance(items, list | tuple) else 0
+        with _memory.claim("these games", count * BYTES_A_JOINED_GAME, "join fewer at a time"):
+            self._hold(_joined(items), None)
 
     @classmethod
     def _of(
         cls, parts: Iterable[Columns], seed: int, player: object = None, opponent: object = None
     ) -> "Games":
         """The games of one run."""
-        return cls._from(parts, origin(seed, player, opponent))
+        return cls._from(parts, _origin.origin(seed, player, opponent))
 
     @classmethod
     def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":
@@ -66,40 +63,47 @@ class Games:
     @cached_property
     def margins(self) -> NDArray[np.float32]:
         """Each game's `score().margin`."""
-        return _read_only([part.margins for part in self._parts], np.float32)
+        return self._column(lambda part: part.margins, np.float32)
 
     @cached_property
     def lengths(self) -> NDArray[np.int32]:
         """Each game's number of moves after its start, passes included."""
-        return _read_only([part.lengths for part in self._parts], np.int32)
+        return self._column(lambda part: part.lengths, np.int32)
 
     @cached_property
     def truncated(self) -> NDArray[np.bool_]:
         """The games that are not over, and were counted as they stood."""
-        return _read_only([part.endings == 0 for part in self._parts], np.bool_)
+        return self._column(lambda part: part.endings == 0, np.bool_)
 
     @cached_property
     def numbers(self) -> NDArray[np.int64]:
         """Each game's number in the run that played it, from `first`."""
-        return _read_only([part.number_column() for part in self._parts], np.int64)
+        return self._column(Columns.number_column, np.int64)
+
+    def _column(
+        self, of: Callable[[Columns], NDArray[Scalar]], kind: type[Scalar]
+    ) -> NDArray[Scalar]:
+        needed = len(self) * np.dtype(kind).itemsize
+        with _memory.claim(f"a column of {len(self):,} games", needed, _TAKE_FEWER):
+            column = np.empty(len(self), kind)
+            for first, part in zip(self._bounds, self._parts, strict=False):
+                column[first : first + len(part)] = of(part)
+        column.flags.writeable = False
+        return column
 
     def ownership(self) -> NDArray[np.int8]:
         """`int8[n, 9, 9]`: Black's living stones and territory are +1, and White's -1."""
-        _checks.memory("the ownership", 81 * len(self), "take a slice of the games")
-        owners = np.empty((len(self), 81), np.int8)
-        for first, part in zip(self._bounds, self._parts, strict=False):
-            owners[first : first + len(part)] = part.ownership()
+        with _memory.claim(f"the ownership of {len(self):,} games", 81 * len(self), _TAKE_FEWER):
+            owners = np.empty((len(self), 81), np.int8)
+            for first, part in zip(self._bounds, self._parts, strict=False):
+                for row in range(0, len(part), _GAMES_A_PIECE):
+                    piece = part.ownership(slice(row, row + _GAMES_A_PIECE))
+                    owners[first + row :][: len(piece)] = piece
         return owners.reshape(-1, 9, 9)
 
     def samples(self, *, history: int = 1, symmetries: bool = False) -> _samples.Samples:
         """The position before each new move, with its targets. `symmetries` gives all 8 forms."""
-        try:
-            return _samples.samples(self._parts, history, symmetries)
-        except GoError as error:
-            if illegal := re.match(r"move \d+ of game (\d+) is illegal", str(error)):
-                # Building that game raises an error that names its file and its number.
-                self[int(illegal[1])]
-            raise
+        return _samples.samples(self._parts, history, symmetries)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.
@@ -108,13 +112,15 @@ class Games:
         """
         name = os.fsdecode(path)
         write = _datasets.writer(name)
-        with _atomic.replacing(name) as file:
+        with _memory.claim(f"writing {name}", 0, _TAKE_FEWER), _atomic.replacing(name) as file:
             write(file, self._parts, self._origin)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Games":
         """The games of a Parquet file, or those of a folder in the order of their numbers."""
-        return Games._from(*_datasets.read(os.fsdecode(path)))
+        name = os.fsdecode(path)
+        with _memory.claim(f"{name}: its games", 0, "load fewer files at a time"):
+            return Games._from(*_datasets.read(name))
 
     def __len__(self) -> int:
         return self._bounds[-1]
@@ -129,7 +135,8 @@ class Games:
     def __getitem__(self, index: slice) -> "Games": ...
     def __getitem__(self, index: SupportsIndex | slice) -> "Game | Games":
         if isinstance(index, slice):
-            return Games._from(self._slice(range(len(self))[index]), self._origin)
+            with _memory.claim("this slice", 0, _TAKE_FEWER):
+                return Games._from(self._slice(range(len(self))[index]), self._origin)
         row = operator.index(index)
         if not -len(self) <= row < len(self):
             raise IndexError(f"there are only {len(self):,} games")
@@ -144,21 +151,42 @@ class Games:
             inside = rows[: bisect_left(rows, True, key=lambda row: not first <= row < end)]
             # A lone row may come with a step too large for NumPy.
             step = rows.step if len(inside) > 1 else 1
-            yield self._parts[part].take(range(inside[0] - first, inside[-1] - first + step, step))
+            piece = self._parts[part].take(
+                range(inside[0] - first, inside[-1] - first + step, step)
+            )
+            if piece is not self._parts[part]:
+                _memory.require("the rest of this slice", piece.size, _TAKE_FEWER)
+            yield piece
             rows = rows[len(inside) :]
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (1, self._origin, [part.to_plain() for part in self._parts])
+        with _memory.claim("this pickle", sum(part.size for part in self._parts), _TAKE_FEWER):
+            return (1, self._origin, [part.to_plain() for part in self._parts])
 
     def __setstate__(self, state: object) -> None:
-        origin, parts = _checks.pickled("Games", state, version=1, fields=2)
-        try:
+        with _pickles.fields("Games", state, dict | None, list) as (origin, parts):
+            origin = None if origin is None else _origin.checked(origin)
             self._hold(map(Columns.from_plain, parts), origin)
-        except (TypeError, ValueError) as error:
-            raise GoError(f"this pickled Games is damaged: {error}") from error
 
     def __repr__(self) -> str:
         return f"<go9.Games: {len(self):,} games>"
+
+
+def _joined(items: Iterable[object]) -> Iterator[Columns]:
+    count = 0
+    for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
+        if not are_sets:
+            # A `Game` has no number of its own, and takes its place in the join.
+            part = Columns.from_games(map(_from_its_start, run), count)
+            count += len(part)
+            yield part
+            continue
+        for item in run:
+            assert isinstance(item, Games)
+            needed = _BYTES_A_SHARED_PART * len(item._parts)
+            _memory.require("the next games", needed, "join fewer at a time")
+            count += len(item)
+            yield from item._parts
 
 
 def _from_its_start(item: object) -> tuple[Game, Game, None]:
@@ -166,9 +194,3 @@ def _from_its_start(item: object) -> tuple[Game, Game, None]:
     start = Game(rules=game.rules, start=game.start)
     start.info.update(game.info)
     return start, game, None
-
-
-def _read_only(parts: list[NDArray[Scalar]], kind: type[Scalar]) -> NDArray[Scalar]:
-    column = np.concatenate([np.empty(0, kind), *parts])
-    column.flags.writeable = False
-    return column

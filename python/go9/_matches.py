@@ -1,17 +1,15 @@
 """Self-play games whose moves are asked for one by one: those of a search or a user's player."""
 
 import hashlib
-import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from collections.abc import Generator
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _core
+from go9 import _core, _memory, _threads
 from go9._color import Color
 from go9._errors import GoError
 from go9._game import Game
@@ -25,6 +23,9 @@ Policy = NDArray[np.float32]
 Played = tuple[Game, Game, list[Policy] | None]
 
 _NO_SEARCH: Policy = np.zeros(PASS + 1, np.float32)
+# A game in progress: its positions, its policies and its players.
+_BYTES_A_TABLE, _BYTES_A_MOVE_IN_PLAY = 5000, 700
+USUAL_LENGTH = 112
 
 
 @dataclass(frozen=True)
@@ -37,44 +38,28 @@ class Match:
     threads: int
     max_moves: int
 
-    def games(self, numbers: range) -> Iterator[Played]:
-        """The games with these numbers, in order."""
+    def games(self, numbers: range) -> Generator[Played, None, None]:
+        """The games with these numbers, in order. Closing it stops those under way."""
         searches = [player for player in self.players.values() if type(player) is Search]
         if sizes := [s._settings.batch_size for s in searches if s._settings.evaluate]:
-            return self._in_step(numbers, min(sizes))
+            size, moves = min(*sizes, len(numbers)), min(self.max_moves, USUAL_LENGTH)
+            needed = size * (_BYTES_A_TABLE + _BYTES_A_MOVE_IN_PLAY * moves)
+            _memory.require(f"{size:,} games in step", needed, "use a smaller batch_size")
+            return self._in_step(numbers, size)
         # A user's player need not be safe on threads, and would hold the GIL anyway.
         if self.threads == 1 or len(searches) < sum(map(callable, self.players.values())):
-            return (self._play(number, None) for number in numbers)
-        return self._on_threads(numbers)
+            return (self._play(number) for number in numbers)
+        return _threads.in_order(self._play, numbers, self.threads, ahead=4 * self.threads)
 
-    def _play(self, number: int, check: Callable[[], None] | None) -> Played:
-        table = _Table(self, number, check)
+    def _play(self, number: int) -> Played:
+        table = _Table(self, number)
         while not table.is_done:
             table.move()
         return table.played()
 
-    def _on_threads(self, numbers: range) -> Iterator[Played]:
-        stop = threading.Event()
-
-        def check() -> None:
-            if stop.is_set():
-                raise CancelledError
-
-        with ThreadPoolExecutor(self.threads) as pool:
-            running: deque[Future[Played]] = deque()
-            try:
-                for number in numbers:
-                    running.append(pool.submit(self._play, number, check))
-                    if len(running) >= 4 * self.threads:
-                        yield running.popleft().result()
-                while running:
-                    yield running.popleft().result()
-            finally:
-                stop.set()
-
-    def _in_step(self, numbers: range, size: int) -> Iterator[Played]:
+    def _in_step(self, numbers: range, size: int) -> Generator[Played, None, None]:
         """Keeps `size` games going, so that a network gets all their leaves in one call."""
-        fresh = (_Table(self, number, None) for number in numbers)
+        fresh = (_Table(self, number) for number in numbers)
         unreported: deque[_Table] = deque()
         running: list[_Table] = []
         black, white = self.players.values()
@@ -104,11 +89,11 @@ class Match:
 class _Table:
     """One game in progress, and its players, with randomness and trees of their own."""
 
-    def __init__(self, match: Match, number: int, check: Callable[[], None] | None) -> None:
+    def __init__(self, match: Match, number: int) -> None:
         self.start = match.starts[number % len(match.starts)]
         self.game, self.is_done = self.start.copy(), False
         self.seeds = {color: _seed(match.seed, number, color) for color in Color}
-        self._number, self._max_moves, self._check = number, match.max_moves, check
+        self._number, self._max_moves = number, match.max_moves
         self._random = _core.RandomPlayer(match.seed, number)
         self._policies: list[Policy] = []
         plays_itself = match.players[Color.BLACK] is match.players[Color.WHITE]
@@ -125,11 +110,10 @@ class _Table:
                 )
 
     def move(self) -> None:
-        if self._check:
-            self._check()
+        _threads.check()
         player = self.players[self.game.to_play]
         if type(player) is Search:
-            found = player._analyze(self.game, check=self._check)
+            found = player._analyze(self.game, check=_threads.check)
             self.play(found.move, found.policy)
         elif callable(player):
             # The player gets a copy, so that it may try moves out.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from go9 import _checks, _core
+from go9 import _core, _memory
 from go9._errors import GoError
 from go9._game import Game
 from go9._rules import PASS
@@ -16,7 +16,10 @@ Evaluate = Callable[
     [NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]
 ]
 
-_BYTES_A_NODE = 1000
+# A tree holds its old and its new memory while it grows.
+_BYTES_A_NODE = 1500
+# With a budget in seconds, all the trees together stop at this.
+_MOST_NODES = 2**30 // 1000
 # A half-precision tanh may overshoot by this much.
 _SLACK = 0.01
 
@@ -46,7 +49,7 @@ class Network(NamedTuple):
             found = self._search(games, seeds, trial, deadline)
             pace = (time.perf_counter() - began) / (trial + 1)
             affordable = int(0.9 * (deadline - time.perf_counter()) / max(pace, 1e-6))
-            simulations = min(simulations, affordable, 2**30 // _BYTES_A_NODE // len(games))
+            simulations = min(simulations, affordable, _MOST_NODES // len(games))
             if simulations <= trial:
                 return found
         return self._search(games, seeds, simulations, deadline)
@@ -55,18 +58,18 @@ class Network(NamedTuple):
         self, games: Sequence[Game], seeds: Sequence[int], simulations: int, deadline: float | None
     ) -> Found:
         what = f"{simulations:,} simulations in each of {len(games):,} games"
-        needed = len(games) * simulations * _BYTES_A_NODE
-        _checks.memory(what, needed, "use fewer simulations or a smaller batch_size")
+        needed = len(games) * (simulations * _BYTES_A_NODE + 400 * self.history)
+        _memory.require(what, needed, "use fewer simulations or a smaller batch_size")
         roots = [(game._rules, game._history) for game in games]
         core = _core.Guided(roots, seeds, simulations, self.history, self.explore)
-        while len((leaves := core.leaves())[1]):
+        while rows := len((leaves := core.leaves())[1]):
             observation, lead, legal, _ = leaves
             try:
                 answer = self.evaluate(observation, lead, legal.view(np.bool_))
             except Exception as error:
-                error.add_note(f"raised by evaluate, on {len(lead):,} positions")
+                error.add_note(f"raised by evaluate, on {rows:,} positions")
                 raise
-            core.absorb(*_checked(answer, len(lead)))
+            core.absorb(*_checked(answer, rows))
             if deadline is not None and time.perf_counter() >= deadline:
                 break
         return Found(*core.found())
@@ -79,7 +82,7 @@ def _checked(answer: Any, rows: int) -> tuple[NDArray[np.float32], NDArray[np.fl
         )
     try:
         logits, value = (np.require(np.asarray(part), np.float32, ["C", "A"]) for part in answer)
-    except (TypeError, ValueError, RuntimeError) as error:
+    except (OverflowError, RuntimeError, TypeError, ValueError) as error:
         raise TypeError(f"evaluate must return two NumPy arrays of numbers: {error}") from error
     for name, array, shape in [("logits", logits, (rows, PASS + 1)), ("value", value, (rows,))]:
         if array.shape != shape:

@@ -3,9 +3,12 @@
 import functools
 from typing import Any
 
+from go9._errors import GoError
+
 # Raise this with any change that gives other games for a seed: to the random player, to a search,
 # or to the judge. A run is resumed only by a release of the same stream.
 STREAM = 1
+_MOST_NESTING = 8
 
 # The seed, stream, player and opponent, as JSON holds them.
 Origin = dict[str, Any]
@@ -22,6 +25,33 @@ def origin(seed: int, player: object = None, opponent: object = None) -> Origin:
     }
 
 
+def checked(stored: object) -> Origin:
+    """An origin from a file or a pickle. A later release may have added fields to it."""
+    if not (
+        isinstance(stored, dict)
+        and type(stored.get("seed")) is int
+        and 0 <= stored["seed"] < 2**64
+        and "format" not in stored
+        and is_plain(stored)
+    ):
+        raise GoError("its metadata is damaged")
+    return stored
+
+
+def is_plain(value: object, depth: int = _MOST_NESTING) -> bool:
+    """Whether JSON can hold it, without deep recursion."""
+    if isinstance(value, dict):
+        return all(isinstance(key, str) for key in value) and is_plain([*value.values()], depth)
+    if isinstance(value, list):
+        return depth > 0 and all(is_plain(item, depth - 1) for item in value)
+    return isinstance(value, str | float | None) or (isinstance(value, int) and abs(value) < 2**64)
+
+
+def name_of(function: Any) -> str:
+    named = function if hasattr(function, "__qualname__") else type(function)
+    return f"{getattr(named, '__module__', None)}:{named.__qualname__}"
+
+
 def _describe(player: object) -> object:
     from go9._search import Search
 
@@ -29,8 +59,6 @@ def _describe(player: object) -> object:
         return player
     if type(player) is Search:
         return player._describe()
-    named: Any = player
-    while isinstance(named, functools.partial):
-        named = named.func
-    named = named if hasattr(named, "__qualname__") else type(named)
-    return f"{getattr(named, '__module__', None)}:{named.__qualname__}"
+    while isinstance(player, functools.partial):
+        player = player.func
+    return name_of(player)

@@ -7,17 +7,24 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _checks
+from go9 import _memory
 from go9._errors import GoError
 
 try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ModuleNotFoundError as error:
-    message = 'Parquet needs pyarrow: install go9 with the "data" extra'
+    message = 'Parquet needs pyarrow: install go9 with the "data" extra (pip install "go9[data]")'
     raise ModuleNotFoundError(message, name=error.name) from error
 
+IN_PARTS = "read it in parts, with pyarrow"
+
 _METADATA_KEY = b"go9"
+# Reading this much at a time needs little memory beside the result, and lets Ctrl-C through.
+_BYTES_A_TABLE, _MOST_ROWS_A_TABLE = 2**25, 2**18
+_BYTES_A_ROW = 64
+# The encodings in which a value takes its own bytes. In the others, one value may fill any rows.
+_PLAIN = {"PLAIN", "RLE", "BIT_PACKED", "DELTA_LENGTH_BYTE_ARRAY"}
 
 
 class Coded(NamedTuple):
@@ -81,51 +88,108 @@ def write(file: BinaryIO, schema: Schema, groups: Iterable[Sequence[Table]], met
 class Reader:
     """Whatever is wrong with the file's contents is a `GoError`."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
+    def __init__(self, file: BinaryIO, schema: Schema) -> None:
+        self._file, self._schema = file, schema
         with _blaming_the_file():
-            self._footer = pq.read_metadata(file)
-            self.metadata: bytes | None = (self._footer.metadata or {}).get(_METADATA_KEY)
+            self._footer = footer = pq.read_metadata(file)
+            self.metadata: bytes | None = (footer.metadata or {}).get(_METADATA_KEY)
+            self._groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
 
-    def tables(self, schema: Schema) -> Iterator[Table]:
-        """A table for each row group that has rows."""
+    def size(self) -> int:
+        """About the bytes of all the rows, once they are decoded."""
+        return sum(self._sizes())
+
+    def tables(self) -> Iterator[Table]:
+        """The rows, some at a time. A table has at least one."""
+        sizes, schema = self._sizes(), self._schema
+        _memory.require("its games", sum(sizes), IN_PARTS)
         with _blaming_the_file():
-            names = self._footer.schema.to_arrow_schema().names
-            for name in schema:
-                if names.count(name) != 1:
-                    raise GoError(f"it must have one column named {name}")
-            file = pq.ParquetFile(
-                self._file,
-                metadata=self._footer,
-                read_dictionary=[n for n in schema if pa.types.is_dictionary(_type(schema[n]))],
-                page_checksum_verification=True,
-                pre_buffer=False,
+            file = self._open(
+                name for name in schema if pa.types.is_dictionary(_type(schema[name]))
             )
-            groups = [self._footer.row_group(index) for index in range(file.num_row_groups)]
-            needed = sum(group.total_byte_size + 64 * group.num_rows for group in groups)
-            _checks.memory("its games", needed, "read it in parts, with pyarrow")
-            if sum(group.num_rows for group in groups) != self._footer.num_rows:
-                raise GoError("it is damaged: some rows are missing")
-            for index, group in enumerate(groups):
-                # Arrow's own threads would not survive a fork, and data loaders fork.
-                table = file.read_row_group(index, list(schema), use_threads=False)
-                table.validate(full=True)
-                if len(table) != group.num_rows:
-                    raise GoError("it is damaged: some rows are missing")
-                if len(table):
-                    yield {name: _from_arrow(name, schema[name], table[name]) for name in schema}
+            for index, size in enumerate(sizes):
+                for batch in self._batches(file, index, list(schema), size):
+                    yield {name: _from_arrow(name, schema[name], batch[name]) for name in schema}
+
+    def _sizes(self) -> list[int]:
+        """Of each row group. A small file may stand for more than any memory holds."""
+        with _blaming_the_file():
+            self._check_columns()
+            sizes = [max(g.total_byte_size, 0) + _BYTES_A_ROW * g.num_rows for g in self._groups]
+            _memory.require("its games", sum(sizes), IN_PARTS)
+            for column in range(self._footer.num_columns):
+                name = self._footer.schema.column(column).path
+                if name in self._schema and self._schema[name].form == "blobs":
+                    for index, group in enumerate(self._groups):
+                        if not _PLAIN.issuperset(group.column(column).encodings):
+                            sizes[index] += self._expansion(index, name, sizes[index])
+            return sizes
+
+    def _check_columns(self) -> None:
+        found = self._footer.schema.to_arrow_schema()
+        for name, field in self._schema.items():
+            if found.names.count(name) != 1:
+                raise GoError(f"it must have one column named {name}")
+            kind = found.field(name).type
+            if pa.types.is_fixed_size_binary(kind):
+                is_wrong = kind.byte_width != field.kind and kind.byte_width > _BYTES_A_ROW
+            else:
+                is_wrong = pa.types.is_nested(kind)
+            if is_wrong:
+                raise _wrong_type(name, kind)
+        rows = [group.num_rows for group in self._groups]
+        if sum(rows) != self._footer.num_rows or min(rows, default=0) < 0:
+            raise GoError("it is damaged: some rows are missing")
+
+    def _expansion(self, index: int, name: str, size: int) -> int:
+        """The bytes of a column in one row group, counted without repeating any value."""
+        total = 0
+        for batch in self._batches(self._open([name]), index, [name], size):
+            if pa.types.is_dictionary(batch[name].type) and not batch[name].null_count:
+                values = _from_arrow(name, self._schema[name], batch[name].dictionary)
+                codes = _unwrap(batch[name].indices.cast(pa.int32()), np.int32)
+                total += int(values.lengths[codes].sum())
+                _memory.require("its games", total, IN_PARTS)
+        return total
+
+    def _open(self, dictionaries: Iterable[str]) -> Any:
+        return pq.ParquetFile(
+            self._file,
+            metadata=self._footer,
+            read_dictionary=list(dictionaries),
+            page_checksum_verification=True,
+            pre_buffer=False,
+            buffer_size=2**20,
+        )
+
+    def _batches(self, file: Any, index: int, names: list[str], size: int) -> Iterator[Any]:
+        rows = left = self._groups[index].num_rows
+        most = min(max(rows * _BYTES_A_TABLE // max(size, 1), 1), max(rows, 1), _MOST_ROWS_A_TABLE)
+        # Arrow's own threads would not survive a fork, and data loaders fork.
+        for batch in file.iter_batches(most, [index], names, use_threads=False):
+            batch.validate(full=True)
+            if (left := left - len(batch)) < 0:
+                break
+            if len(batch):
+                yield batch
+        if left:
+            raise GoError("it is damaged: some rows are missing")
 
 
 @contextmanager
 def _blaming_the_file() -> Iterator[None]:
     try:
         yield
+    except MemoryError as error:
+        raise GoError(
+            f"its games would take more memory than this process has: {IN_PARTS}"
+        ) from error
     except (pa.ArrowException, OSError, UnicodeError) as error:
         # Arrow reports bad contents as an OSError too, but gives it no number.
         if getattr(error, "errno", None):
             raise
         cause = str(error).strip().partition("\n")[0][:160]
-        raise GoError(f"it is damaged, or is not Parquet ({cause})") from error
+        raise GoError(f"it is damaged, or is not Parquet ({ascii(cause)[1:-1]})") from error
 
 
 def _plain_type(field: Field) -> Any:
@@ -170,14 +234,19 @@ def _wrap(kind: Any, rows: int, *arrays: NDArray[Any]) -> Any:
     return pa.Array.from_buffers(kind, rows, [None, *buffers])
 
 
-def _from_arrow(name: str, field: Field, chunks: Any) -> Any:
-    if chunks.null_count:
+def _wrong_type(name: str, kind: Any) -> GoError:
+    return GoError(f"its column {name} has the wrong type, {ascii(str(kind))[1:-1]:.80}")
+
+
+def _from_arrow(name: str, field: Field, array: Any) -> Any:
+    if array.null_count:
         raise GoError(f"its column {name} has nulls")
     try:
-        chunks = chunks if chunks.type == _type(field) else chunks.cast(_type(field))
+        array = array if array.type == _type(field) else array.cast(_type(field))
+    except MemoryError:
+        raise
     except pa.ArrowException:
-        raise GoError(f"its column {name} has the wrong type, {chunks.type}") from None
-    array = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+        raise _wrong_type(name, array.type) from None
     if field.form == "blobs":
         offsets = _unwrap(array, np.int64, extra=1)
         data = np.frombuffer(array.buffers()[2] or b"", np.uint8)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Final, Literal
 
-from go9 import _checks
+from go9 import _checks, _pickles
 from go9._errors import GoError
 
 PASS: Final = 81
@@ -46,8 +46,9 @@ class Rules:
         return (1, self.komi, self.scoring, self.remove_dead, self.seki_territory)
 
     def __setstate__(self, state: object) -> None:
-        komi, scoring, remove_dead, seki = _checks.pickled("Rules", state, version=1, fields=4)
-        rules = Rules(komi=komi, scoring=scoring, remove_dead=remove_dead, seki_territory=seki)
+        with _pickles.fields("Rules", state, float, str, bool, bool) as fields:
+            komi, scoring, remove_dead, seki = fields
+            rules = Rules(komi=komi, scoring=scoring, remove_dead=remove_dead, seki_territory=seki)
         vars(self).update(vars(rules))
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _checks, _core
-from go9._columns import Columns
+from go9 import _checks, _core, _memory
+from go9._columns import OUT_OF_TURN, Columns
+from go9._errors import GoError
 from go9._record import ENDINGS
 from go9._rules import PASS
 
@@ -17,6 +18,8 @@ _TO = np.array([[_core.transform_move(move, k) for move in range(PASS + 1)] for 
 _FROM = _TO.argsort(axis=1)
 # Black's outcome for each ending that names a winner.
 _WINNERS = np.array([{"B": 1, "W": -1}.get((ending or " ")[0], 0) for ending in ENDINGS])
+# Working on this much at a time needs little memory beside the result, and lets Ctrl-C through.
+_BYTES_A_PIECE = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,56 +61,73 @@ def samples(parts: Sequence[Columns], history: int, symmetries: bool) -> Samples
     history = _checks.history(history)
     forms = 8 if _checks.instance("symmetries", symmetries, bool) else 1
     count = forms * sum(len(part.moves) for part in parts)
-    needed = count * (81 * (2 * history + 3) + 900)
-    _checks.memory(f"{count:,} samples", needed, "take them from a slice of the games at a time")
+    kinds: list[tuple[Any, tuple[int, ...]]] = [
+        (np.uint8, (2 * history + 3, 9, 9)),
+        (np.float32, ()),
+        (np.bool_, (PASS + 1,)),
+        (np.int64, ()),
+        (np.float32, (PASS + 1,)),
+        (np.float32, ()),
+        (np.float32, ()),
+        (np.int8, (9, 9)),
+        (np.bool_, ()),
+    ]
+    a_row = sum(np.dtype(kind).itemsize for kind in kinds)
+    longest = max((int(part.lengths.max()) for part in parts), default=0)
+    # A game is never split, and its rows are made before they are copied.
+    needed = a_row * (count + forms * longest)
+    with _memory.claim(
+        f"{count:,} samples", needed, "take them from a slice of the games at a time"
+    ):
+        whole, first = Samples(*(np.empty((count, *shape), kind) for kind, shape in kinds)), 0
+        for part in parts:
+            for piece in part.pieces(forms * a_row, 2 * a_row, _BYTES_A_PIECE):
+                rows = slice(first, first := first + forms * len(piece.moves))
+                _fill(whole[rows], piece, history, forms)
+        return whole
 
-    def joined(columns: list[NDArray[Any]], kind: Any, *shape: int) -> NDArray[Any]:
-        return np.concatenate([np.empty((0, *shape), kind), *columns])
 
-    starts: list[Any] = []
-    taken = []
-    for part in parts:
-        taken.append(len(starts) + (part.phase + np.arange(len(part))) % len(part.starts))
-        starts += [(game._position, game.rules, game._past(history)) for game in part.starts]
-    lengths = joined([part.lengths for part in parts], np.int32)
-    moves = joined([part.moves for part in parts], np.uint8)
-    observation, lead, legal, to_play = _core.positions(
-        starts, joined(taken, np.int64), lengths, moves, history, forms
+def _fill(rows: Samples, part: Columns, history: int, forms: int) -> None:
+    starts = [(game._position, game.rules, game._past(history)) for game in part.used_starts()]
+    taken = np.arange(len(part), dtype=np.int64) % len(starts)
+    lengths, moves = (
+        np.require(part.lengths, np.int32, ["C", "A"]),
+        np.ascontiguousarray(part.moves),
     )
-    moves = moves % 128
-
-    margins = joined([part.margins for part in parts], np.float32)
-    endings = joined([part.endings for part in parts], np.uint8)
-    outcomes = np.where(_WINNERS[endings], _WINNERS[endings], np.sign(margins)).astype(np.float32)
-    owners = joined([part.ownership() for part in parts], np.int8, PASS)
-    ownership = np.repeat(owners.take(_FROM[:forms, :PASS], axis=1), lengths, axis=0)
-    ownership = ownership.reshape(count, 9, 9)
-    ownership *= to_play[:, None, None]
-    policy = _policies(parts, moves)
+    try:
+        rows.observation[:], rows.lead[:], legal, to_play = _core.positions(
+            starts, taken, lengths, moves, history, forms
+        )
+    except GoError:
+        # Building the damaged game raises an error that names its file and its number.
+        for row in range(len(part)):
+            part.game(row)
+        raise
+    moves, repeats, winners = moves % OUT_OF_TURN, lengths * forms, _WINNERS[part.endings]
+    rows.legal[:] = legal.view(np.bool_)
+    rows.move[:] = _TO[:forms].T[moves].ravel()
+    if part.policies is None:
+        rows.policy[:] = 0
+        rows.policy[np.arange(len(rows)), rows.move] = 1
+    else:
+        rows.policy[:] = (
+            _policies(part.policies, moves).take(_FROM[:forms], axis=1).reshape(-1, PASS + 1)
+        )
     # Adding zero turns -0.0 into 0.0.
-    return Samples(
-        observation=observation,
-        lead=lead,
-        legal=legal.view(np.bool_),
-        move=_TO[:forms].T[moves].ravel().astype(np.int64),
-        policy=policy if forms == 1 else policy.take(_FROM, axis=1).reshape(count, PASS + 1),
-        outcome=np.repeat(outcomes, lengths * forms) * to_play + 0,
-        margin=np.repeat(margins, lengths * forms) * to_play + 0,
-        ownership=ownership,
-        truncated=np.repeat(endings == 0, lengths * forms),
+    rows.outcome[:] = (
+        np.repeat(np.where(winners, winners, np.sign(part.margins)), repeats) * to_play + 0
     )
+    rows.margin[:] = np.repeat(part.margins, repeats) * to_play + 0
+    owners = np.repeat(part.ownership().take(_FROM[:forms, :PASS], axis=1), lengths, axis=0)
+    np.multiply(owners.reshape(-1, 9, 9), to_play[:, None, None], out=rows.ownership)
+    rows.truncated[:] = np.repeat(part.endings == 0, repeats)
 
 
-def _policies(parts: Sequence[Columns], moves: NDArray[np.uint8]) -> NDArray[np.float32]:
-    policy, first = np.zeros((len(moves), PASS + 1), np.float32), 0
-    unsearched = np.ones(len(moves), np.bool_)
-    for part in parts:
-        rows = slice(first, first := first + len(part.moves))
-        if part.policies is not None:
-            policy[rows] = part.policies
-            # They are stored in half precision, and no longer add up to exactly one.
-            totals = policy[rows].sum(axis=1, keepdims=True)
-            unsearched[rows] = totals[:, 0] == 0
-            policy[rows] /= np.maximum(totals, 1e-9)
-    policy[np.flatnonzero(unsearched), moves[unsearched]] = 1
+def _policies(stored: NDArray[np.float16], moves: NDArray[np.uint8]) -> NDArray[np.float32]:
+    policy = stored.astype(np.float32)
+    # They are stored in half precision, and no longer add up to exactly one.
+    totals = policy.sum(axis=1, keepdims=True)
+    policy /= np.maximum(totals, 1e-9)
+    unsearched = np.flatnonzero(totals[:, 0] == 0)
+    policy[unsearched, moves[unsearched]] = 1
     return policy

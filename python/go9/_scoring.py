@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import SupportsIndex
 
-from go9 import _checks, _core
+from go9 import _checks, _core, _pickles
 from go9._color import Color
 from go9._core import Board
-from go9._rules import Rules
+from go9._rules import PASS, Rules
 
 Move = SupportsIndex | str
 
@@ -25,8 +25,9 @@ class Score:
     def __init__(self, board: Board, rules: Rules, dead: Iterable[Move] | None) -> None:
         if isinstance(dead, str | bytes) or not isinstance(dead, Iterable | None):
             raise TypeError(f"dead must be a list of points, not {type(dead).__name__}")
+        named = None if dead is None else list({_core.parse_move(point) for point in dead})
         self._dead, black_land, white_land, black_stones, white_stones = _core.count(
-            board, rules, None if dead is None else list(dead)
+            board, rules, named
         )
         self._territory = {Color.BLACK: black_land, Color.WHITE: white_land}
         self._prisoners = {color: board.prisoners(color) for color in Color}
@@ -85,8 +86,16 @@ class Score:
         return (1, self._dead, self._prisoners, self._territory, self._totals)
 
     def __setstate__(self, state: object) -> None:
-        fields = _checks.pickled("Score", state, version=1, fields=4)
-        self._dead, self._prisoners, self._territory, self._totals = fields
+        with _pickles.fields("Score", state, frozenset, dict, dict, tuple) as fields:
+            dead, prisoners, territory, totals = fields
+            prisoners = {color: _count(prisoners[color]) for color in Color}
+            territory = {color: _points(territory[color]) for color in Color}
+            _pickles.expect(_pickles.fits(totals, float, float), "totals")
+            _pickles.expect(
+                all(total % 0.25 == 0 and abs(total) < 2**33 for total in totals), "totals"
+            )
+            self._dead, self._totals = _points(dead), totals
+            self._prisoners, self._territory = prisoners, territory
 
     def __str__(self) -> str:
         if self.winner is None:
@@ -95,3 +104,11 @@ class Score:
 
     def __repr__(self) -> str:
         return f"<go9.Score {self}: {points_text(self.black)} to {points_text(self.white)}>"
+
+
+def _count(stones: object) -> int:
+    return _checks.integer("prisoners", stones, 0, 2**33)
+
+
+def _points(points: Iterable[object]) -> frozenset[int]:
+    return frozenset(_checks.integer("a point", point, 0, PASS - 1) for point in points)

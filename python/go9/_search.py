@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _checks, _core
+from go9 import _checks, _core, _origin, _pickles
 from go9._errors import GoError
 from go9._game import Game
 from go9._network import Evaluate, Found, Network
@@ -180,8 +180,7 @@ class Search:
         names = ["simulations", "seconds", "explore"]
         described = {name: getattr(settings, name) for name in names}
         if (evaluate := settings.evaluate) is not None:
-            named = evaluate if hasattr(evaluate, "__qualname__") else type(evaluate)
-            described["evaluate"] = f"{named.__module__}:{named.__qualname__}"
+            described["evaluate"] = _origin.name_of(evaluate)
             described["history"] = settings.history
         return described
 
@@ -196,8 +195,12 @@ class Search:
         return (1, *vars(self._settings).values())
 
     def __setstate__(self, state: object) -> None:
-        fields = _checks.pickled("Search", state, version=1, fields=len(_Settings.__annotations__))
-        self._use(_Settings(*fields))
+        kinds = (int, float | None, int, int, object, int, bool | None, int, float)
+        with _pickles.fields("Search", state, *kinds) as fields:
+            options = dict(zip(_Settings.__annotations__, fields, strict=True))
+            carelessness = options.pop("carelessness")
+            _pickles.expect(0 <= carelessness <= 1, "carelessness")
+            self._use(replace(Search(**options)._settings, carelessness=carelessness))
 
     def __repr__(self) -> str:
         settings = self._settings

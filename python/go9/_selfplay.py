@@ -1,18 +1,22 @@
 """Self-play: numbered games between two players."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
 
-from go9 import _checks, _core, _players
+from go9 import _checks, _core, _memory, _players
 from go9._color import Color
-from go9._columns import Columns
+from go9._columns import POLICY, Columns
 from go9._games import Games
-from go9._matches import Match
+from go9._matches import USUAL_LENGTH, Match
 from go9._players import Player
 from go9._rules import MAX_MOVES, Rules
+from go9._search import Search
 from go9._starts import Start, starting_games
 
 LAST_NUMBER = 2**63 - 1
-_BYTES_A_RANDOM_GAME = 160
+_BYTES_A_GAME = 48
+_ADVICE = "play them in parts, with one seed and a rising `first`"
 
 
 def selfplay(
@@ -46,18 +50,32 @@ def selfplay(
         threads=_checks.threads(threads),
         max_moves=_checks.max_moves(max_moves),
     )
-    advice = "play them in parts, with one seed and a rising `first`"
-    _checks.memory(f"{games:,} games", games * _BYTES_A_RANDOM_GAME, advice)
-    return Games._of(_parts(match, range(first, first + games)), match.seed, player, opponent)
+    is_searched = any(type(one) is Search for one in match.players.values())
+    a_move = 1 + 2 * POLICY * is_searched
+    needed = games * (_BYTES_A_GAME + a_move * min(match.max_moves, USUAL_LENGTH))
+    match = replace(match, threads=_memory.affordable(match.threads, needed))
+    with _memory.claim(f"{games:,} games", needed, _ADVICE):
+        return Games._of(_parts(match, range(first, first + games)), match.seed, player, opponent)
 
 
 def _parts(match: Match, numbers: range) -> Iterator[Columns]:
     if any(map(callable, match.players.values())):
-        yield Columns.from_games(match.games(numbers), numbers.start)
-        return
-    starts, first = [(game._position, game.rules) for game in match.starts], numbers.start
-    parts = _core.selfplay(starts, match.seed, first, len(numbers), match.max_moves, match.threads)
-    for arrays in parts:
-        part = Columns.from_core(match.starts, first, arrays)
-        first += len(part)
+        with closing(match.games(numbers)) as played:
+            part = Columns.from_games(played, numbers.start)
         yield part
+        return
+    starts = [(game._position, game.rules) for game in match.starts]
+    # From some starts every game runs to the cap, so one call plays only what would fit even then.
+    # Growing, a buffer holds three times its contents.
+    most_a_game = _BYTES_A_GAME + 3 * match.max_moves
+    while numbers:
+        count = len(numbers)
+        if count * most_a_game > _memory.SMALL:
+            count = min(count, max(_memory.left(), _memory.SMALL) // most_a_game)
+            _memory.require("the next games", count * most_a_game // 2, _ADVICE)
+        for arrays in _core.selfplay(
+            starts, match.seed, numbers.start, count, match.max_moves, match.threads
+        ):
+            part = Columns.from_core(match.starts, numbers.start, arrays)
+            numbers = numbers[len(part) :]
+            yield part

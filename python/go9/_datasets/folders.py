@@ -2,11 +2,15 @@
 
 import os
 import re
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from go9._columns import Columns
+from go9 import _memory
+from go9._columns import POLICY, Columns
 from go9._datasets import parquet
 from go9._errors import GoError
 from go9._origin import Origin
@@ -14,6 +18,9 @@ from go9._origin import Origin
 # Programs that read a folder as one table pass over a name that begins with _ or a dot.
 MANIFEST = "_run.json"
 _SHARD = re.compile(r"games-([0-9]{6,19})\.parquet")
+_ADVICE = "load its files one by one"
+_GAMES_A_PIECE = 2**14
+_BYTES_A_PLACE = 32
 
 
 def shard_name(index: int, shards: int) -> str:
@@ -36,30 +43,79 @@ def read(folder: str) -> tuple[list[Columns], Origin | None]:
         names = list(filter(_SHARD.fullmatch, names))
     elif not names:
         raise GoError(f"{folder} holds no .parquet file")
+    paths, needed = [os.path.join(folder, name) for name in names], 0
+    for count, path in enumerate(paths, 1):
+        needed += parquet.size(path)
+        what = f"{folder}: {count:,} of its {len(paths):,} files"
+        _memory.require(what, needed, _ADVICE)
     parts: list[Columns] = []
     origins = []
-    for name in names:
-        more, origin = parquet.read(os.path.join(folder, name))
+    for path in paths:
+        more, origin = parquet.read(path)
         parts += more
         origins.append(origin)
     is_one_run = bool(origins) and origins.count(origins[0]) == len(origins)
-    return _in_order(parts), origins[0] if is_one_run else None
+    return _in_order(parts, folder), origins[0] if is_one_run else None
 
 
-def _in_order(parts: list[Columns]) -> list[Columns]:
+def _in_order(parts: list[Columns], folder: str) -> list[Columns]:
     """By the games' numbers. Equal numbers stay in the order of their files."""
     by_first = sorted(parts, key=lambda part: int(part.numbers[0]))
     if all(isinstance(part.numbers, range) for part in parts) and all(
         one.numbers[-1] < other.numbers[0] for one, other in pairwise(by_first)
     ):
         return by_first
+    needed = sum(part.size + _BYTES_A_PLACE * len(part) for part in parts)
+    _memory.require(f"{folder}: sorting its games", needed, _ADVICE)
     order = np.argsort(np.concatenate([part.number_column() for part in parts]), kind="stable")
-    owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))[order]
     firsts = np.cumsum([0, *map(len, parts)])
-    rows = order - firsts[owners]
-    # Each stretch of neighbours in one file becomes a part.
-    breaks = np.flatnonzero((np.diff(owners) != 0) | (np.diff(rows) != 1)) + 1
     return [
-        parts[owners[first]].take(range(int(rows[first]), int(rows[end - 1]) + 1))
-        for first, end in pairwise([0, *breaks.tolist(), len(order)])
+        piece
+        for first in range(0, len(order), _GAMES_A_PIECE)
+        for piece in _gathered(parts, firsts, order[first : first + _GAMES_A_PIECE], folder)
     ]
+
+
+def _gathered(
+    parts: list[Columns], firsts: NDArray[Any], places: NDArray[np.intp], folder: str
+) -> Iterator[Columns]:
+    """The games at these places, where those of part `i` begin at `firsts[i]`."""
+    owners = np.searchsorted(firsts, places, "right") - 1
+    rows = places - firsts[owners]
+    breaks = np.flatnonzero(np.diff(owners)) + 1
+    if len(breaks) < 64:
+        for first, end in pairwise([0, *breaks.tolist(), len(places)]):
+            yield parts[owners[first]].take(rows[first:end])
+        return
+    # Runs with the same numbers alternate game by game, and a part for each would take kilobytes.
+    pieces = [parts[owner].take(rows[owners == owner]) for owner in np.unique(owners)]
+    by_owner = np.argsort(owners, kind="stable")
+    yield _joined(pieces, folder).take(np.argsort(by_owner))
+
+
+def _joined(parts: list[Columns], folder: str) -> Columns:
+    policies = None
+    if any(part.policies is not None for part in parts):
+        needed = 4 * POLICY * sum(len(part.moves) for part in parts)
+        _memory.require(f"{folder}: its policies", needed, _ADVICE)
+        policies = np.concatenate(
+            [
+                np.zeros((len(part.moves), POLICY), np.float16)
+                if part.policies is None
+                else part.policies
+                for part in parts
+            ]
+        )
+    return Columns(
+        starts=[part.start(row) for part in parts for row in range(len(part))],
+        phase=0,
+        moves=np.concatenate([part.moves for part in parts]),
+        lengths=np.concatenate([part.lengths for part in parts]),
+        margins=np.concatenate([part.margins for part in parts]),
+        areas=np.concatenate([part.areas for part in parts]),
+        endings=np.concatenate([part.endings for part in parts]),
+        numbers=np.concatenate([part.number_column() for part in parts]),
+        policies=policies,
+        dead=np.concatenate([part.dead_stones() for part in parts]),
+        source=folder,
+    )

@@ -1,12 +1,13 @@
 """Games in one Parquet file."""
 
 import json
+import os
+import stat
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
-import numpy as np
-
-from go9 import _parquet
+from go9 import _origin, _parquet, _threads
 from go9._columns import Columns
 from go9._datasets.tables import SCHEMA, from_table, to_table
 from go9._errors import GoError
@@ -30,6 +31,7 @@ def _row_groups(parts: Iterable[Columns]) -> Iterator[list[Columns]]:
     group: list[Columns] = []
     size = 0
     for piece in (piece for part in parts for piece in _pieces(part)):
+        _threads.check()
         if group and (
             size + _size(piece) > _GROUP_BYTES
             or (piece.policies is None) != (group[0].policies is None)
@@ -42,31 +44,49 @@ def _row_groups(parts: Iterable[Columns]) -> Iterator[list[Columns]]:
         yield group
 
 
+def _a_move(part: Columns) -> int:
+    return 1 if part.policies is None else _BYTES_A_SEARCHED_MOVE
+
+
 def _size(part: Columns) -> int:
-    a_move = 1 if part.policies is None else _BYTES_A_SEARCHED_MOVE
-    return a_move * len(part.moves) + _BYTES_A_GAME * len(part)
+    return _a_move(part) * len(part.moves) + _BYTES_A_GAME * len(part)
 
 
 def _pieces(part: Columns) -> Iterator[Columns]:
-    games = int(np.ceil(len(part) / np.ceil(_size(part) / _GROUP_BYTES)))
-    for first in range(0, len(part), games):
-        yield part.take(range(len(part))[first : first + games])
+    return part.pieces(_a_move(part), _BYTES_A_GAME, _GROUP_BYTES)
+
+
+def size(name: str) -> int:
+    """About the bytes that the file's games take in memory."""
+    with _opened(name) as reader:
+        return reader.size()
 
 
 def read(name: str) -> tuple[list[Columns], Origin | None]:
+    with _opened(name) as reader:
+        origin, parts = _origin_of(reader.metadata), []
+        for table in reader.tables():
+            _threads.check()
+            parts.append(from_table(table, name))
+        return parts, origin
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[_parquet.Reader]:
     """Every error names the file."""
+    # Opening a named pipe would wait for a writer.
+    if stat.S_ISFIFO(os.stat(name).st_mode):
+        raise GoError(f"{name}: Parquet cannot be read from a pipe")
     with open(name, "rb") as file:
         try:
-            reader = _parquet.Reader(file)
-            origin = _origin(reader.metadata)
-            return [from_table(table, name) for table in reader.tables(SCHEMA)], origin
+            yield _parquet.Reader(file, SCHEMA)
         except GoError as error:
             raise GoError(f"{name}: {error}") from error
         except OSError as error:
             raise OSError(error.errno, error.strerror, name) from error
 
 
-def _origin(metadata: bytes | None) -> Origin | None:
+def _origin_of(metadata: bytes | None) -> Origin | None:
     if metadata is None:
         raise GoError("it is not a go9 data set: its metadata has no key go9")
     try:
@@ -76,7 +96,7 @@ def _origin(metadata: bytes | None) -> Origin | None:
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
         raise GoError("its metadata is damaged")
     if (version := fields.pop("format")) != FORMAT:
-        raise GoError(f"it has format {version}, and this go9 reads format {FORMAT}: upgrade go9")
-    if fields and (type(fields.get("seed")) is not int or not 0 <= fields["seed"] < 2**64):
-        raise GoError("its metadata is damaged")
-    return fields or None
+        raise GoError(
+            f"it has format {version!s:.20}, and this go9 reads format {FORMAT}: upgrade go9"
+        )
+    return _origin.checked(fields) if fields else None

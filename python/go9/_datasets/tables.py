@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from go9 import _checks, _memory, _threads
 from go9._color import Color
 from go9._columns import AREA_BYTES, OUT_OF_TURN, POLICY, Columns
 from go9._datasets.starts import StartRow
 from go9._errors import GoError
 from go9._game import Game
-from go9._parquet import Blobs, Coded, Field, Table
+from go9._parquet import IN_PARTS, Blobs, Coded, Field, Table
 from go9._record import ENDINGS
 from go9._rules import PASS
 
@@ -45,13 +46,17 @@ SCHEMA = {
 }
 _ENDINGS = [ending or "truncated" for ending in ENDINGS]
 _POLICY_BYTES = 2 * POLICY
+_BYTES_A_START, _BYTES_A_START_MOVE, _BYTES_AN_INFO_LETTER = 900, 200, 16
 
 
 def to_table(part: Columns) -> Table:
-    starts = [part.start(row) for row in range(min(len(part.starts), len(part)))]
+    starts = part.used_starts()
     which = np.arange(len(part), dtype=np.int32) % len(starts)
     rows = {id(start): start for start in starts}
-    plain = {key: StartRow.of(start) for key, start in rows.items()}
+    plain = {}
+    for key, start in rows.items():
+        _threads.check()
+        plain[key] = StartRow.of(start)
     fields = zip(*(plain[id(start)] for start in starts), strict=True)
     table: Table = {n: _coded(f, which) for n, f in zip(StartRow._fields, fields, strict=True)}
     table["colors"], moves = _colors(part, _white_begins(starts)[which])
@@ -120,32 +125,26 @@ def _points(bits: NDArray[np.uint8]) -> Blobs:
 def from_table(table: Table, source: str) -> Columns:
     """Checks all that can be checked without playing the games' own moves."""
     numbers, margins, (moves, lengths) = table["number"], table["margin"], table["moves"]
-    if numbers.min() < 0:
-        raise GoError("a game's number is negative")
     if moves.max(initial=0) > PASS:
         raise GoError(f"a move is not from 0 to {PASS}")
-    if not (np.isfinite(margins) & (np.abs(margins) < 2**33)).all() or (margins * 4 % 1).any():
-        raise GoError("a margin is not one that a game can have")
-    black, white = table["black_area"], table["white_area"]
-    # The last byte holds one point.
-    if (black & white).any() or (black[:, -1] | white[:, -1]).max() > 1:
-        raise GoError("a game's areas overlap, or reach past the board")
     starts = _starts(table)
     white_begins = _white_begins(starts)[np.arange(len(numbers)) % len(starts)]
-    is_range = (np.diff(numbers) == 1).all()
-    return Columns(
+    is_range = numbers.min() >= 0 and (np.diff(numbers) == 1).all()
+    part = Columns(
         starts=starts,
         phase=0,
         moves=_marked(moves, lengths, table["colors"], white_begins),
         lengths=lengths.astype(np.int32),
         margins=margins,
-        areas=np.stack([black, white], axis=1),
+        areas=np.stack([table["black_area"], table["white_area"]], axis=1),
         endings=_endings(table["ending"]),
         numbers=range(int(numbers[0]), int(numbers[-1]) + 1) if is_range else numbers,
         policies=_policies(table["policies"], lengths),
         dead=_bits(table["dead"]),
         source=source,
     )
+    part.check_values()
+    return part
 
 
 def _starts(table: Table) -> list[Game]:
@@ -157,9 +156,21 @@ def _starts(table: Table) -> list[Game]:
         if len(values) > 1:
             pairs = kinds * len(values) + codes
             _, examples, kinds = np.unique(pairs, return_index=True, return_inverse=True)
-    games = [
-        StartRow(*(values[codes[row]] for values, codes in columns)).game() for row in examples
-    ]
+    rows = [StartRow(*(values[codes[row]] for values, codes in columns)) for row in examples]
+    if max(len(row.start_moves) for row in rows) > _checks.MOST_MOVES:
+        raise GoError(f"a start has more than the limit of {_checks.MOST_MOVES:,} moves")
+    # The file holds a value once, however many starts have it.
+    needed = sum(
+        _BYTES_A_START
+        + _BYTES_A_START_MOVE * len(row.start_moves)
+        + _BYTES_AN_INFO_LETTER * len(row.info)
+        for row in rows
+    )
+    _memory.require(f"its {len(rows):,} starts", needed, IN_PARTS)
+    games = []
+    for row in rows:
+        _threads.check()
+        games.append(row.game())
     repeats = np.flatnonzero(kinds == kinds[0])
     if len(repeats) > 1 and np.array_equal(kinds[repeats[1] :], kinds[: -repeats[1]]):
         kinds = kinds[: repeats[1]]
@@ -195,6 +206,8 @@ def _endings(column: Coded) -> NDArray[np.uint8]:
 
 def _bits(column: Blobs) -> NDArray[np.uint8]:
     points, lengths = column
+    if lengths.max() > PASS:
+        raise GoError("a game has more dead stones than the board has points")
     if points.max(initial=0) >= PASS:
         raise GoError("a dead stone is not on the board")
     bits = np.zeros((len(lengths), AREA_BYTES), np.uint8)
@@ -209,13 +222,10 @@ def _policies(column: Blobs, lengths: NDArray[Any]) -> NDArray[np.float16] | Non
     present = column.lengths > 0
     if not np.array_equal(column.lengths, present * lengths * _POLICY_BYTES):
         raise GoError(f"policies must be empty, or have {POLICY} float16 for each move")
-    # Floats that are not negative are in the order of their bits, and NaN comes last.
-    bits = column.data.view("<u2")
-    if ((bits > np.float16(1).view(np.uint16)) & (bits != np.float16(-0.0).view(np.uint16))).any():
-        raise GoError("a policy has a value that is not from 0 to 1")
     rows: NDArray[np.float16] = column.data.view("<f2").reshape(-1, POLICY)
     if len(rows) == lengths.sum():
         return rows
+    _memory.require("its policies", int(lengths.sum()) * _POLICY_BYTES, IN_PARTS)
     policies = np.zeros((lengths.sum(), POLICY), np.float16)
     policies[np.repeat(present, lengths)] = rows
     return policies

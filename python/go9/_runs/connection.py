@@ -12,7 +12,9 @@ from go9._errors import GoError
 try:
     import ray
 except ModuleNotFoundError as error:
-    message = 'a cluster needs Ray: install go9 with the "cluster" extra'
+    message = (
+        'a cluster needs Ray: install go9 with the "cluster" extra (pip install "go9[cluster]")'
+    )
     raise ModuleNotFoundError(message, name=error.name) from error
 
 LOOPBACK = "127.0.0.1"

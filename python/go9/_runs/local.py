@@ -1,11 +1,16 @@
 """Shards on this machine."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
+from go9 import _threads
 from go9._games import Games
 from go9._runs.folder import Folder
 from go9._totals import Totals
+
+# About 600 MB of random games, and as much again while the last ones are written.
+_MOST_GAMES_AT_ONCE = 2**22
 
 
 def play(
@@ -15,32 +20,36 @@ def play(
     plan, size = folder.plan, folder.plan.shard_size
     # Each thread gets a shard to write, or else enough slow games to keep it busy.
     at_once = threads if plan.is_random else -(-2 * threads // size)
+    at_once = min(at_once, max(_MOST_GAMES_AT_ONCE // size, 1))
 
     def write(shard: int, games: Games) -> Totals:
         with folder.adding(shard) as file:
             plan.write(file, games)
         return Totals.of(games)
 
-    # Leaving the pool waits for it, so the games that were played before an error are kept.
-    with ThreadPoolExecutor(threads) as pool:
-        writing: list[Future[Totals]] = []
-        for stretch in _stretches(shards, at_once):
-            games = plan.play(stretch, threads)
-            earlier, writing = (
-                writing,
-                [
-                    pool.submit(write, shard, games[place * size : (place + 1) * size])
-                    for place, shard in enumerate(stretch)
-                ],
-            )
-            del games
-            # Slow games take far longer than their writing, so their errors and progress come now.
-            if not plan.is_random:
-                earlier, writing = writing, []
-            for future in earlier:
-                report(future.result())
-        for future in writing:
-            report(future.result())
+    with _threads.pool(threads) as pool:
+        writing: deque[Future[Totals]] = deque()
+
+        def settle(kept: int) -> None:
+            while len(writing) > kept:
+                report(_threads.result(writing.popleft()))
+
+        try:
+            for stretch in _stretches(shards, at_once):
+                games = plan.play(stretch, threads)
+                for place, shard in enumerate(stretch):
+                    writing.append(
+                        pool.submit(write, shard, games[place * size : (place + 1) * size])
+                    )
+                del games
+                # Slow games take far longer than their writing, so their errors and progress come
+                # now.
+                settle(len(stretch) if plan.is_random else 0)
+            settle(0)
+        except Exception:
+            # The games that were played before an error are kept. Ctrl-C does not wait for them.
+            _threads.finish(writing)
+            raise
 
 
 def _stretches(shards: Iterable[int], most: int) -> Iterator[range]:

@@ -9,6 +9,7 @@ from go9._datasets.parquet import FORMAT
 from go9._datasets.starts import StartRow
 from go9._errors import GoError
 from go9._game import Game
+from go9._origin import is_plain
 from go9._runs.plan import MOST_GAMES_A_SHARD, Plan
 
 Manifest = dict[str, Any]
@@ -52,8 +53,10 @@ def read(path: str) -> Manifest | None:
     except (ValueError, RecursionError):
         manifest = None
     limits = {"seed": range(2**64), "shard_size": range(1, MOST_GAMES_A_SHARD + 1)}
-    if not isinstance(manifest, dict) or not all(
-        type(manifest.get(name)) is int and manifest[name] in limits[name] for name in limits
+    if not (
+        isinstance(manifest, dict)
+        and is_plain(manifest)
+        and all(type(manifest.get(n)) is int and manifest[n] in limits[n] for n in limits)
     ):
         raise GoError(f"{path} is damaged, or is not the manifest of a go9 run")
     return manifest
@@ -66,9 +69,12 @@ def differences(there: Manifest, here: Manifest, prefix: str = "") -> list[str]:
         if isinstance(old, dict) and isinstance(new, dict):
             found += differences(old, new, f"{prefix}{name}.")
         elif old != new:
-            found.append(f"{prefix}{name} is {_shown(old)} there and {_shown(new)} here")
+            found.append(
+                f"{prefix}{_shown(name)[1:-1]} is {_shown(old)} there and {_shown(new)} here"
+            )
     return found
 
 
 def _shown(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)[:160]
+    text = json.dumps(value, ensure_ascii=False)
+    return (text if text.isprintable() else json.dumps(value))[:160]

@@ -1,12 +1,11 @@
 """A run from its options to its last shard."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from go9 import _checks
+from go9 import _checks, _memory, _threads
 from go9._errors import GoError
 from go9._players import Player
 from go9._rules import MAX_MOVES, Rules
@@ -88,12 +87,15 @@ def run(
             advance(totals.games)
 
         finished = set(folder.finished())
-        for totals in _checked(folder, sorted(finished), cores):
-            report(totals)
+        workers = _memory.affordable(cores)
+        checks = _threads.in_order(folder.check, sorted(finished), workers, ahead=workers + 1)
+        with closing(checks):
+            for totals in checks:
+                report(totals)
         outcome.resumed = outcome.totals.games
         missing = (shard for shard in range(plan.shards) if shard not in finished)
         if ray is None:
-            local.play(folder, missing, cores, report)
+            local.play(folder, missing, workers, report)
         elif len(finished) < plan.shards:
             from go9._runs import cluster
 
@@ -103,14 +105,3 @@ def run(
                 cluster.play(folder, missing, most, report)
                 outcome.threads = min(cluster.cores(), most or cluster.cores())
     return outcome
-
-
-def _checked(folder: Folder, shards: list[int], threads: int) -> Iterator[Totals]:
-    with ThreadPoolExecutor(threads) as pool:
-        reading: deque[Future[Totals]] = deque()
-        for shard in shards:
-            reading.append(pool.submit(folder.check, shard))
-            if len(reading) > threads:
-                yield reading.popleft().result()
-        for future in reading:
-            yield future.result()

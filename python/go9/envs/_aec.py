@@ -1,18 +1,21 @@
 """The PettingZoo environment."""
 
+import math
 from copy import deepcopy
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from go9 import _pickles
 from go9._color import Color
 from go9._errors import GameOverError, GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Rules
 from go9._scoring import Move
-from go9.envs import _rendering, _spaces
+from go9.envs import _rendering, _restoring, _spaces
 from go9.envs._episode import Episode
 
 _COLORS = {"black_0": Color.BLACK, "white_0": Color.WHITE}
@@ -113,6 +116,36 @@ class Go9AECEnv(AECEnv[str, dict[str, Any], Move | None]):  # type: ignore[misc]
 
     def __copy__(self) -> Self:
         return deepcopy(self)
+
+    def __setstate__(self, state: object) -> None:
+        kinds = {"_episode": Episode, "agents": list, "agent_selection": str}
+        _restoring.restore(self, state, {**kinds, "possible_agents": list}, Go9AECEnv._check)
+
+    def _check(self) -> None:
+        _rendering.check(self.render_mode, _rendering.MODES)
+        everyone, agents = list(_AGENTS), self.agents
+        _pickles.expect(self.possible_agents == everyone, "agents")
+        _pickles.expect(agents == [agent for agent in everyone if agent in agents], "agents")
+        _pickles.expect(self.agent_selection in (agents or everyone), "agents")
+        tables: list[tuple[Any, list[str], type]] = [
+            (self.observation_spaces, everyone, spaces.Space),
+            (self.action_spaces, everyone, spaces.Space),
+            (self.rewards, agents, Real),
+            (self._cumulative_rewards, agents, Real),
+            (self.terminations, agents, bool),
+            (self.truncations, agents, bool),
+            (self.infos, agents, dict),
+        ]
+        for table, keys, kind in tables:
+            _pickles.expect(isinstance(table, dict) and table.keys() == set(keys), "agents")
+            _pickles.expect(all(isinstance(value, kind) for value in table.values()), "agents")
+        rewards = [*self.rewards.values(), *self._cumulative_rewards.values()]
+        _pickles.expect(all(map(math.isfinite, rewards)), "rewards")
+        is_over = self._episode.is_over
+        _pickles.expect(
+            all(self.terminations.values()) if is_over else agents == everyone, "ending"
+        )
+        _pickles.expect(getattr(self, "_skip_agent_selection", None) in (None, *everyone), "agents")
 
 
 def pettingzoo_env(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from go9 import _checks, _core
+from go9 import _checks, _core, _pickles
 from go9._color import Color
 from go9._errors import GameOverError, IllegalMoveError
 from go9._game import Game
@@ -12,6 +12,8 @@ from go9._rules import DEFAULT_RULES, Rules
 from go9._scoring import Move, Score
 from go9.envs import _spaces
 from go9.envs._spaces import Mask, Observation
+
+RULES_BROKEN = ("occupied", "suicide", "ko")
 
 
 class Episode:
@@ -66,3 +68,17 @@ class Episode:
         if self.illegal is not None and color is self.game.to_play:
             return -1.0, {"illegal": self.illegal}
         return 0.0, {}
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return (1, self.game, self.history, self.max_moves, self.illegal)
+
+    def __setstate__(self, state: object) -> None:
+        with _pickles.fields("environment", state, Game, int, int, str | None) as fields:
+            game, history, max_moves, illegal = fields
+            episode = Episode(game.rules, history, max_moves)
+            for move in game.moves:
+                episode.play(move)
+            if illegal is not None:
+                _pickles.expect(illegal in RULES_BROKEN and not episode.is_over, "ending")
+                episode.illegal, episode.is_over = illegal, True
+        vars(self).update(vars(episode))

@@ -13,7 +13,7 @@ from go9._game import Game
 from go9._players import Player
 from go9._rules import MAX_MOVES, Rules
 from go9._scoring import Move
-from go9.envs import _opponent, _rendering, _spaces
+from go9.envs import _opponent, _rendering, _restoring, _spaces
 from go9.envs._episode import Episode
 from go9.envs._spaces import Mask, Observation
 
@@ -110,3 +110,12 @@ class Go9Env(gymnasium.Env[Observation, Move]):
 
     def __copy__(self) -> Self:
         return deepcopy(self)
+
+    def __setstate__(self, state: object) -> None:
+        own = {"_episode": Episode, "_color": Color | None, "_seed": int}
+        _restoring.restore(self, state, _restoring.OF_GYMNASIUM | own, Go9Env._check)
+
+    def _check(self) -> None:
+        _opponent.check(self._opponent, self._fixed_color, self._episode.max_moves)
+        _rendering.check(vars(self)["render_mode"], _rendering.MODES)
+        _checks.seed(self._seed)
