@@ -1,7 +1,7 @@
 """Fast 9×9 Go with Japanese counting and automatic removal of dead stones."""
 
+import typing as _typing
 from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from go9._color import Color
 from go9._core import VERSION as _VERSION
@@ -60,7 +60,7 @@ _LAZY = {
     "selfplay_to": "_runs",
 }
 
-if _TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from go9 import gtp as gtp
     from go9._batch import Batch, Step
     from go9._files import read_sgf
