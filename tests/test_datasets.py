@@ -356,3 +356,15 @@ def test_only_parquet_needs_the_extra(tmp_path):
             print(error, os.listdir())
     """
     assert output_of(script, cwd=tmp_path).endswith("""(pip install "go9[data]") ['a.sgf']""")
+
+
+def test_a_dead_stone_in_its_own_colours_territory_comes_back(tmp_path):
+    settled = played("C3 pass G7 pass pass")
+    settled.settle(["G7"])
+    judged = go9.selfplay(40, first=290, seed=1, max_moves=70)
+    games = go9.Games([settled, judged])
+    games.save(tmp_path / "games.parquet")
+    expected = [settled.score(), *(go9.Game(start=game.board).score() for game in judged)]
+    for found in (games, go9.Games.load(tmp_path / "games.parquet")):
+        assert [game.score() for game in found] == expected
+        assert found.margins.tolist() == [score.margin for score in expected]

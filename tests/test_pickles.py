@@ -169,3 +169,8 @@ def test_a_fresh_process_opens_pickles_without_importing_go9_first():
             print(len(pickle.load(file)))
     """
     assert output_of(script, cwd=STORED) == "5"
+
+
+def test_endings_keep_the_order_that_pickles_hold():
+    stored_order = (None, "count", "B+R", "W+R", "B+F", "W+F", "B+T", "W+T")
+    assert go9._record.ENDINGS[: len(stored_order)] == stored_order

@@ -233,3 +233,12 @@ def test_gnu_go_loads_the_same_position(tmp_path):
             assert set(map(go9.parse_move, names)) == {
                 point for point in range(PASS) if game.board[point] is color
             }
+
+
+@pytest.mark.parametrize("old", ["?", "Void", ""])
+def test_an_ending_replaces_the_result_of_an_unfinished_record(old):
+    passed, resigned = (go9.Game.from_sgf(f"(;SZ[9]RE[{old}];B[ee];W[])") for _ in range(2))
+    passed.play("pass")
+    resigned.resign()
+    assert "RE[B+73.5]" in passed.to_sgf()
+    assert "RE[W+R]" in resigned.to_sgf()

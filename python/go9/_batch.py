@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from go9 import _checks, _core, _memory, _pickles
 from go9._errors import GoError
 from go9._game import Game
-from go9._rules import MAX_MOVES, Rules
-from go9._scoring import Move
+from go9._rules import MAX_MOVES, Move, Rules
 from go9._starts import Start, starting_games
 
 # Ctrl-C cannot stop a step while it writes its arrays, so these keep that well under a second.

@@ -13,6 +13,7 @@ T = TypeVar("T")
 MOST_MOVES = 100_000
 # In any `Game`. It leaves room for a start's moves and the new ones.
 LONGEST_GAME = 1_000_000
+LAST_NUMBER = 2**63 - 1
 MOST_THREADS = 1024
 MOST_HISTORY = 64
 
@@ -62,6 +63,11 @@ def threads(value: object) -> int:
     if affinity := getattr(os, "sched_getaffinity", None):
         return min(len(affinity(0)), MOST_THREADS)
     return min(os.cpu_count() or 1, MOST_THREADS)
+
+
+def game_numbers(first: object, games: object) -> range:
+    start = integer("first", first, 0, LAST_NUMBER)
+    return range(start, start + integer("games", games, 0, LAST_NUMBER - start))
 
 
 def max_moves(value: object) -> int:

@@ -1,5 +1,6 @@
 """Games in columns: a byte for each move, and a few dozen for each game."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from go9 import _checks, _memory, _pickles, _threads
+from go9 import _checks, _memory, _pickles
 from go9._color import Color
+from go9._core import Board
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import ENDINGS
-from go9._rules import PASS
+from go9._rules import PASS, POINTS
+from go9._scoring import Score
 
 # Added to a move that was played out of turn.
 OUT_OF_TURN = 128
@@ -36,14 +39,14 @@ class Columns:
     moves: NDArray[np.uint8]
     lengths: NDArray[np.int32]
     margins: NDArray[np.float32]
-    # Black's and White's living stones and territory, a bit for each point. Other stones are dead.
+    # Black's and White's living stones and territory, a bit for each point.
     areas: NDArray[np.uint8]
     # Indices into ENDINGS, where 0 is a game that goes on and 1 a counted one.
     endings: NDArray[np.uint8]
     numbers: range | NDArray[np.int64]
     # A row of 82 for each move, all zero where there was no search. None if no move had one.
     policies: NDArray[np.float16] | None = None
-    # A bit for each dead stone. The core's games go without, as `areas` tells them after a replay.
+    # A bit for each dead stone. None if no game has one.
     dead: NDArray[np.uint8] | None = None
     # The file that the games were loaded from. Their moves have not been checked to be legal.
     source: str | None = None
@@ -51,10 +54,10 @@ class Columns:
     @classmethod
     def from_core(cls, starts: Sequence[Game], first: int, arrays: Sequence[Any]) -> "Columns":
         """The random games numbered from `first`, which took `starts` in turn."""
-        moves, lengths, margins, areas, finished = arrays
-        endings = finished.view(np.uint8)
+        moves, lengths, margins, areas, finished, dead = arrays
+        columns = (moves, lengths, margins, areas, finished.view(np.uint8))
         numbers = range(first, first + len(lengths))
-        return cls(starts, first % len(starts), moves, lengths, margins, areas, endings, numbers)
+        return cls(starts, first % len(starts), *columns, numbers, dead=dead)
 
     @classmethod
     def from_games(
@@ -74,11 +77,8 @@ class Columns:
             for color, move in turns:
                 moves.append(move if color is to_play else move + OUT_OF_TURN)
                 to_play = color.opponent
-            score, board = game.score(), game._board
-            living = [point for point in range(PASS) if point not in score.dead]
-            for color in Color:
-                area = score.territory(color).union(p for p in living if board[p] is color)
-                areas += _bits(area)
+            score = game.score()
+            areas += _areas(game._board, score)
             dead += _bits(score.dead)
             starts.append(start)
             lengths.append(len(turns))
@@ -146,46 +146,38 @@ class Columns:
         return GoError(f"{source}game {self.numbers[index]} is damaged: {cause}")
 
     def _replay(self, index: int) -> Game:
-        game = self.start(index).copy()
+        start = self.start(index)
+        game = start.copy()
         for move in self.moves[self.turns(index)].tobytes():
             game._ending = None
             if move < OUT_OF_TURN:
                 game.play(move)
             else:
                 game.play(move - OUT_OF_TURN, color=game.to_play.opponent)
-        game._ending = ENDINGS[int(self.endings[index])]
-        stones, owners = game._board.to_numpy().ravel(), self.ownership(slice(index, index + 1))[0]
-        game._dead = frozenset(np.flatnonzero((stones != 0) & (stones != owners)).tolist())
+        game._ending, game._info = ENDINGS[int(self.endings[index])], start.info.copy()
+        bits = 0 if self.dead is None else int.from_bytes(self.dead[index].tobytes(), "little")
+        game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)
         return game
 
     def _check(self, index: int, game: Game) -> None:
         dead, score = game._dead, game.score()
-        is_listed = self.dead is None or self.dead[index].tobytes() == _bits(score.dead)
-        if score.dead != dead or not is_listed:
-            raise GoError("its dead stones do not fit its moves and its areas")
+        if score.dead != dead:
+            raise GoError("its dead stones do not fit its moves")
         # What is a seki is a judgement, which a later release may make otherwise.
-        is_exact = game.rules.seki_territory or game.rules.scoring == "area"
-        if is_exact and np.float32(score.margin) != self.margins[index]:
-            raise GoError("its margin does not fit its moves")
+        if game.rules.seki_territory or game.rules.scoring == "area":
+            if _areas(game._board, score) != self.areas[index].tobytes():
+                raise GoError("its areas do not fit its moves and its dead stones")
+            if np.float32(score.margin) != self.margins[index]:
+                raise GoError("its margin does not fit its moves")
 
     def dead_stones(self) -> NDArray[np.uint8]:
         """`uint8[n, 11]`: a bit for each point."""
-        if self.dead is not None:
-            return self.dead
-        dead = np.zeros((len(self), AREA_BYTES), np.uint8)
-        if any(start.rules.remove_dead for start in self.used_starts()):
-            # Where the random player passes for both colours, every empty point is an eye or
-            # forbidden, and no stone is dead. Only the other games need to be replayed.
-            is_clean = (self.endings != 0) & (self.lengths >= 2) & (self.policies is None)
-            for row in np.flatnonzero(~is_clean).tolist():
-                _threads.check()
-                dead[row] = np.frombuffer(_bits(self.game(row)._dead or ()), np.uint8)
-        return dead
+        return np.zeros((len(self), AREA_BYTES), np.uint8) if self.dead is None else self.dead
 
     def ownership(self, rows: slice = slice(None)) -> NDArray[np.int8]:
         """`int8[n, 81]`"""
         bits = np.unpackbits(self.areas[rows].ravel(), bitorder="little").view(np.int8)
-        points = bits.reshape(-1, 2, 8 * AREA_BYTES)[:, :, :PASS]
+        points = bits.reshape(-1, 2, 8 * AREA_BYTES)[:, :, :POINTS]
         owners: NDArray[np.int8] = points[:, 0] - points[:, 1]
         return owners
 
@@ -273,7 +265,8 @@ class Columns:
             numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
             None if self.policies is None else self.policies.astype("<f2").tobytes(),
             None if self.dead is None else self.dead.tobytes(),
-            self.source,
+            # A pickle may travel, and the folders above the file are no part of the games.
+            self.source and os.path.basename(self.source),
             *data,
         )
 
@@ -311,6 +304,14 @@ class Columns:
 
 def _bits(points: Iterable[int]) -> bytes:
     return sum(1 << point for point in points).to_bytes(AREA_BYTES, "little")
+
+
+def _areas(board: Board, score: Score) -> bytes:
+    living = [point for point in range(POINTS) if point not in score.dead]
+    return b"".join(
+        _bits(score.territory(color).union(point for point in living if board[point] is color))
+        for color in Color
+    )
 
 
 _KINDS = ("u1", "<i4", "<f4", "u1", "u1")

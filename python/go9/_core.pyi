@@ -13,7 +13,7 @@ _Position: TypeAlias = tuple[Board, bool]
 # With the positions before it, newest first.
 _Start: TypeAlias = tuple[_Position, Rules, Sequence[Board]]
 # A game's rules and history.
-_Root: TypeAlias = tuple[Rules, list[tuple[Board, int, int]]]
+_Root: TypeAlias = tuple[_Position, Rules, tuple[int, int], list[Board]]
 _Points: TypeAlias = frozenset[int]
 
 __all__ = [
@@ -95,7 +95,7 @@ def selfplay(
     games: int,
     max_moves: int,
     threads: int,
-) -> list[tuple[NDArray[Any], ...]]: ...
+) -> list[tuple[Any, ...]]: ...
 
 @final
 class RandomPlayer:

@@ -9,8 +9,8 @@ from go9._color import Color
 from go9._core import Board, observe
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._record import COUNTED, ENDINGS, Record
-from go9._rules import DEFAULT_RULES, PASS, Rules
-from go9._scoring import Move, Score
+from go9._rules import DEFAULT_RULES, PASS, Move, Rules
+from go9._scoring import Score
 
 if TYPE_CHECKING:
     import numpy as np
@@ -45,7 +45,8 @@ class Game:
         if number != PASS:
             passes = 0
         elif passes == 1 and board.to_play is not before.to_play:
-            passes, self._ending = 2, COUNTED
+            passes = 2
+            self._end(COUNTED)
         else:
             passes = 1
         self._history.append((board, number, passes))
@@ -57,7 +58,7 @@ class Game:
         loser = self.to_play if color is None else _checks.color(color)
         if self._ending is not None:
             raise self._over()
-        self._ending = f"{loser.opponent.name[0]}+R"
+        self._end(f"{loser.opponent.name[0]}+R")
 
     def undo(self) -> None:
         """Takes back a resignation, or else the last move."""
@@ -72,6 +73,11 @@ class Game:
         if self._ending is None:
             raise GoError("the game is not over: there is nothing to resume")
         self._reopen()
+
+    def _end(self, ending: str) -> None:
+        self._ending = ending
+        # A record of an unfinished game may say RE[?].
+        self._info.pop("RE", None)
 
     def _reopen(self) -> None:
         self._ending = self._dead = None
@@ -119,6 +125,13 @@ class Game:
         """The game as the core takes it: the board, and whether a pass would end the game."""
         board, _, passes = self._history[-1]
         return board, passes == 1
+
+    @property
+    def _root(self) -> tuple[tuple[Board, bool], Rules, tuple[int, int], list[Board]]:
+        """The game as a search takes it, with the last two moves and the earlier positions."""
+        past = self._history[:-1]
+        recent = (self._history[-1][1], past[-1][1] if past else PASS)
+        return self._position, self._rules, recent, [board for board, _, _ in past]
 
     @property
     def board(self) -> Board:

@@ -14,8 +14,7 @@ from go9._color import Color
 from go9._errors import GoError
 from go9._game import Game
 from go9._players import Player
-from go9._rules import PASS
-from go9._scoring import Move
+from go9._rules import PASS, Move
 from go9._search import Search
 
 Policy = NDArray[np.float32]
@@ -41,7 +40,8 @@ class Match:
     def games(self, numbers: range) -> Generator[Played, None, None]:
         """The games with these numbers, in order. Closing it stops those under way."""
         searches = [player for player in self.players.values() if type(player) is Search]
-        if sizes := [s._settings.batch_size for s in searches if s._settings.evaluate]:
+        settings = [search._settings for search in searches]
+        if sizes := [one.batch_size for one in settings if one.evaluate is not None]:
             size, moves = min(*sizes, len(numbers)), min(self.max_moves, USUAL_LENGTH)
             needed = size * (_BYTES_A_TABLE + _BYTES_A_MOVE_IN_PLAY * moves)
             _memory.require(f"{size:,} games in step", needed, "use a smaller batch_size")

@@ -60,7 +60,7 @@ class Network(NamedTuple):
         what = f"{simulations:,} simulations in each of {len(games):,} games"
         needed = len(games) * (simulations * _BYTES_A_NODE + 400 * self.history)
         _memory.require(what, needed, "use fewer simulations or a smaller batch_size")
-        roots = [(game._rules, game._history) for game in games]
+        roots = [game._root for game in games]
         core = _core.Guided(roots, seeds, simulations, self.history, self.explore)
         while rows := len((leaves := core.leaves())[1]):
             observation, lead, legal, _ = leaves

@@ -1,9 +1,10 @@
 """What a data set records of the run that made it."""
 
-import functools
 from typing import Any
 
 from go9._errors import GoError
+from go9._players import name_of
+from go9._search import Search
 
 # Raise this with any change that gives other games for a seed: to the random player, to a search,
 # or to the judge. A run is resumed only by a release of the same stream.
@@ -47,18 +48,9 @@ def is_plain(value: object, depth: int = _MOST_NESTING) -> bool:
     return isinstance(value, str | float | None) or (isinstance(value, int) and abs(value) < 2**64)
 
 
-def name_of(function: Any) -> str:
-    named = function if hasattr(function, "__qualname__") else type(function)
-    return f"{getattr(named, '__module__', None)}:{named.__qualname__}"
-
-
 def _describe(player: object) -> object:
-    from go9._search import Search
-
     if player is None or isinstance(player, str):
         return player
     if type(player) is Search:
         return player._describe()
-    while isinstance(player, functools.partial):
-        player = player.func
     return name_of(player)

@@ -1,11 +1,12 @@
-"""What may stand for a player, and how it is asked for a move."""
+"""What may stand for a player, and what it is called."""
 
+import functools
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from go9._errors import GoError
 from go9._game import Game
-from go9._scoring import Move
+from go9._rules import Move
 
 Player = Literal["random"] | Callable[[Game], Move]
 
@@ -17,3 +18,17 @@ def check(name: str, player: object) -> None:
             raise GoError(f"{expected}, not {player[:24]!r}")
     elif not callable(player):
         raise TypeError(f"{expected}, not {type(player).__name__}")
+
+
+def check_pair(player: object, opponent: object) -> None:
+    check("player", player)
+    if opponent is not None:
+        check("opponent", opponent)
+
+
+def name_of(function: Any) -> str:
+    """As `module:name`, by which a data set records a user's player or network."""
+    while isinstance(function, functools.partial):
+        function = function.func
+    named = function if hasattr(function, "__qualname__") else type(function)
+    return f"{getattr(named, '__module__', None)}:{named.__qualname__}"

@@ -9,7 +9,7 @@ from typing import NamedTuple, TextIO
 
 from go9._color import Color
 from go9._core import Board, move_name
-from go9._rules import PASS, Rules
+from go9._rules import PASS, POINTS, Rules
 from go9._scoring import Score, points_text
 
 # Numbers in the 256-colour palette, above the 16 that a terminal's theme changes.
@@ -66,7 +66,7 @@ def draw_board(
     the side that each point is expected to go to. `marks` highlights points, each set under its
     words in the legend.
     """
-    points = [_empty(p) if (color := board[p]) is None else _STONE[color] for p in range(PASS)]
+    points = [_empty(p) if (color := board[p]) is None else _STONE[color] for p in range(POINTS)]
     legend: list[tuple[_Symbol, str]] = []
 
     def show(symbol: _Symbol, meaning: str, where: Iterable[int]) -> None:
@@ -159,7 +159,7 @@ def draw_sum(board: Board, score: Score, rules: Rules, *, final: bool = True) ->
     under_dead = ", also under dead stones" if score.dead else ""
     add("Territory", land, f"points surrounded{under_dead}")
     if rules.scoring == "area":
-        living = [board[point] for point in range(PASS) if point not in score.dead]
+        living = [board[point] for point in range(POINTS) if point not in score.dead]
         add("Stones", map(living.count, Color), "living stones on the board")
     else:
         add("Prisoners", map(board.prisoners, Color), "stones captured in play")

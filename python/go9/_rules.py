@@ -1,12 +1,15 @@
-"""The options of the rules, and their constants."""
+"""Moves, and the options of the rules."""
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Final, Literal
+from typing import Final, Literal, SupportsIndex
 
 from go9 import _checks, _pickles
 from go9._errors import GoError
 
+Move = SupportsIndex | str
+
+POINTS: Final = 81
 PASS: Final = 81
 MAX_MOVES: Final = 400
 MOST_KOMI = 1000

@@ -11,7 +11,7 @@ from go9 import _checks, _core, _memory
 from go9._columns import OUT_OF_TURN, Columns
 from go9._errors import GoError
 from go9._record import ENDINGS
-from go9._rules import PASS
+from go9._rules import PASS, POINTS
 
 # Where each symmetry takes each move, and where it takes each move from.
 _TO = np.array([[_core.transform_move(move, k) for move in range(PASS + 1)] for k in range(8)])
@@ -22,7 +22,7 @@ _WINNERS = np.array([{"B": 1, "W": -1}.get((ending or " ")[0], 0) for ending in 
 _BYTES_A_PIECE = 2**22
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Samples:
     """Arrays with a row for each position before a move, all seen from the mover's side.
 
@@ -51,7 +51,7 @@ class Samples:
         if not isinstance(rows, slice) and np.ndim(rows) != 1:
             raise TypeError("take samples by a slice, a list of indices or a mask")
         index = rows if isinstance(rows, slice | np.ndarray) else list(rows)
-        return Samples(*(getattr(self, field.name)[index] for field in fields(self)))
+        return Samples(**{field.name: getattr(self, field.name)[index] for field in fields(self)})
 
     def __repr__(self) -> str:
         return f"<go9.Samples: {len(self):,} positions>"
@@ -61,25 +61,26 @@ def samples(parts: Sequence[Columns], history: int, symmetries: bool) -> Samples
     history = _checks.history(history)
     forms = 8 if _checks.instance("symmetries", symmetries, bool) else 1
     count = forms * sum(len(part.moves) for part in parts)
-    kinds: list[tuple[Any, tuple[int, ...]]] = [
-        (np.uint8, (2 * history + 3, 9, 9)),
-        (np.float32, ()),
-        (np.bool_, (PASS + 1,)),
-        (np.int64, ()),
-        (np.float32, (PASS + 1,)),
-        (np.float32, ()),
-        (np.float32, ()),
-        (np.int8, (9, 9)),
-        (np.bool_, ()),
-    ]
-    a_row = sum(np.dtype(kind).itemsize for kind in kinds)
+    kinds: dict[str, tuple[Any, tuple[int, ...]]] = {
+        "observation": (np.uint8, (2 * history + 3, 9, 9)),
+        "lead": (np.float32, ()),
+        "legal": (np.bool_, (PASS + 1,)),
+        "move": (np.int64, ()),
+        "policy": (np.float32, (PASS + 1,)),
+        "outcome": (np.float32, ()),
+        "margin": (np.float32, ()),
+        "ownership": (np.int8, (9, 9)),
+        "truncated": (np.bool_, ()),
+    }
+    a_row = sum(np.dtype(kind).itemsize for kind in kinds.values())
     longest = max((int(part.lengths.max()) for part in parts), default=0)
     # A game is never split, and its rows are made before they are copied.
     needed = a_row * (count + forms * longest)
     with _memory.claim(
         f"{count:,} samples", needed, "take them from a slice of the games at a time"
     ):
-        whole, first = Samples(*(np.empty((count, *shape), kind) for kind, shape in kinds)), 0
+        arrays = {name: np.empty((count, *shape), kind) for name, (kind, shape) in kinds.items()}
+        whole, first = Samples(**arrays), 0
         for part in parts:
             for piece in part.pieces(forms * a_row, 2 * a_row, _BYTES_A_PIECE):
                 rows = slice(first, first := first + forms * len(piece.moves))
@@ -118,7 +119,7 @@ def _fill(rows: Samples, part: Columns, history: int, forms: int) -> None:
         np.repeat(np.where(winners, winners, np.sign(part.margins)), repeats) * to_play + 0
     )
     rows.margin[:] = np.repeat(part.margins, repeats) * to_play + 0
-    owners = np.repeat(part.ownership().take(_FROM[:forms, :PASS], axis=1), lengths, axis=0)
+    owners = np.repeat(part.ownership().take(_FROM[:forms, :POINTS], axis=1), lengths, axis=0)
     np.multiply(owners.reshape(-1, 9, 9), to_play[:, None, None], out=rows.ownership)
     rows.truncated[:] = np.repeat(part.endings == 0, repeats)
 

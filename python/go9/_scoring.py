@@ -1,14 +1,11 @@
 """The count of a position."""
 
 from collections.abc import Iterable
-from typing import SupportsIndex
 
 from go9 import _checks, _core, _pickles
 from go9._color import Color
 from go9._core import Board
-from go9._rules import PASS, Rules
-
-Move = SupportsIndex | str
+from go9._rules import POINTS, Move, Rules
 
 
 def points_text(points: float) -> str:
@@ -111,4 +108,4 @@ def _count(stones: object) -> int:
 
 
 def _points(points: Iterable[object]) -> frozenset[int]:
-    return frozenset(_checks.integer("a point", point, 0, PASS - 1) for point in points)
+    return frozenset(_checks.integer("a point", point, 0, POINTS - 1) for point in points)

@@ -7,11 +7,11 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _checks, _core, _origin, _pickles
+from go9 import _checks, _core, _pickles, _players
 from go9._errors import GoError
 from go9._game import Game
 from go9._network import Evaluate, Found, Network
-from go9._rules import PASS
+from go9._rules import PASS, POINTS
 
 MOST_SIMULATIONS = 100_000_000
 MOST_SECONDS = 86_400
@@ -22,7 +22,7 @@ _USUAL_WITH_A_NETWORK = 64
 _ROLLOUTS_FOR_AN_ESTIMATE = 200
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Analysis:
     """What a search found.
 
@@ -147,7 +147,7 @@ class Search:
                 line=tuple(moves),
             )
         move, visits, win_rate, margin, ownership, line = self._core.analyze(
-            (game.rules, game._history),
+            game._root,
             (settings.simulations, self._time(seconds)),
             (bool(settings.explore), settings.carelessness),
             check,
@@ -179,8 +179,10 @@ class Search:
         settings = self._settings
         names = ["simulations", "seconds", "explore"]
         described = {name: getattr(settings, name) for name in names}
+        if settings.seconds is not None and settings.simulations == MOST_SIMULATIONS:
+            described["simulations"] = None
         if (evaluate := settings.evaluate) is not None:
-            described["evaluate"] = _origin.name_of(evaluate)
+            described["evaluate"] = _players.name_of(evaluate)
             described["history"] = settings.history
         return described
 
@@ -227,7 +229,7 @@ def _seconds(value: object) -> float:
 def _policy(move: int, visits: NDArray[np.int32]) -> NDArray[np.float32]:
     """The share of the visits. A pass is decided by the count, not by its visits."""
     weights = visits.astype(np.float32)
-    if move == PASS or not weights[:PASS].any():
+    if move == PASS or not weights[:POINTS].any():
         weights[:] = np.arange(PASS + 1) == move
     else:
         weights[PASS] = 0

@@ -14,7 +14,6 @@ from go9._rules import MAX_MOVES, Rules
 from go9._search import Search
 from go9._starts import Start, starting_games
 
-LAST_NUMBER = 2**63 - 1
 _BYTES_A_GAME = 48
 _ADVICE = "play them in parts, with one seed and a rising `first`"
 
@@ -38,11 +37,8 @@ def selfplay(
     start's, or else the defaults. A game stops after `max_moves` new moves. Game `i` depends only
     on the seed, on `i` and on the settings.
     """
-    first = _checks.integer("first", first, 0, LAST_NUMBER)
-    games = _checks.integer("games", games, 0, LAST_NUMBER - first)
-    _players.check("player", player)
-    if opponent is not None:
-        _players.check("opponent", opponent)
+    numbers = _checks.game_numbers(first, games)
+    _players.check_pair(player, opponent)
     match = Match(
         players={Color.BLACK: player, Color.WHITE: player if opponent is None else opponent},
         starts=starting_games(start, rules),
@@ -52,10 +48,10 @@ def selfplay(
     )
     is_searched = any(type(one) is Search for one in match.players.values())
     a_move = 1 + 2 * POLICY * is_searched
-    needed = games * (_BYTES_A_GAME + a_move * min(match.max_moves, USUAL_LENGTH))
+    needed = len(numbers) * (_BYTES_A_GAME + a_move * min(match.max_moves, USUAL_LENGTH))
     match = replace(match, threads=_memory.affordable(match.threads, needed))
-    with _memory.claim(f"{games:,} games", needed, _ADVICE):
-        return Games._of(_parts(match, range(first, first + games)), match.seed, player, opponent)
+    with _memory.claim(f"{len(numbers):,} games", needed, _ADVICE):
+        return Games._of(_parts(match, numbers), match.seed, player, opponent)
 
 
 def _parts(match: Match, numbers: range) -> Iterator[Columns]:

@@ -84,6 +84,11 @@ impl Board {
             .map_or(Bitboard::EMPTY, |color| self.stones[color].connected_to(point.alone()))
     }
 
+    /// The groups, of either colour, that hold one of `points`.
+    pub fn groups(&self, points: Bitboard) -> Bitboard {
+        self.stones.into_iter().map(|stones| stones.connected_to(points & stones)).collect()
+    }
+
     #[inline]
     pub fn liberties(&self, stones: Bitboard) -> Bitboard {
         stones.neighbors() - self.occupied()

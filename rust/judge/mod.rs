@@ -11,5 +11,5 @@ mod weights;
 
 pub use benson::Unconditional;
 pub use count::{Count, Rules};
-pub use seki::in_seki;
+pub use seki::{in_seki, stones_in_seki};
 pub use verdict::{dead_stones, is_settled, possible_verdicts};

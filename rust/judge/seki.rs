@@ -1,11 +1,16 @@
 //! Seki: groups that live without two eyes, because neither side dares fill the points they share.
 
-use super::Count;
 use super::family::{Family, families};
-use crate::board::{Bitboard, Color};
+use super::{Count, Rules};
+use crate::board::{Bitboard, Board, Color};
 
 /// A seki leaves a few points open. More room than this is an unfinished game.
 const MOST_SHARED: u32 = 6;
+
+/// The living stones that are in seki, given all the `dead` ones.
+pub fn stones_in_seki(board: &Board, dead: Bitboard) -> Bitboard {
+    in_seki(&Count::with_dead(board, &Rules::DEFAULT, dead)) & (board.occupied() - dead)
+}
 
 /// The groups in seki, with the points that they enclose.
 pub fn in_seki(count: &Count) -> Bitboard {

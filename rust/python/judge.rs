@@ -7,7 +7,7 @@ use super::board::PyBoard;
 use super::convert::py_points;
 use super::errors::go_error;
 use crate::board::{Bitboard, Point};
-use crate::judge::{Count, Rules, in_seki};
+use crate::judge::{Count, Rules, stones_in_seki};
 
 type Points<'py> = Bound<'py, PyFrozenSet>;
 
@@ -28,11 +28,7 @@ pub fn count<'py>(
             if let Some(point) = (stones & board.empty()).first() {
                 return Err(go_error(format!("{point} is empty: name a stone of each dead group")));
             }
-            Count::with_dead(
-                &board,
-                &rules,
-                stones.into_iter().map(|stone| board.group(stone)).collect(),
-            )
+            Count::with_dead(&board, &rules, board.groups(stones))
         }
     };
     let ([a, b], [c, d]) = (count.territory, count.living);
@@ -56,6 +52,5 @@ pub fn seki_stones<'py>(
 ) -> PyResult<Points<'py>> {
     let dead =
         dead.try_iter()?.map(|point| point?.extract::<Point>()).collect::<PyResult<Bitboard>>()?;
-    let count = Count::with_dead(&board.0, &Rules::DEFAULT, dead);
-    py_points(py, in_seki(&count) & (board.0.occupied() - dead))
+    py_points(py, stones_in_seki(&board.0, dead))
 }

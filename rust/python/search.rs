@@ -5,37 +5,28 @@ use std::time::Duration;
 
 use pyo3::Borrowed;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyList};
 
 use super::board::PyBoard;
 use super::cancellably;
 use super::errors::go_error;
 use crate::board::{Move, POINTS};
-use crate::judge::Rules;
 use crate::search::{Budget, Context, Features, Root, Searcher, Style};
-use crate::sim::{Game, stones_of};
+use crate::sim::stones_of;
 
 /// The move, the visits, the win rate, the margin, the ownership and the line.
 type Analysis = (usize, Vec<u32>, f32, f32, Vec<f32>, Vec<usize>);
 
-/// From a `Game`'s rules and history: each position, the move before it, and the passes in a row.
+/// From the position, the rules, the last two moves (newest first) and the earlier boards.
 impl<'a, 'py> FromPyObject<'a, 'py> for Root {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'a, 'py, PyAny>) -> PyResult<Root> {
-        let (rules, history): (Rules, Bound<'py, PyList>) = value.extract()?;
-        let entry = |index: usize| history.get_item(index)?.extract::<(PyBoard, Move, u8)>();
-        let last = history.len() - 1;
-        let ((board, newest, passes), (_, before, _)) =
-            (entry(last)?, entry(last.saturating_sub(1))?);
-        let mut earlier = Vec::with_capacity(last);
-        for item in history.iter().take(last) {
-            let board = item.cast::<PyTuple>()?.get_borrowed_item(0)?;
-            earlier.push(stones_of(&board.cast::<PyBoard>()?.borrow().0));
-        }
-        // Two passes in a game that goes on were resumed, and no longer count.
-        let game = Game { board: board.0, passes: passes % 2 };
-        Ok(Root { context: Context { game, recent: [newest, before] }, rules, earlier })
+        let (game, rules, (last, before), boards): (_, _, _, Bound<'py, PyList>) =
+            value.extract()?;
+        let stones = |board: Bound<'py, PyAny>| Ok(stones_of(&board.cast::<PyBoard>()?.borrow().0));
+        let earlier = boards.iter().map(stones).collect::<PyResult<_>>()?;
+        Ok(Root { context: Context { game, recent: [last, before] }, rules, earlier })
     }
 }
 

@@ -44,16 +44,22 @@ pub fn selfplay<'py>(
     parts.into_iter().map(|outcomes| columns(py, outcomes)).collect()
 }
 
-/// Moves, lengths, margins, areas and whether each game finished, as arrays that own the memory.
-pub fn columns(py: Python<'_>, outcomes: Outcomes) -> PyResult<Bound<'_, PyTuple>> {
-    let shape = [outcomes.areas.len(), 2, Bitboard::BYTES];
-    let areas = outcomes.areas.into_flattened().into_flattened().into_pyarray(py).reshape(shape)?;
+/// Moves, lengths, margins, areas, whether each game finished, and the dead stones if there are any,
+/// as arrays that own the memory.
+fn columns(py: Python<'_>, mut outcomes: Outcomes) -> PyResult<Bound<'_, PyTuple>> {
+    let games = outcomes.areas.len();
+    let areas = outcomes.areas.into_flattened().into_flattened().into_pyarray(py);
+    let dead = (!outcomes.dead.is_empty()).then(|| {
+        outcomes.dead.resize(games, Bitboard::EMPTY.to_bytes());
+        outcomes.dead.into_flattened().into_pyarray(py).reshape([games, Bitboard::BYTES])
+    });
     (
         outcomes.moves.into_pyarray(py),
         outcomes.lengths.into_pyarray(py),
         outcomes.margins.into_pyarray(py),
-        areas,
+        areas.reshape([games, 2, Bitboard::BYTES])?,
         outcomes.finished.into_pyarray(py),
+        dead.transpose()?,
     )
         .into_pyobject(py)
 }

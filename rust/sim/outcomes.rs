@@ -9,8 +9,10 @@ pub struct Outcomes {
     pub moves: Vec<u8>,
     pub lengths: Vec<i32>,
     pub margins: Vec<f32>,
-    /// Black's and White's living stones and territory. Any other stone is dead.
+    /// Black's and White's living stones and territory.
     pub areas: Vec<[[u8; Bitboard::BYTES]; 2]>,
+    /// The dead stones, up to the last game that has any. Most runs have none.
+    pub dead: Vec<[u8; Bitboard::BYTES]>,
     /// False for a game that the move cap stopped.
     pub finished: Vec<bool>,
 }
@@ -23,10 +25,12 @@ impl Outcomes {
             lengths: Vec::with_capacity(games),
             margins: Vec::with_capacity(games),
             areas: Vec::with_capacity(games),
+            dead: Vec::new(),
             finished: Vec::with_capacity(games),
         }
     }
 
+    /// Adds a game without dead stones.
     #[inline]
     pub fn push(&mut self, moves: &[u8], margin: f32, areas: [Bitboard; 2], finished: bool) {
         self.moves.extend_from_slice(moves);
@@ -39,6 +43,10 @@ impl Outcomes {
     /// Counts the game that `moves` led to, and adds it.
     pub fn push_counted(&mut self, moves: &[u8], end: &Game, rules: &Rules) {
         let count = Count::new(&end.board, rules);
+        if !count.dead.is_empty() {
+            self.dead.resize(self.lengths.len(), Bitboard::EMPTY.to_bytes());
+            self.dead.push(count.dead.to_bytes());
+        }
         self.push(moves, count.margin(&end.board, rules), count.areas(), end.is_over());
     }
 }

@@ -12,7 +12,6 @@ from dataclasses import asdict, dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING, TypedDict
 
-import go9
 from go9 import _atomic, _checks
 from go9._cli import options
 from go9._cli.output import progress
@@ -167,9 +166,12 @@ def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], 
 def _parts(
     total: int, match: _Match, summary: _Summary, advance: Callable[[int], None]
 ) -> "Iterator[Columns]":
-    selfplay, size, began = go9.selfplay, summary.threads, time.perf_counter()
+    from go9._search import Search
+    from go9._selfplay import selfplay
+
+    size, began = summary.threads, time.perf_counter()
     for player in (match["player"], match["opponent"]):
-        if type(player) is go9.Search and player._settings.evaluate is not None:
+        if type(player) is Search and player._settings.evaluate is not None:
             # A smaller part could not fill the network's batches.
             size = max(size, player._settings.batch_size)
     while (done := summary.totals.games) < total:

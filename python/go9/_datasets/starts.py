@@ -10,10 +10,9 @@ from go9._color import Color
 from go9._core import Board
 from go9._errors import GoError
 from go9._game import Game
-from go9._record import Record
-from go9._rules import PASS, Rules
+from go9._record import Record, stones_text
+from go9._rules import POINTS, Rules
 
-_STONES = bytes.maketrans(b"\x01\xff\x00", b"XO.")
 _NO_KO = -1
 
 
@@ -41,7 +40,7 @@ class StartRow(NamedTuple):
             rules.scoring,
             rules.remove_dead,
             rules.seki_territory,
-            board.to_numpy().tobytes().translate(_STONES).decode(),
+            stones_text(board),
             board.to_play.name[0],
             _NO_KO if board.ko is None else board.ko,
             board.prisoners(Color.BLACK),
@@ -64,7 +63,7 @@ class StartRow(NamedTuple):
         return Game._from_record(Record(rules, self._board(), turns, None, None, _info(self.info)))
 
     def _board(self) -> Board:
-        if len(self.start_stones) != PASS or self.start_stones.strip("XO."):
+        if len(self.start_stones) != POINTS or self.start_stones.strip("XO."):
             raise GoError("start_stones must be 81 of X, O and .")
         if self.start_to_play not in ("B", "W"):
             raise GoError("start_to_play must be B or W")

@@ -17,7 +17,7 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._parquet import IN_PARTS, Blobs, Coded, Field, Table
 from go9._record import ENDINGS
-from go9._rules import PASS
+from go9._rules import PASS, POINTS
 
 SCHEMA = {
     "number": Field("int64", "array"),
@@ -206,9 +206,9 @@ def _endings(column: Coded) -> NDArray[np.uint8]:
 
 def _bits(column: Blobs) -> NDArray[np.uint8]:
     points, lengths = column
-    if lengths.max() > PASS:
+    if lengths.max() > POINTS:
         raise GoError("a game has more dead stones than the board has points")
-    if points.max(initial=0) >= PASS:
+    if points.max(initial=0) >= POINTS:
         raise GoError("a dead stone is not on the board")
     bits = np.zeros((len(lengths), AREA_BYTES), np.uint8)
     rows = np.repeat(np.arange(len(lengths)), lengths)

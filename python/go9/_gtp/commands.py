@@ -11,7 +11,7 @@ from go9._gtp import handicap, streams, syntax
 from go9._gtp.clock import TimeSettings
 from go9._gtp.engine import Engine
 from go9._gtp.syntax import Command, Failure
-from go9._rules import PASS
+from go9._rules import PASS, POINTS
 from go9._sgf.handicap import declared
 
 _Handler = Callable[..., str | None]
@@ -117,7 +117,7 @@ def _place_handicap(engine: Engine, stones: int, allowed: range) -> str:
 
 def _require_empty(engine: Engine) -> None:
     board = engine.game.board
-    if any(board[point] for point in range(PASS)):
+    if any(board[point] for point in range(POINTS)):
         raise Failure("board not empty")
 
 
@@ -181,7 +181,7 @@ def final_status_list(engine: Engine, status: str) -> str:
         raise syntax.wrong(status, "alive, seki or dead")
     board, dead = engine.game.board, engine.game.score().dead
     seki = _core.seki_stones(board, list(dead))
-    alive = frozenset(point for point in range(PASS) if board[point]) - dead - seki
+    alive = frozenset(point for point in range(POINTS) if board[point]) - dead - seki
     groups = {board.group(point) for point in {"alive": alive, "seki": seki, "dead": dead}[status]}
     return "\n".join(map(syntax.vertices, sorted(map(sorted, groups))))
 

@@ -12,7 +12,7 @@ from go9._gtp import handicap
 from go9._gtp.clock import Clock, TimeSettings
 from go9._players import Player
 from go9._record import Record
-from go9._rules import MOST_KOMI, PASS, Rules
+from go9._rules import MOST_KOMI, POINTS, Rules
 from go9._search import Search
 
 
@@ -72,7 +72,7 @@ class Engine:
         """The player's legal move, or `None` if it resigns."""
         game, player = self.game._on_turn(color), self._player
         if type(player) is Search:
-            empty = sum(game._board[point] is None for point in range(PASS))
+            empty = sum(game._board[point] is None for point in range(POINTS))
             return player._move_or_resign(game, seconds=self.clocks[color].allowance(empty))
         if not callable(player):
             return self._random.choose(game._board)

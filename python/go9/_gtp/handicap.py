@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from go9._color import Color
 from go9._core import Board, parse_move
-from go9._rules import PASS
+from go9._rules import PASS, POINTS
 
 FIXED = range(2, 10)
 FREE = range(2, PASS)
@@ -27,5 +27,5 @@ def placement(stones: int) -> list[int]:
 
 def board(points: Collection[int]) -> Board:
     """Black stones on `points`, with White to play."""
-    rows = ("".join(".X"[p in points] for p in range(row, row + 9)) for row in range(0, PASS, 9))
+    rows = ("".join(".X"[p in points] for p in range(row, row + 9)) for row in range(0, POINTS, 9))
     return Board.from_diagram("\n".join(rows), to_play=Color.WHITE)

@@ -66,7 +66,9 @@ class Plan:
         """The same games give the same bytes, however the threads shared them out."""
         parts = games._parts
         if self.is_random and len(parts) > 1:
-            columns = [(p.moves, p.lengths, p.margins, p.areas, p.endings) for p in parts]
+            columns = [
+                (p.moves, p.lengths, p.margins, p.areas, p.endings, p.dead_stones()) for p in parts
+            ]
             arrays = [np.concatenate(column) for column in zip(*columns, strict=True)]
             parts = [Columns.from_core(self.starts, int(parts[0].numbers[0]), arrays)]
         parquet.write(file, parts, self.origin)

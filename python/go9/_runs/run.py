@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from go9 import _checks, _memory, _threads
+from go9 import _checks, _memory, _players, _threads
 from go9._errors import GoError
 from go9._players import Player
 from go9._rules import MAX_MOVES, Rules
@@ -13,7 +13,6 @@ from go9._runs import local
 from go9._runs.folder import Folder, recorded
 from go9._runs.lock import locked
 from go9._runs.plan import MOST_GAMES_A_SHARD, Plan, usual_shard_size
-from go9._selfplay import LAST_NUMBER, selfplay
 from go9._starts import Start, starting_games
 from go9._totals import Totals
 
@@ -44,12 +43,11 @@ def run(
     advance: Callable[[int], None] = lambda _: None,
 ) -> Outcome:
     """Checks every option before it touches the folder. `advance` is told of finished games."""
-    first = _checks.integer("first", first, 0, LAST_NUMBER)
-    games = _checks.integer("games", games, 0, LAST_NUMBER - first)
-    selfplay(0, player=player, opponent=opponent, seed=seed)
+    numbers = _checks.game_numbers(first, games)
+    _players.check_pair(player, opponent)
     cores = _checks.threads(threads)
     plan = Plan(
-        numbers=range(first, first + games),
+        numbers=numbers,
         shard_size=_checks.integer(
             "shard_size",
             usual_shard_size(player, opponent) if shard_size is None else shard_size,

@@ -5,12 +5,12 @@ from itertools import takewhile
 
 from go9._color import Color
 from go9._core import Board
-from go9._rules import PASS
+from go9._rules import PASS, POINTS
 from go9._sgf import values
 
 
 def _setup(start: Board) -> tuple[int, int]:
-    stones = [start[point] for point in range(PASS)]
+    stones = [start[point] for point in range(POINTS)]
     return stones.count(Color.BLACK), stones.count(Color.WHITE)
 
 
@@ -28,7 +28,7 @@ def declared(text: str, start: Board, turns: Sequence[tuple[Color, int]]) -> tup
         return min(black, 1), None
     if white:
         # The setup is a later position of a handicap game.
-        return min(stones, PASS), None
+        return min(stones, POINTS), None
     if black < stones:
         # Freely placed stones may be written as moves, with or without White's passes.
         opening = takewhile(lambda turn: turn[0] is Color.BLACK or turn[1] == PASS, turns)

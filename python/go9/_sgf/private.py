@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from go9._color import Color
 from go9._core import Board, move_name, parse_move
-from go9._record import ENDINGS, Record
+from go9._record import ENDINGS, Record, stones_text
 from go9._rules import PASS, Rules
 from go9._sgf.values import POINT_NAMES, number_text
 
@@ -32,11 +32,10 @@ def digest(text: str) -> str:
 
 
 def _game_digest(start: Board, turns: Sequence[tuple[Color, int]]) -> str:
-    stones = "".join({None: ".", Color.BLACK: "X", Color.WHITE: "O"}[start[p]] for p in range(PASS))
     moves = "".join(
         color.name[0] + POINT_NAMES[m] if m != PASS else color.name[0] for color, m in turns
     )
-    return digest(f"{stones}{start.to_play.name[0]}:{moves}")
+    return digest(f"{stones_text(start)}{start.to_play.name[0]}:{moves}")
 
 
 def write(record: Record, exact: dict[str, str]) -> str:

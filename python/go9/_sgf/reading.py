@@ -10,7 +10,7 @@ from go9._color import Color
 from go9._core import Board, move_name
 from go9._errors import NotationError, SgfError
 from go9._record import COUNTED, Record
-from go9._rules import DEFAULT_RULES, PASS, Rules
+from go9._rules import DEFAULT_RULES, PASS, POINTS, Rules
 from go9._sgf import handicap, info, limits, private, values
 from go9._sgf.scanning import Node
 from go9._sgf.splitting import MainLine
@@ -112,7 +112,7 @@ def _turns(nodes: list[Node], doubts: list[str]) -> Turns:
 
 def _start(nodes: list[Node], turns: Turns, doubts: list[str]) -> Board:
     """The position that the nodes up to the first move set up."""
-    symbols = ["."] * PASS
+    symbols = ["."] * POINTS
     for node in nodes:
         placed = {name: values.points(name, node[name]) for name in _SETUP if name in node}
         if both := placed.get("AB", set()) & placed.get("AW", set()):
@@ -132,7 +132,7 @@ def _start(nodes: list[Node], turns: Turns, doubts: list[str]) -> Board:
             doubts.append(f"{quote('PL', text)} names no colour: it is ignored")
         to_play = _PLAYERS.get(text.strip().upper(), to_play)
 
-    diagram = "\n".join("".join(symbols[row : row + 9]) for row in range(0, PASS, 9))
+    diagram = "\n".join("".join(symbols[row : row + 9]) for row in range(0, POINTS, 9))
     try:
         return Board.from_diagram(diagram, to_play=to_play)
     except NotationError as error:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from go9._errors import SgfError
 from go9._record import COUNTED
-from go9._rules import MOST_KOMI, PASS
+from go9._rules import MOST_KOMI, PASS, POINTS
 from go9._text import excerpt
 
 _LETTERS = "abcdefghi"
@@ -81,7 +81,7 @@ def komi(text: str, default: float) -> tuple[float, str | None]:
         value, doubt = round(value * 4) / 4, "is not a multiple of 0.25"
     elif 100 * value in _HUNDREDTHS and value % 0.5:
         doubt = f"may be in stones, which would be {number_text(2 * value)} points"
-    elif abs(value) > PASS or value in (55, 65, 75):
+    elif abs(value) > POINTS or value in (55, 65, 75):
         doubt = "may have lost its decimal point"
     return value, doubt and f"{quote('KM', text)} {doubt}"
 

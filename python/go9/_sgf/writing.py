@@ -6,7 +6,7 @@ from go9._checks import MOST_MOVES
 from go9._color import Color
 from go9._core import VERSION
 from go9._record import Record
-from go9._rules import PASS
+from go9._rules import POINTS
 from go9._sgf import handicap, info, limits, private, values
 from go9._sgf.syntax import grammar
 from go9._sgf.values import POINT_NAMES
@@ -23,7 +23,7 @@ def write(
         raise limits.too_many_moves()
     if sum(map(len, record.info.values())) > limits.GAME_BYTES:
         raise limits.game_too_large()
-    if 2 * len(record.turns) + len(record.info) + 4 * PASS > limits.TOKENS:
+    if 2 * len(record.turns) + len(record.info) + 4 * POINTS > limits.TOKENS:
         raise limits.too_many_tokens()
     if result is not None and "RE" not in record.info:
         record = record._replace(info={**record.info, "RE": result})
@@ -55,7 +55,7 @@ def _root(record: Record) -> list[bytes]:
     }
     pieces = [b"(;", *(_property(*item) for item in (standard | record.info).items())]
 
-    setup = _point_lists("A", lambda color: [p for p in range(PASS) if start[p] is color])
+    setup = _point_lists("A", lambda color: [p for p in range(POINTS) if start[p] is color])
     pieces += setup
     if setup or start.to_play is Color.WHITE or (turns and turns[0][0] is Color.WHITE):
         pieces.append(_property("PL", start.to_play.name[0]))

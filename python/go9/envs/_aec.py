@@ -13,8 +13,7 @@ from go9 import _pickles
 from go9._color import Color
 from go9._errors import GameOverError, GoError
 from go9._game import Game
-from go9._rules import MAX_MOVES, Rules
-from go9._scoring import Move
+from go9._rules import MAX_MOVES, Move, Rules
 from go9.envs import _rendering, _restoring, _spaces
 from go9.envs._episode import Episode
 

@@ -8,8 +8,8 @@ from go9 import _checks, _core, _pickles
 from go9._color import Color
 from go9._errors import GameOverError, IllegalMoveError
 from go9._game import Game
-from go9._rules import DEFAULT_RULES, Rules
-from go9._scoring import Move, Score
+from go9._rules import DEFAULT_RULES, Move, Rules
+from go9._scoring import Score
 from go9.envs import _spaces
 from go9.envs._spaces import Mask, Observation
 

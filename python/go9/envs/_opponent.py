@@ -13,7 +13,7 @@ from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._players import Player
-from go9._scoring import Move
+from go9._rules import Move
 from go9._search import Search
 
 

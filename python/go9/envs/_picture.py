@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from go9._color import Color
 from go9._core import Board
-from go9._rules import PASS
+from go9._rules import POINTS
 from go9._scoring import Score
 
 # A multiple of 16, which video encoders want.
@@ -29,7 +29,7 @@ def draw_picture(board: Board, last: int | None, score: Score | None) -> NDArray
         marks |= {point: color for color in Color for point in score.territory(color)}
         dead = score.dead
     picture = np.empty((9, _TILE, 9, _TILE, 3), np.uint8)
-    for point in range(PASS):
+    for point in range(POINTS):
         row, column = divmod(point, 9)
         edges = (row == 0, row == 8, column == 0, column == 8)
         picture[row, :, column] = _tile(

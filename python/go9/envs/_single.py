@@ -11,8 +11,7 @@ from go9._color import Color
 from go9._core import RandomPlayer
 from go9._game import Game
 from go9._players import Player
-from go9._rules import MAX_MOVES, Rules
-from go9._scoring import Move
+from go9._rules import MAX_MOVES, Move, Rules
 from go9.envs import _opponent, _rendering, _restoring, _spaces
 from go9.envs._episode import Episode
 from go9.envs._spaces import Mask, Observation

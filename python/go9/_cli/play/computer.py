@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import go9
 from go9._game import Game
 
 if TYPE_CHECKING:
@@ -23,7 +22,9 @@ class Computer:
 
     def advice(self, game: Game) -> "Analysis":
         """From a search of its own: advice is as good at every level, and changes no move."""
+        from go9._search import Search
+
         game = game.copy()
         if game.is_over:
             game.resume()
-        return go9.Search(simulations=_ADVICE_SIMULATIONS, seed=self._seed).analyze(game)
+        return Search(simulations=_ADVICE_SIMULATIONS, seed=self._seed).analyze(game)

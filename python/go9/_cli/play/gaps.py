@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from go9._color import Color
 from go9._core import Board
 from go9._errors import IllegalMoveError
-from go9._rules import DEFAULT_RULES, PASS
+from go9._rules import DEFAULT_RULES, POINTS
 from go9._scoring import Score
 
 # Two stones can fence off a point or two almost anywhere, so less than this is no sign of a gap.
@@ -19,11 +19,11 @@ def find_gap(board: Board, color: Color, dead: frozenset[int]) -> tuple[int, ...
 
     `dead` is the verdict on the board as it stands. Without a gap, the answer is empty.
     """
-    if sum(board[point] is color.opponent for point in range(PASS)) <= _STRAY:
+    if sum(board[point] is color.opponent for point in range(POINTS)) <= _STRAY:
         return ()
     score = Score(board, DEFAULT_RULES, dead)
     owned = score.territory(color) | score.territory(color.opponent)
-    neutral = {point for point in range(PASS) if board[point] is None} - owned
+    neutral = {point for point in range(POINTS) if board[point] is None} - owned
 
     def gain(filled: Board, stones: tuple[int, ...]) -> int:
         # A stone that can be captured at once closes nothing.

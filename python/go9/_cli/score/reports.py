@@ -8,17 +8,16 @@ from contextlib import nullcontext
 
 from go9._cli.output import complain, progress
 from go9._cli.score.inputs import Counted, Failed, Outcome
-from go9._color import Color
 from go9._core import move_name
 from go9._game import Game
+from go9._record import stones_text
 from go9._render import draw_board, draw_sum, is_fancy
-from go9._rules import PASS
+from go9._rules import POINTS
 from go9._scoring import points_text
 from go9._sgf import values
 from go9._text import excerpt, printable
 
 _WAYS = {"R": "by resignation", "T": "on time", "F": "by forfeit"}
-_SYMBOLS = {Color.BLACK: "X", Color.WHITE: "O", None: "."}
 
 
 def report_all(
@@ -59,8 +58,7 @@ def _json_line(fields: dict[str, object]) -> str:
 
 def _json(counted: Counted) -> str:
     file, _, game, score, _ = counted
-    board = game.board
-    symbols = "".join(_SYMBOLS[board[point]] for point in range(PASS))
+    symbols = stones_text(game.board)
     return _json_line(
         {
             "file": file,
@@ -70,7 +68,7 @@ def _json(counted: Counted) -> str:
             "white": score.white,
             "dead": [move_name(point) for point in sorted(score.dead)],
             "moves": len(game.moves),
-            "board": [symbols[row : row + 9] for row in range(0, PASS, 9)],
+            "board": [symbols[row : row + 9] for row in range(0, POINTS, 9)],
             "recorded": game.info.get("RE") or None,
         }
     )
