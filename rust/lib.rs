@@ -4,6 +4,8 @@
 //! [`search`], and the Python bindings behind the `python` feature.
 
 pub mod board;
+#[cfg(any(test, feature = "invariants"))]
+pub mod invariants;
 pub mod judge;
 #[cfg(feature = "python")]
 mod python;

@@ -16,49 +16,12 @@ pub fn point(name: &str) -> Point {
     name.parse::<Move>().unwrap().point().unwrap()
 }
 
-/// The rules as they are written, with no incremental state: the stones after a move, unless it is
-/// a suicide.
-fn plain_move(board: &Board, point: Point) -> Option<[Bitboard; 2]> {
-    let (us, mut stones) = (board.to_play(), board.stones);
-    stones[us] |= point.alone();
-    let breathes =
-        |group: Bitboard, all: [Bitboard; 2]| group.neighbors().meets(!(all[0] | all[1]));
-    stones[!us] = stones[!us].parts().filter(|&group| breathes(group, stones)).collect();
-    breathes(stones[us].connected_to(point.alone()), stones).then_some(stones)
-}
-
 #[test]
 fn moves_follow_the_plain_rules() {
-    let mut kos = 0;
-    let boards: Vec<Board> = positions(40, 300).collect();
+    let boards: Vec<Board> = positions(60, 300).collect();
+    assert!(boards.iter().filter(|board| board.ko.is_some()).count() > 50);
     for pair in boards.chunks(300).flat_map(|game| game.windows(2)) {
-        let (before, board) = (pair[0], pair[1]);
-        for point in Point::all() {
-            let expected = match plain_move(&board, point) {
-                _ if board.occupied().contains(point) => Err(Illegal::Occupied),
-                None => Err(Illegal::Suicide),
-                Some(stones) if stones == before.stones => Err(Illegal::Ko),
-                Some(stones) => Ok(stones),
-            };
-            let mut after = board;
-            assert_eq!(
-                after.play(point.into()).map(|_| after.stones),
-                expected,
-                "{point}\n{board:?}"
-            );
-            assert_eq!(board.legal_points().contains(point), expected.is_ok());
-            kos += usize::from(expected == Err(Illegal::Ko));
-        }
-    }
-    assert!(kos > 50);
-}
-
-#[test]
-fn incremental_state_equals_a_recount() {
-    for board in positions(200, 300) {
-        let fresh = Board::from_stones(board.stones, board.to_play).unwrap();
-        let fresh = board.ko.map_or(fresh, |ko| fresh.with_ko(ko).unwrap());
-        assert_eq!(fresh.with_prisoners(board.prisoners), board);
+        crate::invariants::position(&pair[0], &pair[1]);
     }
 }
 
