@@ -368,3 +368,21 @@ def test_a_dead_stone_in_its_own_colours_territory_comes_back(tmp_path):
     for found in (games, go9.Games.load(tmp_path / "games.parquet")):
         assert [game.score() for game in found] == expected
         assert found.margins.tolist() == [score.margin for score in expected]
+
+
+def test_a_footer_that_contradicts_itself_does_not_end_the_process(tmp_path):
+    # In the footer, these two bytes say that a column holds binary values. Zero means booleans.
+    script = r"""
+        import pathlib, re, go9
+        path, refused = pathlib.Path("a.parquet"), 0
+        go9.selfplay(3, seed=1).save(path)
+        data = path.read_bytes()
+        for found in re.finditer(b"\x15\x0c", data):
+            path.write_bytes(data[: found.end() - 1] + b"\0" + data[found.end() :])
+            try:
+                go9.Games.load(path)
+            except go9.GoError:
+                refused += 1
+        print(refused)
+    """
+    assert int(output_of(script, cwd=tmp_path)) >= 3

@@ -117,13 +117,21 @@ class Reader:
             self._check_columns()
             sizes = [max(g.total_byte_size, 0) + _BYTES_A_ROW * g.num_rows for g in self._groups]
             _memory.require("its games", sum(sizes), IN_PARTS)
+            file = self._open([])
             for column in range(self._footer.num_columns):
                 name = self._footer.schema.column(column).path
                 if name in self._schema and self._schema[name].form == "blobs":
-                    for index, group in enumerate(self._groups):
-                        if not _PLAIN.issuperset(group.column(column).encodings):
+                    for index in range(len(sizes)):
+                        if self._may_repeat(file, index, column, name):
                             sizes[index] += self._expansion(index, name, sizes[index])
             return sizes
+
+    def _may_repeat(self, file: Any, index: int, column: int, name: str) -> bool:
+        # Arrow ends the process when asked about a column whose metadata is damaged. Reading a row
+        # checks the same metadata, and raises.
+        if not next(file.iter_batches(1, [index], [name], use_threads=False), None):
+            return False
+        return not _PLAIN.issuperset(self._groups[index].column(column).encodings)
 
     def _check_columns(self) -> None:
         found = self._footer.schema.to_arrow_schema()

@@ -178,7 +178,7 @@ def edited(draw, value):
         byte = st.binary(min_size=1, max_size=1) | st.sampled_from([b"\x00", b"\x51", b"\xd1"])
         new = draw(st.sampled_from("BWX\ud800") if is_text else byte)
         return value[:at] + new * (how != 9) + value[at + (how != 8) :]
-    if isinstance(value, np.ndarray) and value.size and how < 10:
+    if isinstance(value, np.ndarray) and value.ndim and value.size and how < 10:
         if how > 6:
             return [value[1:], value.astype(float), value[::-1]][how - 7]
         array = value.copy()
