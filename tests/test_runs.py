@@ -3,9 +3,11 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from helpers import KO, complaint, contents, output_of, played, run_go9
@@ -284,3 +286,10 @@ def test_other_programs_read_the_folder(reader, source, run, tmp_path):
     run()
     table = pytest.importorskip(reader).read_parquet(str(tmp_path / source))
     assert table.shape[0] == 50
+
+
+def test_a_stored_run_opens_and_can_be_completed(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "stored" / "run-1", tmp_path / "run")
+    assert Games.load(folder).lengths.tolist() == [101, 107, 154]
+    selfplay_to(folder, 5, rules=Rules(komi=7))
+    assert Games.load(folder).lengths.tolist() == [101, 107, 154, 95, 124]
