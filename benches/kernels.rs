@@ -6,7 +6,7 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use go9::board::{Board, Color, Move};
 use go9::judge::{Count, Rules};
 use go9::search::{Budget, Context, Root, Searcher, Style};
-use go9::sim::{Batch, Game, Kernel, Outcomes, Run, Start, Watch};
+use go9::sim::{Batch, Game, Kernel, Outcomes, Run, Start, Watch, planes};
 
 const GAMES: u64 = 16_384;
 
@@ -35,10 +35,11 @@ fn random_games(c: &mut Criterion) {
 fn batch_steps(c: &mut Criterion) {
     let start = Start { game: Game::NEW, rules: Rules::DEFAULT, past: Vec::new() };
     let (mut batch, mut draw) = (Batch::new(1024, vec![start], 400, 1), 0);
+    let mut shown = vec![[0; 81]; 1024 * planes(1)];
     let mut step = || {
         draw += 1 << 20;
         let moves: Vec<_> = batch.random_moves(draw).map(Some).collect();
-        batch.check(&moves).unwrap().play(true, &mut Watch::never()).unwrap().1
+        batch.check(&moves).unwrap().play(&mut shown, true, &mut Watch::never()).unwrap().1
     };
     // The random player's Black wins 42.7% of its games.
     let margins: Vec<f32> = (0..2000).flat_map(|_| step()).map(|ending| ending.margin).collect();

@@ -431,3 +431,23 @@ def test_two_threads_on_one_batch_take_turns_or_get_a_clear_error():
     assert batch.game(-1).moves == moves
     for point, step in done:
         assert (step.observation == played(moves[: moves.index(point) + 1]).observe()[0]).all()
+
+
+@pytest.mark.parametrize(
+    "keep", [lambda a: a, lambda a: a[3:, 0], lambda a: a.view(bool).T, memoryview, np.from_dlpack]
+)
+def test_no_later_step_writes_under_any_view_of_an_observation(keep):
+    batch, kept = Batch(6, seed=1, max_moves=9), []
+    for number in range(60):
+        view = keep(batch.step(batch.random_moves()).observation)
+        if number % 7 < 2:
+            kept.append((view, np.array(view)))
+    assert all(np.array_equal(view, copy) for view, copy in kept)
+
+
+def test_an_observation_that_the_caller_changed_leaves_no_trace():
+    batch = Batch(3, seed=1, history=2)
+    for _ in range(6):
+        observation = batch.step(batch.random_moves()).observation
+        assert np.array_equal(observation[2], batch.game(2).observe(history=2)[0])
+        observation[:] = 7

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 # Lowest first. A module may import those on earlier lines, and its own submodules.
 PYTHON = """
     _color _errors _text
-    _atomic _core _memory _pickles _streams _threads
+    _atomic _buffers _core _memory _pickles _streams _threads
     _checks _parquet
     _rules
     _record _scoring

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from go9 import _checks, _core, _memory, _pickles
+from go9._buffers import Buffers
 from go9._errors import GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Move, Rules
@@ -74,6 +75,7 @@ class Batch:
             starts = [(g._position, g.rules, g._past(self._history)) for g in self._starts]
             threads = _memory.affordable(_checks.threads(self._threads), needed)
             self._core = _core.Batch(self._size, starts, self._max_moves, self._history, threads)
+        self._planes = Buffers(observed)
         self._ended: _core.Endings | list[_Ended] = []
 
     @property
@@ -111,11 +113,13 @@ class Batch:
 
     def _step(self, moves: object, chosen: NDArray[np.bool_] | None, *, restart: bool) -> Step:
         """Moves only in the `chosen` slots. Without `restart`, an ended game stays in its slot."""
-        return self._show(*self._core.step(self._one_for_each_slot(moves), chosen, restart))
+        checked, planes = self._one_for_each_slot(moves), self._planes.take()
+        return self._show(planes, *self._core.step(planes, checked, chosen, restart))
 
     def _restart(self, slots: Sequence[int]) -> Step:
         """Starts the next game in these slots, and shows all slots."""
-        return self._show(*self._core.restart(slots))
+        planes = self._planes.take()
+        return self._show(planes, *self._core.restart(planes, slots))
 
     def _random_moves(self, seed: int, draw: int) -> NDArray[np.int64]:
         return self._core.random_moves(seed, draw)
@@ -128,9 +132,11 @@ class Batch:
         for slot, game in enumerate(games):
             self._core.restore(slot, *game)
 
-    def _show(self, ended: _core.Endings, arrays: list[NDArray[Any]]) -> Step:
-        self._ended, arrays[2] = ended, arrays[2].view(np.bool_)
-        return Step._make(arrays)
+    def _show(
+        self, planes: NDArray[np.uint8], ended: _core.Endings, arrays: list[NDArray[Any]]
+    ) -> Step:
+        self._ended, arrays[1] = ended, arrays[1].view(np.bool_)
+        return Step(planes.reshape(self._size, -1, 9, 9), *arrays)
 
     def _one_for_each_slot(self, moves: object) -> NDArray[np.int64] | list[Move]:
         expected = f"moves must be {self._size:,} integers, one for each slot"

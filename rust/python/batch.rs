@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFrozenSet, PyTuple};
@@ -14,7 +14,9 @@ use super::interruptibly;
 use crate::board::{Move, SIZE};
 use crate::judge::Rules;
 use crate::random::Rng;
-use crate::sim::{Batch, Ending, Game, Observations, Refusal, Start, Stones, planes, stones_of};
+use crate::sim::{
+    Batch, Ending, Game, Observations, Refusal, Shown, Start, Stones, planes, stones_of,
+};
 
 /// The stones of the `history - 1` earlier positions. Before the start, the board is empty.
 fn past_stones(boards: &[PyBoard], history: usize) -> Vec<Stones> {
@@ -54,17 +56,19 @@ pub fn observe<'py>(
 }
 
 /// The planes, leads, legal moves as bytes, and sides to move.
-pub fn arrays(py: Python<'_>, observations: Observations) -> PyResult<[Bound<'_, PyAny>; 4]> {
-    let Observations { planes: all, leads, legal, to_play, history } = observations;
-    let games = leads.len();
+pub fn arrays(py: Python<'_>, mut observations: Observations) -> PyResult<[Bound<'_, PyAny>; 4]> {
+    let shape = [observations.leads.len(), planes(observations.history), SIZE, SIZE];
+    let all = std::mem::take(&mut observations.planes).into_flattened().into_pyarray(py);
+    let [leads, legal, to_play] = beside_planes(py, observations)?;
+    Ok([all.reshape(shape)?.into_any(), leads, legal, to_play])
+}
+
+fn beside_planes<P>(py: Python<'_>, all: Observations<P>) -> PyResult<[Bound<'_, PyAny>; 3]> {
+    let shape = [all.leads.len(), Move::COUNT];
     Ok([
-        all.into_flattened()
-            .into_pyarray(py)
-            .reshape([games, planes(history), SIZE, SIZE])?
-            .into_any(),
-        leads.into_pyarray(py).into_any(),
-        legal.into_flattened().into_pyarray(py).reshape([games, Move::COUNT])?.into_any(),
-        to_play.into_pyarray(py).into_any(),
+        all.leads.into_pyarray(py).into_any(),
+        all.legal.into_flattened().into_pyarray(py).reshape(shape)?.into_any(),
+        all.to_play.into_pyarray(py).into_any(),
     ])
 }
 
@@ -109,10 +113,12 @@ impl PyBatch {
         )))
     }
 
-    /// Plays a move in each `chosen` slot, or in all. Returns the endings and a step's arrays.
+    /// Plays a move in each `chosen` slot, or in all. Fills `planes`, and returns the endings and
+    /// a step's other arrays.
     fn step<'py>(
         &self,
         py: Python<'py>,
+        mut planes: PyReadwriteArray1<'py, u8>,
         moves: &Bound<'py, PyAny>,
         chosen: Option<PyReadonlyArray1<'py, bool>>,
         restart: bool,
@@ -126,7 +132,8 @@ impl PyBatch {
                 go_error(format!("slot {slot}: the game has ended and must be reset"))
             }
         })?;
-        let (observations, endings) = interruptibly(py, |watch| step.play(restart, watch))?;
+        let planes = planes.as_slice_mut()?.as_chunks_mut().0;
+        let (observations, endings) = interruptibly(py, |watch| step.play(planes, restart, watch))?;
         step_arrays(py, observations, endings)
     }
 
@@ -134,12 +141,13 @@ impl PyBatch {
     fn restart<'py>(
         &self,
         py: Python<'py>,
+        mut planes: PyReadwriteArray1<'py, u8>,
         slots: Vec<usize>,
     ) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
-        let batch = &mut *self.lock()?;
+        let (batch, planes) = (&mut *self.lock()?, planes.as_slice_mut()?.as_chunks_mut().0);
         let observations = py.detach(|| {
             slots.into_iter().for_each(|slot| batch.restart(slot));
-            batch.observe()
+            batch.observe(planes)
         });
         step_arrays(py, observations, Vec::new())
     }
@@ -222,11 +230,11 @@ fn read_moves(moves: &Bound<'_, PyAny>, chosen: Option<&[bool]>) -> PyResult<Vec
     Ok(read)
 }
 
-fn step_arrays(
-    py: Python<'_>,
-    observations: Observations,
+fn step_arrays<'py>(
+    py: Python<'py>,
+    observations: Shown,
     endings: Vec<Ending>,
-) -> PyResult<(PyEndings, Vec<Bound<'_, PyAny>>)> {
+) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
     let slots = observations.leads.len();
     let (mut rewards, mut margins) = (vec![0.0; slots], vec![0.0; slots]);
     let (mut terminated, mut truncated) = (vec![false; slots], vec![false; slots]);
@@ -234,7 +242,7 @@ fn step_arrays(
         (rewards[end.slot], margins[end.slot]) = (end.reward, end.margin);
         (terminated[end.slot], truncated[end.slot]) = (end.finished, !end.finished);
     }
-    let mut all = Vec::from(arrays(py, observations)?);
+    let mut all = Vec::from(beside_planes(py, observations)?);
     all.extend([rewards, margins].map(|column| column.into_pyarray(py).into_any()));
     all.extend([terminated, truncated].map(|column| column.into_pyarray(py).into_any()));
     Ok((PyEndings(endings), all))

@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use crate::sim::{Stopped, Watch};
 
 /// It reuses large arrays that NumPy has released. The system's allocator maps each one afresh,
-/// and the page faults then cost more than a step of a large batch.
+/// and the page faults then cost more than filling it.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -2,13 +2,16 @@
 
 use std::sync::Mutex;
 
-use super::observation::{Observations, Stones, stones_of};
+use super::observation::{Observations, Plane, Stones, stones_of};
 use super::{Game, Stopped, Watch, in_parallel};
 use crate::board::{Bitboard, Illegal, Move, mix};
 use crate::judge::{Count, Rules, is_settled};
 
 /// Stepping fewer slots than this takes less time than starting a thread for them.
 const FEWEST_SLOTS_A_THREAD: usize = 2048;
+
+/// The planes are the caller's, who can use their memory again in a later step.
+pub type Shown<'p> = Observations<&'p mut [Plane]>;
 
 /// Where games begin.
 pub struct Start {
@@ -150,17 +153,18 @@ impl Batch {
         Ok(Step { batch: self, moves, last_moves })
     }
 
-    pub fn observe(&mut self) -> Observations {
-        self.observe_after(|_, _, _| {})
+    pub fn observe<'p>(&mut self, planes: &'p mut [Plane]) -> Shown<'p> {
+        self.observe_after(planes, |_, _, _| {})
     }
 
     /// Changes each slot and observes it while it is in the cache, on threads where that pays.
-    fn observe_after(
+    fn observe_after<'p>(
         &mut self,
+        planes: &'p mut [Plane],
         change: impl Fn(usize, &mut Slot, &[Start]) + Sync,
-    ) -> Observations {
+    ) -> Shown<'p> {
         let (count, history) = (self.slots.len(), self.starts[0].past.len() + 1);
-        let mut observations = Observations::blank(count, history);
+        let mut observations = Observations::on(planes, count, history);
         let share = count.div_ceil((count / FEWEST_SLOTS_A_THREAD).clamp(1, self.threads));
         let mut rows = observations.rows();
         let shares: Vec<_> = self
@@ -194,14 +198,15 @@ pub struct Step<'a> {
 impl Step<'_> {
     /// Plays the moves, and with `restart` gives each ended game's slot the next one. The slow part,
     /// counting, comes first, so that an interrupt leaves the batch as it was.
-    pub fn play(
+    pub fn play<'p>(
         self,
+        planes: &'p mut [Plane],
         restart: bool,
         watch: &mut Watch,
-    ) -> Result<(Observations, Vec<Ending>), Stopped> {
+    ) -> Result<(Shown<'p>, Vec<Ending>), Stopped> {
         let endings = self.count(watch)?;
         let (slots, max_moves) = (self.batch.slots.len(), self.batch.max_moves);
-        let observations = self.batch.observe_after(|index, slot, starts| {
+        let observations = self.batch.observe_after(planes, |index, slot, starts| {
             if let Some(mv) = self.moves[index] {
                 slot.play_legal(mv);
                 if restart && (slot.game.is_over() || slot.moves.len() == max_moves) {

@@ -12,10 +12,10 @@ mod selfplay;
 mod tests;
 mod threads;
 
-pub use batch::{Batch, Ending, Refusal, Start};
+pub use batch::{Batch, Ending, Refusal, Shown, Start};
 pub use game::Game;
 pub use kernel::{Kernel, KernelError};
-pub use observation::{Observations, Rows, Stones, planes, stones_of};
+pub use observation::{Observations, Plane, Rows, Stones, planes, stones_of};
 pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
 pub use replay::replay;

@@ -19,8 +19,8 @@ pub fn stones_of(board: &Board) -> Stones {
 }
 
 /// Observations of several games, in arrays that NumPy can take over.
-pub struct Observations {
-    pub planes: Vec<Plane>,
+pub struct Observations<Planes = Vec<Plane>> {
+    pub planes: Planes,
     pub leads: Vec<f32>,
     pub legal: Vec<Mask>,
     pub to_play: Vec<i8>,
@@ -29,8 +29,15 @@ pub struct Observations {
 
 impl Observations {
     pub fn blank(games: usize, history: usize) -> Observations {
+        Observations::on(vec![[0; POINTS]; games * planes(history)], games, history)
+    }
+}
+
+impl<Planes: AsMut<[Plane]>> Observations<Planes> {
+    /// The `planes` may hold anything: writing a row replaces all of its own.
+    pub fn on(planes: Planes, games: usize, history: usize) -> Self {
         Observations {
-            planes: vec![[0; POINTS]; games * planes(history)],
+            planes,
             leads: vec![0.0; games],
             legal: vec![[0; Move::COUNT]; games],
             to_play: vec![0; games],
@@ -40,7 +47,7 @@ impl Observations {
 
     pub fn rows(&mut self) -> Rows<'_> {
         Rows {
-            planes: &mut self.planes,
+            planes: self.planes.as_mut(),
             leads: &mut self.leads,
             legal: &mut self.legal,
             to_play: &mut self.to_play,
@@ -48,7 +55,7 @@ impl Observations {
     }
 }
 
-/// Blank rows of [`Observations`].
+/// Unwritten rows of [`Observations`].
 pub struct Rows<'a> {
     planes: &'a mut [Plane],
     leads: &'a mut [f32],
@@ -81,13 +88,12 @@ impl<'a> Rows<'a> {
             stones[us].write_plane(own);
             stones[!us].write_plane(theirs);
         }
+        rest[0] = [0; POINTS];
         if let Some(point) = board.ko() {
             rest[0][point.index()] = 1;
         }
         rest[1] = [u8::from(us == Color::Black); POINTS];
-        if game.passes > 0 {
-            rest[2] = [1; POINTS];
-        }
+        rest[2] = [u8::from(game.passes > 0); POINTS];
         if !game.is_over() {
             let (points, pass) =
                 self.legal[row].split_first_chunk_mut().expect("a mask holds a plane");
