@@ -105,7 +105,7 @@ def calls(monkeypatch):
         results.add(games := selfplay(count, **options))
         return games
 
-    monkeypatch.setattr(go9, "selfplay", spy)
+    monkeypatch.setattr("go9._selfplay.selfplay", spy)
     return seen
 
 

@@ -355,7 +355,9 @@ def test_only_parquet_needs_the_extra(tmp_path):
         except ImportError as error:
             print(error, os.listdir())
     """
-    assert output_of(script, cwd=tmp_path).endswith("""(pip install "go9[data]") ['a.sgf']""")
+    assert output_of(script, cwd=tmp_path).endswith(
+        """(in its folder: pip install ".[data]") ['a.sgf']"""
+    )
 
 
 def test_a_dead_stone_in_its_own_colours_territory_comes_back(tmp_path):

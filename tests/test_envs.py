@@ -36,7 +36,7 @@ def test_a_missing_extra_says_how_to_install_it(package):
     """
     assert run_python("-c", script).stderr.splitlines()[-1] == (
         f'ModuleNotFoundError: go9.envs needs {package}: install go9 with the "rl" extra '
-        '(pip install "go9[rl]")'
+        '(in its folder: pip install ".[rl]")'
     )
 
 

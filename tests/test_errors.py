@@ -382,3 +382,23 @@ def test_games_joins_only_games(items):
 def test_a_bad_index(index, random_games):
     with raises(TypeError):
         random_games[index]
+
+
+@pytest.mark.parametrize("call", [go9.parse_move, go9.move_name, go9.Board().play, go9.Game().play])
+def test_a_bad_moves_error_has_nothing_but_its_message(call):
+    with pytest.raises(go9.NotationError) as caught:
+        call("z9")
+    assert not hasattr(caught.value, "__notes__")
+
+
+def test_a_numpy_bool_is_a_bool():
+    assert go9.Rules(remove_dead=np.False_).remove_dead is False
+    assert len(go9.selfplay(1, max_moves=1).samples(symmetries=np.True_)) == 8
+
+
+def test_a_players_own_memory_error_comes_through():
+    def player(game):
+        raise MemoryError("the device is full")
+
+    with pytest.raises(MemoryError, match="the device is full"):
+        go9.selfplay(2, player=player)

@@ -1,11 +1,12 @@
 """go9 among other processes and threads, and when it is interrupted."""
 
 import multiprocessing
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from helpers import output_of, run_python
+from helpers import output_of, run_go9, run_python
 
 WORK = """
 import go9
@@ -102,3 +103,12 @@ def test_no_object_outlives_its_use():
         print(-blocks(100) + blocks(500))
     """
     assert int(output_of(script)) < 250
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
+def test_a_terminated_command_leaves_no_draft(tmp_path):
+    player = "import os, signal\nstop = lambda game: os.kill(os.getpid(), signal.SIGTERM)"
+    (tmp_path / "mine.py").write_text(player)
+    process = run_go9("selfplay", "--player", "mine:stop", "--out", "a.sgf", cwd=tmp_path)
+    assert process.returncode == 128 + signal.SIGTERM
+    assert {path.name for path in tmp_path.iterdir()} <= {"mine.py", "__pycache__"}

@@ -275,7 +275,9 @@ def test_a_missing_extra_is_named(module, options, extra, tmp_path):
         from go9._cli import main
         print(main(["selfplay", "--out", "run", *{options}]), os.listdir())
     """
-    assert output_of(script, cwd=tmp_path).endswith(f'(pip install "go9[{extra}]")\n1 []')
+    assert output_of(script, cwd=tmp_path).endswith(
+        f'(in its folder: pip install ".[{extra}]")\n1 []'
+    )
 
 
 @pytest.mark.parametrize(

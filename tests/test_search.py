@@ -289,3 +289,24 @@ def test_as_an_environments_opponent_it_varies_by_episode_and_survives_a_copy():
     for _ in range(6):
         action, twin = Search(simulations=100, seed=0)(env.game), copy.deepcopy(env)
         assert (env.step(action)[0] == twin.step(action)[0]).all()
+
+
+@both_colors
+@pytest.mark.parametrize("points", ["C3 G7 C7 G3 E5", "C3 G7 C7 G3 E5 C5 G5 E3 E7"])
+def test_it_tries_to_live_against_a_high_handicap(color, points):
+    stones = np.zeros(81, np.int8)
+    stones[[parse_move(name) for name in points.split()]] = -color
+    for seed in range(3):
+        game = Game(start=Board(stones.reshape(9, 9), to_play=color))
+        assert Search(simulations=2000, seed=seed)(game) != PASS
+
+
+class Counting(Search):
+    calls = 0
+
+
+def test_a_copy_of_a_subclass_keeps_its_attributes():
+    search = Counting(seed=3)
+    search.calls = 7
+    for twin in (copy.deepcopy(search), pickle.loads(pickle.dumps(search))):
+        assert (type(twin), twin.seed, twin.calls) == (Counting, 3, 7)

@@ -103,3 +103,20 @@ def test_the_limit_on_a_file(path, monkeypatch):
     path.write_bytes(record("a") + b" " * 2**20)
     with pytest.raises(SgfError, match="limit of 1 MiB"):
         list(go9.read_sgf(path))
+
+
+@pytest.mark.parametrize(
+    "comment", ["good (see [1])", "hello (ann [3k]) hi", "(a [3k]) hi (b [2k]) yo", "[1]; [2]"]
+)
+def test_an_unescaped_bracket_before_a_parenthesis_loses_nothing(comment):
+    with pytest.warns(SgfWarning, match="no backslash"):
+        game = Game.from_sgf(f"(;SZ[9]C[{comment}]KM[0.5];B[ee]C[{comment}](;W[cc];B[dd])(;W[gg]))")
+    assert (len(game.moves), game.rules.komi, game.info["C"]) == (3, 0.5, comment)
+
+
+@pytest.mark.parametrize("comment", ["a &amp; b", "a \\] (b)"])
+def test_any_first_node_is_found_after_a_damaged_game(path, comment):
+    path.write_text(f"(;SZ[9];B[ee]x(;W[aa]))\n(;C[{comment}]SZ[9];B[cc])\n(;SZ[9];B[aa])(;SZ")
+    errors = []
+    assert [game.moves for game in go9.read_sgf(path, on_error=errors.append)] == [(20,), (0,)]
+    assert ["cut off" in str(error) for error in errors] == [False, True]

@@ -121,7 +121,7 @@ def test_a_backslash_that_may_hide_a_move_is_reported():
 
 
 def test_moves_after_the_end_are_reported():
-    assert doubtful(";B[ee]);W[cg]", "moves after").moves == (E5,)
+    assert doubtful(";B[ee]);W[cg]", "moves or settings after").moves == (E5,)
 
 
 def test_a_missing_semicolon_between_moves():

@@ -13,6 +13,7 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Move, Rules
 from go9._starts import Start, starting_games
+from go9._text import counted
 
 # Ctrl-C cannot stop a step while it writes its arrays, so these keep that well under a second.
 MOST_SLOTS = 2**20
@@ -186,7 +187,7 @@ class Batch:
         vars(self).update(vars(batch))
 
     def __repr__(self) -> str:
-        return f"<go9.Batch of {self._size:,} games>"
+        return f"<go9.Batch of {counted(self._size, 'game')}>"
 
 
 def check_observations(slots: int, bytes_a_slot: int) -> int:

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import sys
 from typing import SupportsIndex, TypeGuard, TypeVar
 
 from go9._color import Color
@@ -22,6 +23,13 @@ def instance(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
     return value
+
+
+def flag(name: str, value: object) -> bool:
+    # A NumPy bool cannot exist before NumPy is loaded.
+    if isinstance(value, getattr(sys.modules.get("numpy"), "bool_", ())):
+        return bool(value)
+    return instance(name, value, bool)
 
 
 def _is_integer(value: object) -> TypeGuard[SupportsIndex]:

@@ -47,3 +47,10 @@ class SgfWarning(UserWarning):
     """A record's value is ambiguous. The message says how go9 has read it."""
 
     __module__ = "go9"
+
+
+def missing_extra(need: str, extra: str, error: ModuleNotFoundError) -> ModuleNotFoundError:
+    # go9 is on no index, where its name could be a stranger's package.
+    how = f'in its folder: pip install ".[{extra}]"'
+    message = f'{need}: install go9 with the "{extra}" extra ({how})'
+    return ModuleNotFoundError(message, name=error.name)

@@ -11,6 +11,7 @@ from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._record import COUNTED, ENDINGS, Record
 from go9._rules import DEFAULT_RULES, PASS, Move, Rules
 from go9._scoring import Score
+from go9._text import counted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -290,7 +291,7 @@ class Game:
 
     def __repr__(self) -> str:
         state = self.result or f"{self.to_play.name.title()} to play"
-        return f"<go9.Game after {len(self._history) - 1} moves: {state}>"
+        return f"<go9.Game after {counted(len(self._history) - 1, 'move')}: {state}>"
 
     def _repr_svg_(self) -> str:
         return self._board._repr_svg_()

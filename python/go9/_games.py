@@ -15,6 +15,7 @@ from go9 import _atomic, _checks, _datasets, _memory, _origin, _pickles, _sample
 from go9._columns import BYTES_A_JOINED_GAME, Columns
 from go9._game import Game
 from go9._origin import Origin
+from go9._text import counted
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -139,7 +140,7 @@ class Games:
                 return Games._from(self._slice(range(len(self))[index]), self._origin)
         row = operator.index(index)
         if not -len(self) <= row < len(self):
-            raise IndexError(f"there are only {len(self):,} games")
+            raise IndexError(f"index {row:,} is out of range for {counted(len(self), 'game')}")
         row %= len(self)
         part = bisect_right(self._bounds, row) - 1
         return self._parts[part].game(row - self._bounds[part])
@@ -169,7 +170,7 @@ class Games:
             self._hold(map(Columns.from_plain, parts), origin)
 
     def __repr__(self) -> str:
-        return f"<go9.Games: {len(self):,} games>"
+        return f"<go9.Games: {counted(len(self), 'game')}>"
 
 
 def _joined(items: Iterable[object]) -> Iterator[Columns]:

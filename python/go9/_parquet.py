@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from go9 import _memory
-from go9._errors import GoError
+from go9._errors import GoError, missing_extra
 
 try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ModuleNotFoundError as error:
-    message = 'Parquet needs pyarrow: install go9 with the "data" extra (pip install "go9[data]")'
-    raise ModuleNotFoundError(message, name=error.name) from error
+    raise missing_extra("Parquet needs pyarrow", "data", error) from error
 
 IN_PARTS = "read it in parts, with pyarrow"
 

@@ -42,8 +42,8 @@ class Rules:
         object.__setattr__(self, "komi", float(komi) + 0.0)
         if _checks.instance("scoring", self.scoring, str) not in ("territory", "area"):
             raise GoError(f"scoring must be 'territory' or 'area', not {self.scoring[:24]!r}")
-        _checks.instance("remove_dead", self.remove_dead, bool)
-        _checks.instance("seki_territory", self.seki_territory, bool)
+        for name in ("remove_dead", "seki_territory"):
+            object.__setattr__(self, name, _checks.flag(name, getattr(self, name)))
 
     def __getstate__(self) -> tuple[object, ...]:
         return (1, self.komi, self.scoring, self.remove_dead, self.seki_territory)

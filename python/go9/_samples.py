@@ -12,6 +12,7 @@ from go9._columns import OUT_OF_TURN, Columns
 from go9._errors import GoError
 from go9._record import ENDINGS
 from go9._rules import PASS, POINTS
+from go9._text import counted
 
 # Where each symmetry takes each move, and where it takes each move from.
 _TO = np.array([[_core.transform_move(move, k) for move in range(PASS + 1)] for k in range(8)])
@@ -54,12 +55,12 @@ class Samples:
         return Samples(**{field.name: getattr(self, field.name)[index] for field in fields(self)})
 
     def __repr__(self) -> str:
-        return f"<go9.Samples: {len(self):,} positions>"
+        return f"<go9.Samples: {counted(len(self), 'position')}>"
 
 
 def samples(parts: Sequence[Columns], history: int, symmetries: bool) -> Samples:
     history = _checks.history(history)
-    forms = 8 if _checks.instance("symmetries", symmetries, bool) else 1
+    forms = 8 if _checks.flag("symmetries", symmetries) else 1
     count = forms * sum(len(part.moves) for part in parts)
     kinds: dict[str, tuple[Any, tuple[int, ...]]] = {
         "observation": (np.uint8, (2 * history + 3, 9, 9)),

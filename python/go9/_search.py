@@ -12,6 +12,7 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._network import Evaluate, Found, Network
 from go9._rules import PASS, POINTS
+from go9._text import counted
 
 MOST_SIMULATIONS = 100_000_000
 MOST_SECONDS = 86_400
@@ -96,7 +97,7 @@ class Search:
                 threads=_checks.threads(threads),
                 evaluate=evaluate,
                 history=_checks.history(history),
-                explore=None if explore is None else _checks.instance("explore", explore, bool),
+                explore=None if explore is None else _checks.flag("explore", explore),
                 batch_size=_checks.integer("batch_size", batch_size, 1, MOST_BATCH),
             )
         )
@@ -194,21 +195,26 @@ class Search:
         return None if is_hopeless and is_sure and found.move != PASS else found.move
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (1, *vars(self._settings).values())
+        # What a subclass has added.
+        added = {name: x for name, x in vars(self).items() if name not in ("_settings", "_core")}
+        return (1, added, *vars(self._settings).values())
 
     def __setstate__(self, state: object) -> None:
         kinds = (int, float | None, int, int, object, int, bool | None, int, float)
-        with _pickles.fields("Search", state, *kinds) as fields:
+        with _pickles.fields("Search", state, dict, *kinds) as (added, *fields):
+            _pickles.expect(all(type(name) is str for name in added), "attributes")
             options = dict(zip(_Settings.__annotations__, fields, strict=True))
             carelessness = options.pop("carelessness")
             _pickles.expect(0 <= carelessness <= 1, "carelessness")
-            self._use(replace(Search(**options)._settings, carelessness=carelessness))
+            settings = replace(Search(**options)._settings, carelessness=carelessness)
+        vars(self).update(added)
+        self._use(settings)
 
     def __repr__(self) -> str:
         settings = self._settings
         budget = [] if settings.seconds is None else [f"{settings.seconds:g} seconds"]
         if settings.simulations < MOST_SIMULATIONS or not budget:
-            budget.insert(0, f"{settings.simulations:,} simulations")
+            budget.insert(0, counted(settings.simulations, "simulation"))
         return f"<go9.Search: {' or '.join(budget)}>"
 
 

@@ -50,16 +50,19 @@ def selfplay(
     a_move = 1 + 2 * POLICY * is_searched
     needed = len(numbers) * (_BYTES_A_GAME + a_move * min(match.max_moves, USUAL_LENGTH))
     match = replace(match, threads=_memory.affordable(match.threads, needed))
-    with _memory.claim(f"{len(numbers):,} games", needed, _ADVICE):
-        return Games._of(_parts(match, numbers), match.seed, player, opponent)
-
-
-def _parts(match: Match, numbers: range) -> Iterator[Columns]:
+    what = f"{len(numbers):,} games"
     if any(map(callable, match.players.values())):
+        # Not a claim, so that a MemoryError of the user's own comes through.
+        _memory.require(what, needed, _ADVICE)
         with closing(match.games(numbers)) as played:
-            part = Columns.from_games(played, numbers.start)
-        yield part
-        return
+            parts = [Columns.from_games(played, numbers.start)]
+    else:
+        with _memory.claim(what, needed, _ADVICE):
+            parts = list(_random_parts(match, numbers))
+    return Games._of(parts, match.seed, player, opponent)
+
+
+def _random_parts(match: Match, numbers: range) -> Iterator[Columns]:
     starts = [(game._position, game.rules) for game in match.starts]
     # From some starts every game runs to the cap, so one call plays only what would fit even then.
     # Growing, a buffer holds three times its contents.

@@ -1,4 +1,4 @@
-"""Text from outside, as a message may show it."""
+"""Text as a message may show it."""
 
 
 def printable(text: str) -> str:
@@ -11,3 +11,8 @@ def printable(text: str) -> str:
 def excerpt(text: str) -> str:
     """The beginning of a text, printable."""
     return printable(text[:24]) + "..." * (len(text) > 24)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 game` or `2,000 games`."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

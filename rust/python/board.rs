@@ -1,4 +1,6 @@
 //! `go9.Board` and the names of moves.
+//!
+//! Moves are converted in the bodies: PyO3 would add a note with the name `r#move` to their errors.
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
@@ -46,27 +48,26 @@ impl PyBoard {
     }
 
     /// Plays a move for the side to move, and returns the points of the stones that it captured.
-    fn play<'py>(&mut self, py: Python<'py>, r#move: Move) -> PyResult<Bound<'py, PyTuple>> {
-        let captured = self.0.play(r#move).map_err(|rule| illegal_move("", r#move, rule))?;
-        PyTuple::new(py, captured.into_iter().map(Point::index))
+    fn play<'py>(&mut self, r#move: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        self.place(r#move.py(), r#move.extract()?)
     }
 
     /// The position after a move by `color` or the side to move, the move's number, and the
     /// captured points.
     fn _after<'py>(
         &self,
-        py: Python<'py>,
-        r#move: Move,
+        r#move: &Bound<'py, PyAny>,
         color: Option<Color>,
     ) -> PyResult<(Self, usize, Bound<'py, PyTuple>)> {
+        let mv: Move = r#move.extract()?;
         let mut after = Self(color.map_or(self.0, |color| self.0.with_to_play(color)));
-        let captured = after.play(py, r#move)?;
-        Ok((after, r#move.index(), captured))
+        let captured = after.place(r#move.py(), mv)?;
+        Ok((after, mv.index(), captured))
     }
 
     /// Whether the side to move may play this move.
-    fn is_legal(&self, r#move: Move) -> bool {
-        self.0.check(r#move).is_ok()
+    fn is_legal(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self.0.check(r#move.extract()?).is_ok())
     }
 
     /// The legal moves in ascending order, with `PASS` last.
@@ -199,6 +200,11 @@ impl PyBoard {
 }
 
 impl PyBoard {
+    fn place<'py>(&mut self, py: Python<'py>, mv: Move) -> PyResult<Bound<'py, PyTuple>> {
+        let captured = self.0.play(mv).map_err(|rule| illegal_move("", mv, rule))?;
+        PyTuple::new(py, captured.into_iter().map(Point::index))
+    }
+
     fn set_up(
         stones: [Bitboard; 2],
         to_play: Color,
@@ -270,18 +276,18 @@ fn read_stones(stones: &Bound<'_, PyAny>) -> PyResult<[Bitboard; 2]> {
 
 /// The number of a move: `"E5"` is 40 and `"pass"` is 81.
 #[pyfunction]
-pub fn parse_move(r#move: Move) -> usize {
-    r#move.index()
+pub fn parse_move(r#move: &Bound<'_, PyAny>) -> PyResult<usize> {
+    Ok(r#move.extract::<Move>()?.index())
 }
 
 /// The name of a move: 40 is `"E5"` and 81 is `"pass"`.
 #[pyfunction]
-pub fn move_name(r#move: Move) -> String {
-    r#move.to_string()
+pub fn move_name(r#move: &Bound<'_, PyAny>) -> PyResult<String> {
+    Ok(r#move.extract::<Move>()?.to_string())
 }
 
 /// Where `Board.transformed(k)` takes a move. A pass stays a pass.
 #[pyfunction]
-pub fn transform_move(r#move: Move, k: Symmetry) -> usize {
-    k.mv(r#move).index()
+pub fn transform_move(r#move: &Bound<'_, PyAny>, k: Symmetry) -> PyResult<usize> {
+    Ok(k.mv(r#move.extract()?).index())
 }

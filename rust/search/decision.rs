@@ -12,6 +12,11 @@ use crate::tactics::{after, is_sound};
 /// A game with more points in doubt than this is not near its end.
 const MOST_CONTESTED: u32 = 14;
 
+/// A player who has placed fewer stones than this, with more room than this in one piece, has not
+/// yet tried to live.
+const FIRST_STONES: u32 = 10;
+const OPEN_ROOM: u32 = 2 * POINTS as u32 / 3;
+
 /// A move at the root, with its means for the mover.
 #[derive(Clone, Copy)]
 pub struct Choice {
@@ -92,7 +97,8 @@ pub fn decide(
     let Some((_, best)) = stones().next() else { return Move::PASS };
     let (board, ends_the_game) = (&game.board, game.passes > 0);
     let (us, is_late) = (board.to_play(), ownership.is_near_the_end());
-    if !is_late && !ends_the_game {
+    // Against a high handicap the rollouts give the whole board away from the first move.
+    if !ends_the_game && (!is_late || (best.win_rate < 0.5 && has_only_begun(board))) {
         return best.mv;
     }
 
@@ -133,4 +139,10 @@ pub fn decide(
         None if would_lose_a_won_game => best.mv,
         None => Move::PASS,
     }
+}
+
+fn has_only_begun(board: &Board) -> bool {
+    let us = board.to_play();
+    board.stones(us).len().saturating_add(board.prisoners(!us)) < FIRST_STONES
+        && board.empty().parts().any(|room| room.len() > OPEN_ROOM)
 }

@@ -3,11 +3,12 @@
 import argparse
 import json
 import os
+import signal
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import asdict, dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING, TypedDict
@@ -158,9 +159,19 @@ def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], 
     write = _datasets.writer(args.out)
     if os.path.lexists(args.out):
         raise GoError(f"{args.out} exists: remove it, or name another file")
-    with _atomic.creating(args.out) as file:
+    with _unwinding_on_sigterm(), _atomic.creating(args.out) as file:
         write(file, parts, origin(summary.seed, match["player"], match["opponent"]))
     return summary
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """So that a job's time limit leaves no draft of the file behind."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _parts(

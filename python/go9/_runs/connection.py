@@ -7,15 +7,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
-from go9._errors import GoError
+from go9._errors import GoError, missing_extra
 
 try:
     import ray
 except ModuleNotFoundError as error:
-    message = (
-        'a cluster needs Ray: install go9 with the "cluster" extra (pip install "go9[cluster]")'
-    )
-    raise ModuleNotFoundError(message, name=error.name) from error
+    raise missing_extra("a cluster needs Ray", "cluster", error) from error
 
 LOOPBACK = "127.0.0.1"
 _SECONDS_TO_CONNECT = 10

@@ -42,7 +42,12 @@ class Folder:
             with _atomic.creating(os.path.join(self.path, folders.MANIFEST), _DRAFT) as file:
                 file.write(manifest.encode(here))
         elif differences := manifest.differences(there, here):
-            raise GoError(f"{self.path} holds a run with other settings: {'; '.join(differences)}")
+            error = GoError(
+                f"{self.path} holds a run with other settings: {'; '.join(differences)}"
+            )
+            if not folders.parquet_names(self.path):
+                error.add_note(f"it has no games yet: remove its {folders.MANIFEST} to start anew")
+            raise error
         for draft in _atomic.drafts(self.path, _DRAFT):
             os.remove(draft)
 

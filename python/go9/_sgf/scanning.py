@@ -23,7 +23,11 @@ _TEXT = rb"[^\\\]]*+(?:(?=\])|(?:\\.[^\\\]]*+){1,%d})" % limits.ESCAPES
 _TOKEN = re.compile(rb"\s*+(?:([;()])|(%b|)\[(%b)\]|%b)" % (NAME, _TEXT, SPACE), re.DOTALL)
 _UNFINISHED = re.compile(rb"\s*+(?:%b)?(?:\[|\Z)" % NAME)
 _AFTER_A_VALUE = rb"%b{0,4096}?(?:[;)\[]|\(\s*+;|[a-z]{0,64}+[A-Z][A-Za-z]{0,64}+\s*+\[|\Z)" % SPACE
-_REST_OF_A_VALUE = re.compile(rb"(?!%b)(%b)\]" % (_AFTER_A_VALUE, _TEXT), re.DOTALL)
+# Text that comes to a "]" which no property has opened. It may have brackets in pairs.
+_STRAY_END = rb"(?:[^\[\]]*+(?<![A-Z\]])\[[^\[\]\\]*+\]){0,16}+[^\[\]]*+\]"
+_REST_OF_A_VALUE = re.compile(
+    rb"(?:(?!%b)|(?=%b))(%b)\]" % (_AFTER_A_VALUE, _STRAY_END, _TEXT), re.DOTALL
+)
 _SWALLOWED = re.compile(rb"\\\][\s(;]*+(?:[BW]|A[BW]|KM|RU|HA|RE)\[[^\[\]]*+\Z")
 # As numbers, which `in` finds ten times as fast.
 _BRACKET, _BACKSLASH, _SEMICOLON = b"[\\;"

@@ -20,6 +20,11 @@ _ROOT = re.compile(
     rb"\(\s*+;\s*+(?=[A-Za-z])(?:(?:%b|)\[[^\]\\;]*+\]\s*+){0,64}?(?:GM|FF|SZ)\s*+\[[\d:]++\]"
     % NAME
 )
+# After a damaged game, a first node counts whatever its values hold. Still no two attempts overlap.
+_VALUE = rb"\[(?:[^\]\\(]++|\\[^(]?|\((?!\s*+;))*+\]\s*+"
+_LIKELY_ROOT = re.compile(rb"\(\s*+;\s*+(?:(?:%b|)%b){0,256}?SZ\s*+\[" % (NAME, _VALUE))
+_LEFT_OVER = re.compile(rb"%b|\](?:KM|RE|RU|HA|AB|AW)\[" % MOVE.pattern)
+_JUST_BEGUN = re.compile(rb"\(\s*+;\s*+[A-Z]{0,2}\s*+\Z")
 # Room for the largest game and for the first node of the next.
 _WINDOW = limits.GAME_BYTES + 2**16
 
@@ -80,8 +85,13 @@ def _games(text: bytes, doubts: list[str]) -> Iterator[MainLine | SgfError]:
             nodes = scan.main_line()
         except SgfError as error:
             yield error
-            return
+            start = _LIKELY_ROOT.search(text, max(scan.position, start.end()))
+            continue
         start = _START.search(text, scan.position)
-        if MOVE.search(text, scan.position, start.start() if start else len(text)):
-            scan.doubts.append('there are moves after the ")" that ends the game: they are ignored')
+        if _LEFT_OVER.search(text, scan.position, start.start() if start else len(text)):
+            scan.doubts.append(
+                'there are moves or settings after the ")" that ends the game: they are ignored'
+            )
         yield MainLine(nodes, doubts + scan.doubts)
+        if not start and _JUST_BEGUN.search(text, scan.position):
+            yield SgfError("the game is cut off before its first property")

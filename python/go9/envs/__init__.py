@@ -7,10 +7,9 @@ try:
 except ModuleNotFoundError as _error:
     if _error.name not in ("gymnasium", "pettingzoo"):
         raise
-    raise ModuleNotFoundError(
-        f'go9.envs needs {_error.name}: install go9 with the "rl" extra (pip install "go9[rl]")',
-        name=_error.name,
-    ) from None
+    from go9._errors import missing_extra
+
+    raise missing_extra(f"go9.envs needs {_error.name}", "rl", _error) from None
 
 from go9.envs._single import Go9Env
 from go9.envs._vector import Go9VectorEnv
