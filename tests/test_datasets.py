@@ -360,6 +360,7 @@ def test_only_parquet_needs_the_extra(tmp_path):
     )
 
 
+@needs_pyarrow
 def test_a_dead_stone_in_its_own_colours_territory_comes_back(tmp_path):
     settled = played("C3 pass G7 pass pass")
     settled.settle(["G7"])
@@ -372,6 +373,7 @@ def test_a_dead_stone_in_its_own_colours_territory_comes_back(tmp_path):
         assert found.margins.tolist() == [score.margin for score in expected]
 
 
+@needs_pyarrow
 def test_a_footer_that_contradicts_itself_does_not_end_the_process(tmp_path):
     # In the footer, these two bytes say that a column holds binary values. Zero means booleans.
     script = r"""
