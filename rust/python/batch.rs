@@ -174,7 +174,7 @@ impl PyBatch {
     ) -> PyResult<Vec<(usize, Bound<'py, PyBytes>)>> {
         Ok(self.lock()?.slots()[first..end]
             .iter()
-            .map(|slot| (slot.start, PyBytes::new(py, &slot.moves)))
+            .map(|slot| (slot.start, PyBytes::new(py, &slot.moves.bytes().collect::<Vec<_>>())))
             .collect())
     }
 

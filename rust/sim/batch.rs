@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use super::move_log::MoveLog;
 use super::observation::{Observations, Plane, Stones, stones_of};
 use super::{Game, Stopped, Watch, in_parallel};
 use crate::board::{Bitboard, Illegal, Move, mix};
@@ -25,7 +26,7 @@ pub struct Start {
 pub struct Slot {
     /// Which start the game took.
     pub start: usize,
-    pub moves: Vec<u8>,
+    pub moves: MoveLog,
     game: Game,
     past: Box<[Stones]>,
 }
@@ -34,7 +35,7 @@ impl Slot {
     fn new(starts: &[Start], start: usize) -> Slot {
         Slot {
             start,
-            moves: Vec::new(),
+            moves: MoveLog::default(),
             game: starts[start].game,
             past: starts[start].past.as_slice().into(),
         }
@@ -233,7 +234,7 @@ impl Step<'_> {
             let margin = count.margin(&game.board, rules);
             let reward =
                 if margin == 0.0 { 0.0 } else { margin.signum() * f32::from(mover.sign()) };
-            let moves = [moves.as_slice(), &[mv.byte()]].concat();
+            let moves = moves.bytes().chain([mv.byte()]).collect();
             Ok(Ending {
                 slot: index,
                 start,

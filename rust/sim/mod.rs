@@ -3,6 +3,7 @@
 mod batch;
 mod game;
 mod kernel;
+mod move_log;
 mod observation;
 mod outcomes;
 mod random_player;
