@@ -18,7 +18,7 @@ pub fn point(name: &str) -> Point {
 
 #[test]
 fn moves_follow_the_plain_rules() {
-    let boards: Vec<Board> = positions(60, 300).collect();
+    let boards: Vec<Board> = positions(200, 300).collect();
     assert!(boards.iter().filter(|board| board.ko.is_some()).count() > 50);
     for pair in boards.chunks(300).flat_map(|game| game.windows(2)) {
         crate::invariants::position(&pair[0], &pair[1]);
