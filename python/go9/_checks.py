@@ -82,6 +82,11 @@ def max_moves(value: object) -> int:
     return integer("max_moves", value, 1, MOST_MOVES)
 
 
+def start_moves(count: int) -> None:
+    if count > MOST_MOVES:
+        raise GoError(f"a start has more than the limit of {MOST_MOVES:,} moves")
+
+
 def history(value: object) -> int:
     return integer("history", value, 1, MOST_HISTORY)
 

@@ -12,7 +12,7 @@ _Move: TypeAlias = SupportsIndex | str
 _Position: TypeAlias = tuple[Board, bool]
 # With the positions before it, newest first.
 _Start: TypeAlias = tuple[_Position, Rules, Sequence[Board]]
-# A game's rules and history.
+# A position, its rules, the last two moves (newest first), and the earlier boards.
 _Root: TypeAlias = tuple[_Position, Rules, tuple[int, int], list[Board]]
 _Points: TypeAlias = frozenset[int]
 

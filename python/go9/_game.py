@@ -1,6 +1,7 @@
 """The flow of a game: turns, passes, resignation, undo and the end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from go9 import _checks, _pickles
@@ -153,6 +154,15 @@ class Game:
     def turns(self) -> tuple[tuple[Color, int], ...]:
         """The moves so far, each with its colour."""
         return tuple([(board.to_play.opponent, move) for board, move, _ in self._history[1:]])
+
+    def _latest_turns(self) -> Iterator[tuple[Color, int]]:
+        """`turns` from the end, without the time that it takes to list a long game."""
+        for board, move, _ in islice(reversed(self._history), len(self._history) - 1):
+            yield board.to_play.opponent, move
+
+    @property
+    def _last_move(self) -> int | None:
+        return next((move for _, move in self._latest_turns()), None)
 
     @property
     def rules(self) -> Rules:

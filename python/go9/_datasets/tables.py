@@ -157,8 +157,7 @@ def _starts(table: Table) -> list[Game]:
             pairs = kinds * len(values) + codes
             _, examples, kinds = np.unique(pairs, return_index=True, return_inverse=True)
     rows = [StartRow(*(values[codes[row]] for values, codes in columns)) for row in examples]
-    if max(len(row.start_moves) for row in rows) > _checks.MOST_MOVES:
-        raise GoError(f"a start has more than the limit of {_checks.MOST_MOVES:,} moves")
+    _checks.start_moves(max(len(row.start_moves) for row in rows))
     # The file holds a value once, however many starts have it.
     needed = sum(
         _BYTES_A_START

@@ -154,7 +154,7 @@ def _ask(choose: Callable[[Color], int | None], color: Color) -> str:
 
 @_command
 def undo(engine: Engine) -> None:
-    if engine.last_move is None:
+    if engine.game._last_move is None:
         raise Failure("cannot undo")
     engine.game.undo()
 
@@ -208,4 +208,4 @@ def loadsgf(engine: Engine, filename: str, move_number: str | None = None) -> No
 
 @_command
 def showboard(engine: Engine) -> str:
-    return "\n" + _render.draw_board(engine.game.board, fancy=False, last=engine.last_move)
+    return "\n" + _render.draw_board(engine.game.board, fancy=False, last=engine.game._last_move)

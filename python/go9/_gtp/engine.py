@@ -57,12 +57,6 @@ class Engine:
         self._handicap = handicap
         self.set_komi(komi)
 
-    @property
-    def last_move(self) -> int | None:
-        """Unlike `game.moves`, this is as quick in a long game."""
-        history = self.game._history
-        return history[-1][1] if len(history) > 1 else None
-
     def play(self, color: Color, move: int) -> None:
         self.game.play(move, color=color)
         if self.game.is_over:

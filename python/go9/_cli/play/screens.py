@@ -1,6 +1,6 @@
 """What the terminal shows of a game."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from go9 import _render
@@ -82,7 +82,7 @@ class Screens:
         marks: Mapping[str, Iterable[int]] | None = None,
     ) -> None:
         board, fancy = self._game.board, self._console.fancy
-        last = next((move for _, move in latest_turns(self._game)), None)
+        last = self._game._last_move
         print()
         print(
             _render.draw_board(
@@ -128,13 +128,6 @@ class Screens:
             how = "Both players passed" if game.moves[-2:] == (PASS, PASS) else "The game is over"
             how += f": {outcome}" if computer and winner else ""
         return [f"{how}.", "You can undo, save or quit."]
-
-
-def latest_turns(game: Game) -> Iterator[tuple[Color, int]]:
-    """`game.turns` from the end, without the time that it takes to list a long game."""
-    for index in range(len(game._history) - 1, 0, -1):
-        board, move, _ = game._history[index]
-        yield board.to_play.opponent, move
 
 
 def name(color: Color) -> str:

@@ -9,7 +9,7 @@ from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console, is_no, is_yes
 from go9._cli.play.gaps import find_gap
 from go9._cli.play.saving import Saver, rescue
-from go9._cli.play.screens import Screens, latest_turns, name
+from go9._cli.play.screens import Screens, name
 from go9._cli.play.seats import Seats
 from go9._core import move_name
 from go9._errors import GoError, SgfError
@@ -150,7 +150,7 @@ class Session:
     def _undo(self) -> None:
         """Goes back to a person's last decision, since the computer would only repeat its own."""
         game, computer = self._game, self._seats.computer
-        has_moved = any(color is not computer for color, _ in latest_turns(game))
+        has_moved = any(color is not computer for color, _ in game._latest_turns())
         undone = []
         if game._ending not in (None, COUNTED):
             undone.append(f"the result {game.result}")
@@ -159,7 +159,7 @@ class Session:
             raise GoError(f"There is no move {'of yours ' * bool(game.moves)}to undo.")
         more = has_moved and (not undone or game.to_play is computer)
         while more:
-            color, move = next(latest_turns(game))
+            color, move = next(game._latest_turns())
             undone.append(f"{name(color)}'s {move_name(move)}")
             game.undo()
             more = color is computer
