@@ -7,6 +7,7 @@ pub mod board;
 #[cfg(any(test, feature = "invariants"))]
 pub mod invariants;
 pub mod judge;
+pub mod math;
 #[cfg(feature = "python")]
 mod python;
 pub mod random;

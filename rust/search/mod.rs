@@ -4,7 +4,6 @@ mod decision;
 mod estimate;
 mod features;
 mod guided;
-mod math;
 mod priors;
 mod root;
 mod searcher;

@@ -6,8 +6,8 @@
 use std::sync::LazyLock;
 
 use super::Features;
-use super::math::exp;
 use crate::board::{Bitboard, POINTS, Point, SIZE};
+use crate::math::exp;
 
 const REACH: usize = 3;
 const WINDOW: usize = 2 * REACH + 1;

@@ -2,6 +2,7 @@
 
 use super::tree::Tree;
 use crate::board::Move;
+use crate::math::ln;
 use crate::random::Rng;
 
 /// The moves that a small budget considers. A large one takes a move for every eight simulations.
@@ -22,10 +23,10 @@ impl Halving {
         let mut noise = || {
             let uniform = (rng.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32;
             // Without exploration, it only breaks ties.
-            if explore { -(-uniform.ln()).ln() } else { 1e-5 * uniform }
+            if explore { -ln(-ln(uniform)) } else { 1e-5 * uniform }
         };
         let mut moves: Vec<(Move, f32)> =
-            tree.root_priors().map(|(mv, prior)| (mv, prior.ln() + noise())).collect();
+            tree.root_priors().map(|(mv, prior)| (mv, ln(prior) + noise())).collect();
         let count = CONSIDERED
             .max(simulations as usize / 8)
             .min(simulations.max(1) as usize)

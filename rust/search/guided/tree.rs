@@ -3,9 +3,9 @@
 use super::Found;
 use crate::board::{Bitboard, Board, Move, POINTS};
 use crate::judge::{Count, Rules};
+use crate::math::exp;
 use crate::search::Root;
 use crate::search::estimate::outcome;
-use crate::search::math::exp;
 use crate::sim::{Game, Rows, Stones, stones_of};
 
 // The best Q-value of a node adds (VISIT_OFFSET + its most visits) * SCALE to a logit, and the
