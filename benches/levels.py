@@ -6,7 +6,7 @@ from gtp_engine import Engine, find_gnugo
 from match import interval
 
 import go9
-from go9._levels import computer
+from go9._players.levels import computer
 
 
 def ladder(games: int, fraction: float) -> None:

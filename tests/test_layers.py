@@ -10,21 +10,17 @@ ROOT = Path(__file__).parents[1]
 
 # Lowest first. A module may import those on earlier lines, and its own submodules.
 PYTHON = """
-    _color _errors _text
-    _atomic _buffers _core _memory _pickles _streams _threads
-    _checks _parquet
+    _color _errors
+    _core _system
+    _checks
     _rules
-    _record _scoring
-    _render _sgf
+    _record _score
+    _draw _sgf
     _game
-    _columns _files _network _players
-    _samples _search
-    _gtp _levels _matches _origin
-    _datasets gtp
-    _games
-    _starts _totals
-    _batch _selfplay
-    _runs envs
+    _players
+    _data
+    _selfplay
+    _runs envs gtp
     __init__ _cli
     __main__
 """

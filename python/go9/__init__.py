@@ -16,7 +16,7 @@ from go9._errors import (
 )
 from go9._game import Game
 from go9._rules import MAX_MOVES, PASS, Rules
-from go9._scoring import Score
+from go9._score import Score
 
 __version__ = _VERSION
 __all__ = [
@@ -49,26 +49,26 @@ __all__ = [
 
 # These need NumPy or sgfmill, so they load on first use and `import go9` stays quick.
 _LAZY = {
-    "Analysis": "_search",
-    "Search": "_search",
-    "Batch": "_batch",
-    "Step": "_batch",
-    "Games": "_games",
-    "Samples": "_samples",
-    "read_sgf": "_files",
+    "Analysis": "_players.search",
+    "Search": "_players.search",
+    "Batch": "_selfplay.batch",
+    "Step": "_selfplay.batch",
+    "Games": "_data.games",
+    "Samples": "_data.samples",
+    "read_sgf": "_data.sgf_files",
     "selfplay": "_selfplay",
     "selfplay_to": "_runs",
 }
 
 if _typing.TYPE_CHECKING:
     from go9 import gtp as gtp
-    from go9._batch import Batch, Step
-    from go9._files import read_sgf
-    from go9._games import Games
+    from go9._data.games import Games
+    from go9._data.samples import Samples
+    from go9._data.sgf_files import read_sgf
+    from go9._players.search import Analysis, Search
     from go9._runs import selfplay_to
-    from go9._samples import Samples
-    from go9._search import Analysis, Search
     from go9._selfplay import selfplay
+    from go9._selfplay.batch import Batch, Step
 else:
 
     def __getattr__(name: str) -> object:

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from go9 import _checks, _pickles
+from go9 import _checks
 from go9._checks import LONGEST_GAME
 from go9._color import Color
 from go9._core import Board, observe
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._record import COUNTED, ENDINGS, Record
 from go9._rules import DEFAULT_RULES, PASS, Move, Rules
-from go9._scoring import Score
-from go9._text import counted
+from go9._score import Score
+from go9._system import pickles
+from go9._system.text import counted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -284,9 +285,9 @@ class Game:
 
     def __setstate__(self, state: object) -> None:
         kinds = (Rules, Board, str, bytes, str | None, bytes | None, dict)
-        with _pickles.fields("Game", state, *kinds) as fields:
+        with pickles.fields("Game", state, *kinds) as fields:
             rules, start, colors, moves, ending, dead, info = fields
-            _pickles.expect(len(colors) == len(moves) and not colors.strip("BW"), "colours")
+            pickles.expect(len(colors) == len(moves) and not colors.strip("BW"), "colours")
             if len(moves) > LONGEST_GAME:
                 raise _checks.too_long()
             players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]

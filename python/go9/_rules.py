@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Final, Literal, SupportsIndex
 
-from go9 import _checks, _pickles
+from go9 import _checks
 from go9._errors import GoError
+from go9._system import pickles
 
 Move = SupportsIndex | str
 
@@ -49,7 +50,7 @@ class Rules:
         return (1, self.komi, self.scoring, self.remove_dead, self.seki_territory)
 
     def __setstate__(self, state: object) -> None:
-        with _pickles.fields("Rules", state, float, str, bool, bool) as fields:
+        with pickles.fields("Rules", state, float, str, bool, bool) as fields:
             komi, scoring, remove_dead, seki = fields
             rules = Rules(komi=komi, scoring=scoring, remove_dead=remove_dead, seki_territory=seki)
         vars(self).update(vars(rules))

@@ -7,10 +7,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
 
-from go9 import _core, _streams
+from go9 import _core
 from go9._cli import options
 from go9._cli.output import complain, describe
 from go9._errors import GoError
+from go9._system import streams as _streams
 
 _COMMANDS = ("play", "score", "selfplay", "gtp")
 

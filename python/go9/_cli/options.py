@@ -11,7 +11,7 @@ import sys
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
-from go9._players import Player
+from go9._players.protocol import Player
 from go9._rules import DEFAULT_RULES, Rules
 
 
@@ -72,7 +72,7 @@ def player(name: str, args: argparse.Namespace) -> Player:
     """`random`, `search`, or a user's `module:name`, whose failures become one line."""
     if name == "random":
         return "random"
-    from go9._search import Search
+    from go9._players.search import Search
 
     if name == "search":
         seconds = getattr(args, "seconds", None)

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from go9._streams import remark
-from go9._text import printable
+from go9._system.streams import remark
+from go9._system.text import printable
 
 
 def describe(error: BaseException) -> str:

@@ -13,16 +13,17 @@ from dataclasses import asdict, dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING, TypedDict
 
-from go9 import _atomic, _checks
+from go9 import _checks
 from go9._cli import options
 from go9._cli.output import progress
+from go9._data.totals import Totals
 from go9._errors import GoError
-from go9._players import Player
+from go9._players.protocol import Player
 from go9._rules import Rules
-from go9._totals import Totals
+from go9._system import atomic
 
 if TYPE_CHECKING:
-    from go9._columns import Columns
+    from go9._data.columns import Columns
 
 # Games are played in parts and then dropped. A part grows until it takes this long or has this
 # many games for each thread, which bounds the memory.
@@ -148,18 +149,18 @@ def _to_folder(args: argparse.Namespace, match: _Match, advance: Callable[[int],
 
 
 def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> _Summary:
-    from go9 import _datasets
-    from go9._origin import origin
+    from go9._data import formats
+    from go9._data.origin import origin
 
     summary = _Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
     parts = _parts(args.games, match, summary, advance)
     if args.out is None:
         deque(parts, maxlen=0)
         return summary
-    write = _datasets.writer(args.out)
+    write = formats.writer(args.out)
     if os.path.lexists(args.out):
         raise GoError(f"{args.out} exists: remove it, or name another file")
-    with _unwinding_on_sigterm(), _atomic.creating(args.out) as file:
+    with _unwinding_on_sigterm(), atomic.creating(args.out) as file:
         write(file, parts, origin(summary.seed, match["player"], match["opponent"]))
     return summary
 
@@ -177,7 +178,7 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 def _parts(
     total: int, match: _Match, summary: _Summary, advance: Callable[[int], None]
 ) -> "Iterator[Columns]":
-    from go9._search import Search
+    from go9._players.search import Search
     from go9._selfplay import selfplay
 
     size, began = summary.threads, time.perf_counter()

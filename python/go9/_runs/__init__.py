@@ -3,9 +3,9 @@
 import os
 from dataclasses import asdict
 
-from go9._players import Player
+from go9._players.protocol import Player
 from go9._rules import MAX_MOVES, Rules
-from go9._starts import Start
+from go9._selfplay.starts import Start
 
 
 def selfplay_to(

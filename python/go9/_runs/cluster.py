@@ -9,12 +9,12 @@ from typing import Any
 
 import ray
 
-from go9._datasets.parquet import FORMAT
+from go9._data.origin import STREAM
+from go9._data.parquet import FORMAT
+from go9._data.totals import Totals
 from go9._errors import GoError
-from go9._origin import STREAM
 from go9._runs.folder import Folder
 from go9._runs.shipping import pack
-from go9._totals import Totals
 
 # A shard that ends every worker that takes it must not be tried for ever.
 _RETRIES = 10

@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from go9 import _atomic
-from go9._datasets import folders, parquet
+from go9._data import folders, parquet
+from go9._data.games import Games
+from go9._data.totals import Totals
 from go9._errors import GoError
-from go9._games import Games
 from go9._runs import manifest
 from go9._runs.plan import Plan
-from go9._totals import Totals
+from go9._system import atomic
 
 _DRAFT = "go9-run"
 
@@ -39,7 +39,7 @@ class Folder:
         """Records the plan, or else makes sure that it is the recorded one."""
         here = manifest.of(self.plan)
         if there is None:
-            with _atomic.creating(os.path.join(self.path, folders.MANIFEST), _DRAFT) as file:
+            with atomic.creating(os.path.join(self.path, folders.MANIFEST), _DRAFT) as file:
                 file.write(manifest.encode(here))
         elif differences := manifest.differences(there, here):
             error = GoError(
@@ -48,7 +48,7 @@ class Folder:
             if not folders.parquet_names(self.path):
                 error.add_note(f"it has no games yet: remove its {folders.MANIFEST} to start anew")
             raise error
-        for draft in _atomic.drafts(self.path, _DRAFT):
+        for draft in atomic.drafts(self.path, _DRAFT):
             os.remove(draft)
 
     def finished(self) -> Iterator[int]:
@@ -76,7 +76,7 @@ class Folder:
 
     def adding(self, shard: int) -> AbstractContextManager[BinaryIO]:
         """Gives a file that becomes the shard if the block ends without an error."""
-        return _atomic.creating(os.path.join(self.path, self._name(shard)), _DRAFT)
+        return atomic.creating(os.path.join(self.path, self._name(shard)), _DRAFT)
 
     def _name(self, shard: int) -> str:
         return folders.shard_name(shard, self.plan.shards)

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 
-from go9 import _threads
-from go9._games import Games
+from go9._data.games import Games
+from go9._data.totals import Totals
 from go9._runs.folder import Folder
-from go9._totals import Totals
+from go9._system import threads as _threads
 
 # About 600 MB of random games, and as much again while the last ones are written.
 _MOST_GAMES_AT_ONCE = 2**22

@@ -5,11 +5,11 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from go9._datasets.parquet import FORMAT
-from go9._datasets.starts import StartRow
+from go9._data.origin import is_plain
+from go9._data.parquet import FORMAT
+from go9._data.starts import StartRow
 from go9._errors import GoError
 from go9._game import Game
-from go9._origin import is_plain
 from go9._runs.plan import MOST_GAMES_A_SHARD, Plan
 
 Manifest = dict[str, Any]

@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from go9._columns import Columns
-from go9._datasets import parquet
+from go9._data import parquet
+from go9._data.columns import Columns
+from go9._data.games import Games
+from go9._data.origin import Origin, origin
 from go9._game import Game
-from go9._games import Games
-from go9._origin import Origin, origin
-from go9._players import Player
-from go9._search import Search
+from go9._players.protocol import Player
+from go9._players.search import Search
 from go9._selfplay import selfplay
 
 MOST_GAMES_A_SHARD = 2**20

@@ -5,16 +5,19 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from go9 import _checks, _memory, _players, _threads
+from go9 import _checks
+from go9._data.totals import Totals
 from go9._errors import GoError
-from go9._players import Player
+from go9._players import protocol
+from go9._players.protocol import Player
 from go9._rules import MAX_MOVES, Rules
 from go9._runs import local
 from go9._runs.folder import Folder, recorded
 from go9._runs.lock import locked
 from go9._runs.plan import MOST_GAMES_A_SHARD, Plan, usual_shard_size
-from go9._starts import Start, starting_games
-from go9._totals import Totals
+from go9._selfplay.starts import Start, starting_games
+from go9._system import memory
+from go9._system import threads as _threads
 
 
 @dataclass
@@ -44,7 +47,7 @@ def run(
 ) -> Outcome:
     """Checks every option before it touches the folder. `advance` is told of finished games."""
     numbers = _checks.game_numbers(first, games)
-    _players.check_pair(player, opponent)
+    protocol.check_pair(player, opponent)
     cores = _checks.threads(threads)
     plan = Plan(
         numbers=numbers,
@@ -85,7 +88,7 @@ def run(
             advance(totals.games)
 
         finished = set(folder.finished())
-        workers = _memory.affordable(cores)
+        workers = memory.affordable(cores)
         checks = _threads.in_order(folder.check, sorted(finished), workers, ahead=workers + 1)
         with closing(checks):
             for totals in checks:

@@ -8,7 +8,7 @@ from go9._sgf import limits
 from go9._sgf.private import PROPERTY
 from go9._sgf.scanning import Node
 from go9._sgf.syntax import grammar
-from go9._text import excerpt
+from go9._system.text import excerpt
 
 # go9 writes these itself, or they describe a position and not the game.
 _NOT_INFO = frozenset(

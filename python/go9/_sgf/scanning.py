@@ -10,7 +10,7 @@ from go9._checks import MOST_MOVES
 from go9._errors import SgfError
 from go9._sgf import limits
 from go9._sgf.syntax import grammar
-from go9._text import excerpt
+from go9._system.text import excerpt
 
 # A node's properties, each with its values as written, in UTF-8.
 Node = dict[str, list[bytes]]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from go9._errors import SgfError
 from go9._record import COUNTED
 from go9._rules import MOST_KOMI, PASS, POINTS
-from go9._text import excerpt
+from go9._system.text import excerpt
 
 _LETTERS = "abcdefghi"
 POINT_NAMES = [column + row for row in _LETTERS for column in _LETTERS]

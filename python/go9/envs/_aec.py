@@ -9,11 +9,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from go9 import _pickles
 from go9._color import Color
 from go9._errors import GameOverError, GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Move, Rules
+from go9._system import pickles
 from go9.envs import _rendering, _restoring, _spaces
 from go9.envs._episode import Episode
 
@@ -123,9 +123,9 @@ class Go9AECEnv(AECEnv[str, dict[str, Any], Move | None]):  # type: ignore[misc]
     def _check(self) -> None:
         _rendering.check(self.render_mode, _rendering.MODES)
         everyone, agents = list(_AGENTS), self.agents
-        _pickles.expect(self.possible_agents == everyone, "agents")
-        _pickles.expect(agents == [agent for agent in everyone if agent in agents], "agents")
-        _pickles.expect(self.agent_selection in (agents or everyone), "agents")
+        pickles.expect(self.possible_agents == everyone, "agents")
+        pickles.expect(agents == [agent for agent in everyone if agent in agents], "agents")
+        pickles.expect(self.agent_selection in (agents or everyone), "agents")
         tables: list[tuple[Any, list[str], type]] = [
             (self.observation_spaces, everyone, spaces.Space),
             (self.action_spaces, everyone, spaces.Space),
@@ -136,15 +136,13 @@ class Go9AECEnv(AECEnv[str, dict[str, Any], Move | None]):  # type: ignore[misc]
             (self.infos, agents, dict),
         ]
         for table, keys, kind in tables:
-            _pickles.expect(isinstance(table, dict) and table.keys() == set(keys), "agents")
-            _pickles.expect(all(isinstance(value, kind) for value in table.values()), "agents")
+            pickles.expect(isinstance(table, dict) and table.keys() == set(keys), "agents")
+            pickles.expect(all(isinstance(value, kind) for value in table.values()), "agents")
         rewards = [*self.rewards.values(), *self._cumulative_rewards.values()]
-        _pickles.expect(all(map(math.isfinite, rewards)), "rewards")
+        pickles.expect(all(map(math.isfinite, rewards)), "rewards")
         is_over = self._episode.is_over
-        _pickles.expect(
-            all(self.terminations.values()) if is_over else agents == everyone, "ending"
-        )
-        _pickles.expect(getattr(self, "_skip_agent_selection", None) in (None, *everyone), "agents")
+        pickles.expect(all(self.terminations.values()) if is_over else agents == everyone, "ending")
+        pickles.expect(getattr(self, "_skip_agent_selection", None) in (None, *everyone), "agents")
 
 
 def pettingzoo_env(

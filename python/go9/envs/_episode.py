@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from go9 import _checks, _core, _pickles
+from go9 import _checks, _core
 from go9._color import Color
 from go9._errors import GameOverError, IllegalMoveError
 from go9._game import Game
 from go9._rules import DEFAULT_RULES, Move, Rules
-from go9._scoring import Score
+from go9._score import Score
+from go9._system import pickles
 from go9.envs import _spaces
 from go9.envs._spaces import Mask, Observation
 
@@ -73,12 +74,12 @@ class Episode:
         return (1, self.game, self.history, self.max_moves, self.illegal)
 
     def __setstate__(self, state: object) -> None:
-        with _pickles.fields("environment", state, Game, int, int, str | None) as fields:
+        with pickles.fields("environment", state, Game, int, int, str | None) as fields:
             game, history, max_moves, illegal = fields
             episode = Episode(game.rules, history, max_moves)
             for move in game.moves:
                 episode.play(move)
             if illegal is not None:
-                _pickles.expect(illegal in RULES_BROKEN and not episode.is_over, "ending")
+                pickles.expect(illegal in RULES_BROKEN and not episode.is_over, "ending")
                 episode.illegal, episode.is_over = illegal, True
         vars(self).update(vars(episode))

@@ -7,14 +7,15 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _checks, _players
+from go9 import _checks
 from go9._color import Color
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
-from go9._players import Player
+from go9._players import protocol
+from go9._players.protocol import Player
+from go9._players.search import Search
 from go9._rules import Move
-from go9._search import Search
 
 
 class _Seeded(Protocol):
@@ -24,7 +25,7 @@ class _Seeded(Protocol):
 
 def check(opponent: Player, color: Color | None, max_moves: int) -> Color | None:
     """Checks the settings of a match, and returns the agent's colour."""
-    _players.check("opponent", opponent)
+    protocol.check("opponent", opponent)
     color = None if color is None else _checks.color(color)
     if _checks.max_moves(max_moves) == 1 and color is not Color.BLACK:
         raise GoError("max_moves=1 leaves White no move: raise it, or give color=Color.BLACK")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from go9._color import Color
 from go9._core import Board
 from go9._rules import POINTS
-from go9._scoring import Score
+from go9._score import Score
 
 # A multiple of 16, which video encoders want.
 _TILE = 48

@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import Space
 from gymnasium.envs.registration import EnvSpec
 
-from go9 import _pickles
 from go9._color import Color
+from go9._system import pickles
 
 Env = TypeVar("Env")
 
@@ -29,12 +29,12 @@ def restore(
     env: Env, state: Any, kinds: dict[str, type | UnionType], check: Callable[[Env], None]
 ) -> None:
     """Gives `env` the attributes in `state`, if they are of these kinds and pass `check`."""
-    with _pickles.blaming("environment"):
-        _pickles.expect(isinstance(state, dict) and all(type(key) is str for key in state), "state")
+    with pickles.blaming("environment"):
+        pickles.expect(isinstance(state, dict) and all(type(key) is str for key in state), "state")
         draft = object.__new__(type(env))
         vars(draft).update(state)
         for name, kind in kinds.items():
-            _pickles.expect(isinstance(getattr(draft, name), kind), name.strip("_"))
+            pickles.expect(isinstance(getattr(draft, name), kind), name.strip("_"))
         check(draft)
     vars(env).update(state)
 

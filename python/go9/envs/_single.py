@@ -10,7 +10,7 @@ from go9 import _checks
 from go9._color import Color
 from go9._core import RandomPlayer
 from go9._game import Game
-from go9._players import Player
+from go9._players.protocol import Player
 from go9._rules import MAX_MOVES, Move, Rules
 from go9.envs import _opponent, _rendering, _restoring, _spaces
 from go9.envs._episode import Episode

@@ -12,14 +12,15 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from go9 import _checks, _memory, _pickles
-from go9._batch import Batch, Step, check_observations
+from go9 import _checks
 from go9._color import Color
 from go9._core import Board, parse_move
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._game import Game
-from go9._players import Player
+from go9._players.protocol import Player
 from go9._rules import MAX_MOVES, PASS, Rules
+from go9._selfplay.batch import Batch, Step, check_observations
+from go9._system import memory, pickles
 from go9.envs import _opponent, _rendering, _restoring, _spaces
 from go9.envs._episode import RULES_BROKEN
 from go9.envs._spaces import Mask, Observation
@@ -67,7 +68,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         history = _checks.history(history)
         needed = size * 81 * _spaces.planes(history) * _BYTES_A_NUMBER
         check_observations(size, 4 * 81 * _spaces.planes(history))
-        _memory.require(f"{size:,} environments", needed, "use fewer or less history")
+        memory.require(f"{size:,} environments", needed, "use fewer or less history")
         self._batch = Batch(
             size, rules=rules, threads=threads, max_moves=max_moves, history=history
         )
@@ -129,9 +130,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             _rendering.warn_of_no_mode()
             return None
         if self.render_mode == "rgb_array":
-            _memory.require(
-                f"{self.num_envs:,} frames", self.num_envs * _BYTES_A_FRAME, "use fewer"
-            )
+            memory.require(f"{self.num_envs:,} frames", self.num_envs * _BYTES_A_FRAME, "use fewer")
         frames = []
         for slot, ended in enumerate(self._ended):
             game, illegal = self.game(slot), self._illegal.get(slot)
@@ -265,21 +264,21 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         batch, size, ended = self._batch, self.num_envs, self._ended
         _opponent.check(self._opponent, self._fixed_color, batch._max_moves)
         _rendering.check(vars(self)["render_mode"], _RENDER_MODES)
-        _pickles.expect(type(size) is int and size == len(batch), "size")
-        _pickles.expect([(g.board, g.moves) for g in batch._starts] == [(Board(), ())], "start")
+        pickles.expect(type(size) is int and size == len(batch), "size")
+        pickles.expect([(g.board, g.moves) for g in batch._starts] == [(Board(), ())], "start")
         colors = [0] if self._masks is None else [1, -1]
-        _pickles.expect(_restoring.is_array(self._colors, np.int64, (size,), colors), "colours")
-        _pickles.expect(_restoring.is_array(ended, np.bool_, (size,), [0, 1]), "endings")
+        pickles.expect(_restoring.is_array(self._colors, np.int64, (size,), colors), "colours")
+        pickles.expect(_restoring.is_array(ended, np.bool_, (size,), [0, 1]), "endings")
         for slot, rule in self._illegal.items():
-            _pickles.expect(type(slot) is int and ended[slot] and rule in RULES_BROKEN, "endings")
+            pickles.expect(type(slot) is int and ended[slot] and rule in RULES_BROKEN, "endings")
         if self._masks is not None:
             step = batch._restart([])
             lengths = np.array([len(moves) for _, moves in batch._save()])
             goes_on = step.legal[:, PASS] & (lengths < batch._max_moves)
-            _pickles.expect((ended | (goes_on & (step.to_play == self._colors))).all(), "endings")
+            pickles.expect((ended | (goes_on & (step.to_play == self._colors))).all(), "endings")
             masks = np.where(ended[:, None], _spaces.final_mask(), step.legal)
-            _pickles.expect(self._masks.dtype == np.int8, "masks")
-            _pickles.expect(np.array_equal(self._masks, masks), "masks")
+            pickles.expect(self._masks.dtype == np.int8, "masks")
+            pickles.expect(np.array_equal(self._masks, masks), "masks")
 
 
 def _autoreset_mode(mode: object) -> AutoresetMode:

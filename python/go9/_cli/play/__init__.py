@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     """The file's first game under the rule options, and whether the file holds nothing else."""
-    from go9._files import first_reading
+    from go9._data.sgf_files import first_reading
 
     reading, alone = first_reading(args.load)
     try:

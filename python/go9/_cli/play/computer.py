@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from go9._game import Game
 
 if TYPE_CHECKING:
-    from go9._search import Analysis
+    from go9._players.search import Analysis
 
 _ADVICE_SIMULATIONS = 10_000
 
 
 class Computer:
     def __init__(self, level: int, seed: int) -> None:
-        from go9._levels import computer
+        from go9._players.levels import computer
 
         self._opponent, self._seed = computer(level, seed), seed
 
@@ -22,7 +22,7 @@ class Computer:
 
     def advice(self, game: Game) -> "Analysis":
         """From a search of its own: advice is as good at every level, and changes no move."""
-        from go9._search import Search
+        from go9._players.search import Search
 
         game = game.copy()
         if game.is_over:

@@ -5,9 +5,9 @@ import sys
 import textwrap
 from contextlib import suppress
 
-from go9 import _render
+from go9._draw import terminal
 from go9._errors import GoError
-from go9._text import printable
+from go9._system.text import printable
 
 LINE_CHARACTERS = 10_000
 
@@ -16,7 +16,7 @@ class Console:
     """Reads and prints lines. It sets no mode of the terminal, so any exit leaves that clean."""
 
     def __init__(self) -> None:
-        self.fancy = _render.is_fancy(sys.stdout)
+        self.fancy = terminal.is_fancy(sys.stdout)
         # A script cannot know which questions will come, so only a person is asked any.
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
         if isinstance(sys.stdin, io.TextIOWrapper):

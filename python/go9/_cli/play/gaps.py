@@ -6,7 +6,7 @@ from go9._color import Color
 from go9._core import Board
 from go9._errors import IllegalMoveError
 from go9._rules import DEFAULT_RULES, POINTS
-from go9._scoring import Score
+from go9._score import Score
 
 # Two stones can fence off a point or two almost anywhere, so less than this is no sign of a gap.
 _SEVERAL = 3

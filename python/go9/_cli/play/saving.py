@@ -7,10 +7,10 @@ import subprocess
 import sys
 import tempfile
 
-from go9 import _atomic
 from go9._cli.play.console import Console
 from go9._errors import GoError, SgfError
 from go9._game import Game
+from go9._system import atomic
 
 
 class Saver:
@@ -58,7 +58,7 @@ class Saver:
 
     def _write(self, game: Game, path: str) -> None:
         record, real = game.to_sgf(), os.path.realpath(path)
-        with _atomic.replacing(path) as file:
+        with atomic.replacing(path) as file:
             file.write(record.encode())
         self._own.add(real)
         self._holds = {p: r for p, r in self._holds.items() if os.path.realpath(p) != real}

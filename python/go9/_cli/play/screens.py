@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from go9 import _render
 from go9._cli.play.console import Console
 from go9._cli.play.gaps import find_gap
 from go9._cli.play.seats import Seats
 from go9._color import Color
 from go9._core import move_name
+from go9._draw import terminal
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
-from go9._scoring import Score
+from go9._score import Score
 
 if TYPE_CHECKING:
-    from go9._search import Analysis
+    from go9._players.search import Analysis
 
 _LOSSES = {"R": "resigned", "F": "forfeited the game", "T": "ran out of time"}
 # The expected ownership of a point that goes to one side three times in four.
@@ -85,7 +85,7 @@ class Screens:
         last = self._game._last_move
         print()
         print(
-            _render.draw_board(
+            terminal.draw_board(
                 board, fancy=fancy, last=last, score=score, owners=owners, marks=marks
             )
         )
@@ -96,7 +96,7 @@ class Screens:
         gaps = {color: gap for color in Color if (gap := find_gap(board, color, score.dead))}
         marks = {"gap in a border": [point for gap in gaps.values() for point in gap]}
         self._board(score=score, marks=marks)
-        print(_render.draw_sum(board, score, self._game.rules))
+        print(terminal.draw_sum(board, score, self._game.rules))
         if gaps:
             borders = "; ".join(f"{name(color)}'s at {_points(gap)}" for color, gap in gaps.items())
             self._console.say(f"An open border makes no territory: {borders}.")

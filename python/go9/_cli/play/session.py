@@ -16,7 +16,7 @@ from go9._errors import GoError, SgfError
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
-from go9._text import printable
+from go9._system.text import printable
 
 
 class Session:

@@ -2,7 +2,7 @@
 
 from go9._cli.play.commands import COMMANDS
 from go9._rules import Rules
-from go9._scoring import points_text
+from go9._score import points_text
 
 
 def help_page() -> str:

@@ -11,12 +11,12 @@ from typing import NamedTuple, cast
 from go9 import _sgf
 from go9._cli.records import with_options
 from go9._core import Board
+from go9._data.sgf_files import labelled_readings, read_bounded
 from go9._errors import GoError, SgfError
-from go9._files import labelled_readings, read_bounded
 from go9._game import Game
 from go9._record import COUNTED, Record
 from go9._rules import DEFAULT_RULES
-from go9._scoring import Score
+from go9._score import Score
 from go9._sgf import decoding, limits, splitting
 
 _STANDARD_INPUT = "-"

@@ -9,13 +9,13 @@ from contextlib import nullcontext
 from go9._cli.output import complain, progress
 from go9._cli.score.inputs import Counted, Failed, Outcome
 from go9._core import move_name
+from go9._draw.terminal import draw_board, draw_sum, is_fancy
 from go9._game import Game
 from go9._record import stones_text
-from go9._render import draw_board, draw_sum, is_fancy
 from go9._rules import POINTS
-from go9._scoring import points_text
+from go9._score import points_text
 from go9._sgf import values
-from go9._text import excerpt, printable
+from go9._system.text import excerpt, printable
 
 _WAYS = {"R": "by resignation", "T": "on time", "F": "by forfeit"}
 

@@ -1,0 +1,1 @@
+"""Many games: in memory, as training samples, and in files."""

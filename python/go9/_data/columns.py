@@ -1,0 +1,318 @@
+"""Games in columns: a byte for each move, and a few dozen for each game."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from go9 import _checks
+from go9._color import Color
+from go9._core import Board
+from go9._errors import GoError
+from go9._game import Game
+from go9._record import ENDINGS
+from go9._rules import PASS, POINTS
+from go9._score import Score
+from go9._system import memory, pickles
+
+# Added to a move that was played out of turn.
+OUT_OF_TURN = 128
+AREA_BYTES = 11
+POLICY = PASS + 1
+# With a start of its own.
+BYTES_A_JOINED_GAME = 900
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Some games. Game `i` is `starts[(phase + i) % len(starts)]`, followed by its own moves.
+
+    The starts are private copies that carry the rules and the info, and nothing changes them.
+    """
+
+    starts: Sequence[Game]
+    phase: int
+    moves: NDArray[np.uint8]
+    lengths: NDArray[np.int32]
+    margins: NDArray[np.float32]
+    # Black's and White's living stones and territory, a bit for each point.
+    areas: NDArray[np.uint8]
+    # Indices into ENDINGS, where 0 is a game that goes on and 1 a counted one.
+    endings: NDArray[np.uint8]
+    numbers: range | NDArray[np.int64]
+    # A row of 82 for each move, all zero where there was no search. None if no move had one.
+    policies: NDArray[np.float16] | None = None
+    # A bit for each dead stone. None if no game has one.
+    dead: NDArray[np.uint8] | None = None
+    # The file that the games were loaded from. Their moves have not been checked to be legal.
+    source: str | None = None
+
+    @classmethod
+    def from_core(cls, starts: Sequence[Game], first: int, arrays: Sequence[Any]) -> "Columns":
+        """The random games numbered from `first`, which took `starts` in turn."""
+        moves, lengths, margins, areas, finished, dead = arrays
+        columns = (moves, lengths, margins, areas, finished.view(np.uint8))
+        numbers = range(first, first + len(lengths))
+        return cls(starts, first % len(starts), *columns, numbers, dead=dead)
+
+    @classmethod
+    def from_games(
+        cls, games: Iterable[tuple[Game, Game, ArrayLike | None]], first: int
+    ) -> "Columns":
+        """Each is a start, a game that went on from it, and the policies of its new moves."""
+        starts: list[Game] = []
+        lengths, margins, endings = [], [], []
+        moves, areas, policies, dead = bytearray(), bytearray(), bytearray(), bytearray()
+        for start, game, targets in games:
+            to_play, turns = start.to_play, game.turns[len(start._history) - 1 :]
+            needed = BYTES_A_JOINED_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
+            memory.require(f"game {len(starts):,}", needed, "hold fewer games at a time")
+            if targets is not None:
+                policies += bytes(2 * POLICY * len(moves) - len(policies))
+                policies += np.asarray(targets, np.float16).reshape(len(turns), POLICY).tobytes()
+            for color, move in turns:
+                moves.append(move if color is to_play else move + OUT_OF_TURN)
+                to_play = color.opponent
+            score = game.score()
+            areas += _areas(game._board, score)
+            dead += _bits(score.dead)
+            starts.append(start)
+            lengths.append(len(turns))
+            margins.append(score.margin)
+            endings.append(ENDINGS.index(game._ending))
+        if policies:
+            policies += bytes(2 * POLICY * len(moves) - len(policies))
+        return cls(
+            starts,
+            0,
+            np.frombuffer(moves, np.uint8),
+            np.array(lengths, np.int32),
+            np.array(margins, np.float32),
+            np.frombuffer(areas, np.uint8).reshape(-1, 2, AREA_BYTES),
+            np.array(endings, np.uint8),
+            range(first, first + len(lengths)),
+            np.frombuffer(policies, np.float16).reshape(-1, POLICY) if policies else None,
+            np.frombuffer(dead, np.uint8).reshape(-1, AREA_BYTES),
+        )
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @property
+    def size(self) -> int:
+        """About the bytes of these columns."""
+        policies = 0 if self.policies is None else self.policies.nbytes
+        return len(self.moves) + policies + 50 * len(self)
+
+    @cached_property
+    def ends(self) -> NDArray[np.int64]:
+        return np.cumsum(self.lengths, dtype=np.int64)
+
+    def number_column(self) -> NDArray[np.int64]:
+        if not isinstance(self.numbers, range):
+            return self.numbers
+        # A lone number may come with a step too large for NumPy.
+        step = self.numbers.step if len(self) > 1 else 1
+        return self.numbers.start + step * np.arange(len(self), dtype=np.int64)
+
+    def start(self, index: int) -> Game:
+        return self.starts[(self.phase + index) % len(self.starts)]
+
+    def used_starts(self) -> list[Game]:
+        """Game `i` has start `i % len` of these. They are no more than the games."""
+        return [self.start(row) for row in range(min(len(self.starts), len(self)))]
+
+    def turns(self, index: int) -> slice:
+        """Where a game's entries are in `moves` and `policies`."""
+        end = int(self.ends[index])
+        return slice(end - int(self.lengths[index]), end)
+
+    def game(self, index: int) -> Game:
+        try:
+            game = self._replay(index)
+            if self.source is not None:
+                self._check(index, game)
+        except GoError as error:
+            raise self.damaged(index, error) from error
+        return game
+
+    def damaged(self, index: int, cause: object) -> GoError:
+        """The error for a game whose moves or count cannot be right."""
+        source = "" if self.source is None else f"{self.source}: "
+        return GoError(f"{source}game {self.numbers[index]} is damaged: {cause}")
+
+    def _replay(self, index: int) -> Game:
+        start = self.start(index)
+        game = start.copy()
+        for move in self.moves[self.turns(index)].tobytes():
+            game._ending = None
+            if move < OUT_OF_TURN:
+                game.play(move)
+            else:
+                game.play(move - OUT_OF_TURN, color=game.to_play.opponent)
+        game._ending, game._info = ENDINGS[int(self.endings[index])], start.info.copy()
+        bits = 0 if self.dead is None else int.from_bytes(self.dead[index].tobytes(), "little")
+        game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)
+        return game
+
+    def _check(self, index: int, game: Game) -> None:
+        dead, score = game._dead, game.score()
+        if score.dead != dead:
+            raise GoError("its dead stones do not fit its moves")
+        # What is a seki is a judgement, which a later release may make otherwise.
+        if game.rules.seki_territory or game.rules.scoring == "area":
+            if _areas(game._board, score) != self.areas[index].tobytes():
+                raise GoError("its areas do not fit its moves and its dead stones")
+            if np.float32(score.margin) != self.margins[index]:
+                raise GoError("its margin does not fit its moves")
+
+    def dead_stones(self) -> NDArray[np.uint8]:
+        """`uint8[n, 11]`: a bit for each point."""
+        return np.zeros((len(self), AREA_BYTES), np.uint8) if self.dead is None else self.dead
+
+    def ownership(self, rows: slice = slice(None)) -> NDArray[np.int8]:
+        """`int8[n, 81]`"""
+        bits = np.unpackbits(self.areas[rows].ravel(), bitorder="little").view(np.int8)
+        points = bits.reshape(-1, 2, 8 * AREA_BYTES)[:, :, :POINTS]
+        owners: NDArray[np.int8] = points[:, 0] - points[:, 1]
+        return owners
+
+    def pieces(self, a_move: int, a_game: int, size: int) -> Iterator["Columns"]:
+        """The games in pieces of about equal weight, up to `size`. A game is never split."""
+        total = a_move * len(self.moves) + a_game * len(self)
+        if total <= size:
+            yield self
+            return
+        count = -(-total // size)
+        weights = a_move * self.ends + a_game * np.arange(1, len(self) + 1)
+        cuts = np.searchsorted(weights, np.arange(1, count) * (total // count), "right")
+        for first, end in pairwise(sorted({0, *cuts.tolist(), len(self)})):
+            yield self.take(range(first, end))
+
+    def take(self, rows: range | NDArray[np.intp]) -> "Columns":
+        """Some games, at least one, that keep nothing of the others alive."""
+        numbers: range | NDArray[np.int64]
+        if not isinstance(rows, range):
+            index, numbers = rows, self.number_column()[rows]
+            starts = [
+                self.start(row) for row in rows[: 1 if len(self.starts) == 1 else None].tolist()
+            ]
+        elif rows == range(len(self)):
+            return self
+        else:
+            index = np.arange(rows.start, rows.stop, rows.step)
+            numbers = self.numbers[rows.start :: rows.step][: len(rows)]
+            starts = [self.start(row) for row in rows[: len(self.starts)]]
+        lengths, ends = self.lengths[index], self.ends[index]
+        turns: slice | NDArray[np.int64]
+        if isinstance(rows, range) and rows.step == 1:
+            turns = slice(ends[0] - lengths[0], ends[-1])
+        else:
+            shifts = np.repeat(ends - np.cumsum(lengths), lengths)
+            turns = np.arange(len(shifts)) + shifts
+        return Columns(
+            starts,
+            0,
+            self.moves[turns].copy(),
+            lengths,
+            self.margins[index],
+            self.areas.take(index, axis=0),
+            self.endings[index],
+            numbers if isinstance(numbers, range) else numbers.copy(),
+            None if self.policies is None else self.policies[turns].copy(),
+            None if self.dead is None else self.dead[index],
+            self.source,
+        )
+
+    def check_values(self) -> None:
+        """Checks of stored games what needs no replay."""
+        numbers, margins, areas = self.numbers, self.margins, self.areas
+        ends = (numbers[0], numbers[-1]) if isinstance(numbers, range) else (numbers.min(), 0)
+        if not 0 <= min(ends) <= max(ends) < 2**63:
+            raise GoError("a game's number is negative, or too large")
+        if self.lengths.max() > _checks.LONGEST_GAME:
+            raise _checks.too_long()
+        # Comparing the bits, since arithmetic warns of a signalling NaN.
+        sizes = margins.view(np.uint32) & 0x7FFF_FFFF
+        if sizes.max() >= np.float32(2**33).view(np.uint32) or (margins * 4 % 1).any():
+            raise GoError("a margin is not one that a game can have")
+        # The last byte holds one point.
+        sides = np.ascontiguousarray(areas).ravel()
+        overlaps = (sides[:-AREA_BYTES] & sides[AREA_BYTES:]).reshape(-1, AREA_BYTES)[::2]
+        if overlaps.any() or areas[:, :, -1].max() > 1:
+            raise GoError("a game's areas overlap, or reach past the board")
+        if self.dead is not None and self.dead[:, -1].max() > 1:
+            raise GoError("a dead stone is not on the board")
+        if self.policies is not None:
+            # Floats that are not negative are in the order of their bits, and NaN comes last.
+            bits, one, zero = self.policies.view("<u2"), *np.array([1, -0.0], "<f2").view("<u2")
+            if ((bits > one) & (bits != zero)).any():
+                raise GoError("a policy has a value that is not from 0 to 1")
+
+    def to_plain(self) -> tuple[object, ...]:
+        """The columns as little-endian bytes, which no version of NumPy reads differently."""
+        arrays: list[NDArray[Any]]
+        arrays = [self.moves, self.lengths, self.margins, self.areas, self.endings]
+        data = [array.astype(kind).tobytes() for array, kind in zip(arrays, _KINDS, strict=True)]
+        numbers = self.numbers
+        return (
+            self.used_starts(),
+            0,
+            numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
+            None if self.policies is None else self.policies.astype("<f2").tobytes(),
+            None if self.dead is None else self.dead.tobytes(),
+            # A pickle may travel, and the folders above the file are no part of the games.
+            self.source and os.path.basename(self.source),
+            *data,
+        )
+
+    @classmethod
+    def from_plain(cls, plain: Any) -> "Columns":
+        kinds = (list, int, range | bytes, bytes | None, bytes | None, str | None)
+        pickles.expect(pickles.fits(plain, *kinds, *[bytes] * len(_KINDS)), "columns")
+        starts, phase, numbers, policies, dead, source, *data = plain
+        if not isinstance(numbers, range):
+            numbers = np.frombuffer(numbers, "<i8")
+        if policies is not None:
+            policies = np.frombuffer(policies, "<f2").reshape(len(data[0]), POLICY)
+        moves, lengths, margins, areas, endings = (
+            np.frombuffer(column, kind) for column, kind in zip(data, _KINDS, strict=True)
+        )
+        areas = areas.reshape(-1, 2, AREA_BYTES)
+        if dead is not None:
+            dead = np.frombuffer(dead, np.uint8).reshape(len(areas), AREA_BYTES)
+        if not (
+            len(lengths) == len(margins) == len(areas) == len(endings) == len(numbers) > 0
+            and lengths.min() >= 0
+            and lengths.sum(dtype=np.int64) == len(moves)
+            and (moves % OUT_OF_TURN).max(initial=0) <= PASS
+            and endings.max() < len(ENDINGS)
+            and phase in range(len(starts))
+            and all(isinstance(start, Game) and not start.is_over for start in starts)
+        ):
+            raise ValueError("its columns do not fit together")
+        part = cls(
+            starts, phase, moves, lengths, margins, areas, endings, numbers, policies, dead, source
+        )
+        part.check_values()
+        return part
+
+
+def _bits(points: Iterable[int]) -> bytes:
+    return sum(1 << point for point in points).to_bytes(AREA_BYTES, "little")
+
+
+def _areas(board: Board, score: Score) -> bytes:
+    living = [point for point in range(POINTS) if point not in score.dead]
+    return b"".join(
+        _bits(score.territory(color).union(point for point in living if board[point] is color))
+        for color in Color
+    )
+
+
+_KINDS = ("u1", "<i4", "<f4", "u1", "u1")

@@ -1,0 +1,201 @@
+"""Many games, stored compactly."""
+
+import operator
+import os
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, groupby
+from typing import SupportsIndex, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from go9 import _checks
+from go9._data import formats
+from go9._data import origin as _origin
+from go9._data import samples as _samples
+from go9._data.columns import BYTES_A_JOINED_GAME, Columns
+from go9._data.origin import Origin
+from go9._game import Game
+from go9._system import atomic, memory, pickles
+from go9._system.text import counted
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+_BYTES_A_SHARED_PART = 64
+_GAMES_A_PIECE = 2**16
+_TAKE_FEWER = "take a smaller slice of the games"
+
+
+class Games:
+    """A read-only sequence of counted games. It joins any `Game` and `Games` objects."""
+
+    __module__ = "go9"
+
+    def __init__(self, games: "Iterable[Game | Games]" = (), /) -> None:
+        if not isinstance(games, Iterable):
+            raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
+        items = [games] if isinstance(games, Games) else games
+        count = len(items) if isinstance(items, list | tuple) else 0
+        with memory.claim("these games", count * BYTES_A_JOINED_GAME, "join fewer at a time"):
+            self._hold(_joined(items), None)
+
+    @classmethod
+    def _of(
+        cls, parts: Iterable[Columns], seed: int, player: object = None, opponent: object = None
+    ) -> "Games":
+        """The games of one run."""
+        return cls._from(parts, _origin.origin(seed, player, opponent))
+
+    @classmethod
+    def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":
+        games = cls.__new__(cls)
+        games._hold(parts, origin)
+        return games
+
+    def _hold(self, parts: Iterable[Columns], origin: Origin | None) -> None:
+        # The parts stay as the threads made them: joining them would copy every move again.
+        self._parts = [part for part in parts if len(part)]
+        self._bounds = [0, *accumulate(map(len, self._parts))]
+        self._origin = origin
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the `selfplay` call that made these games, or `None` for joined ones."""
+        return None if self._origin is None else int(self._origin["seed"])
+
+    @cached_property
+    def margins(self) -> NDArray[np.float32]:
+        """Each game's `score().margin`."""
+        return self._column(lambda part: part.margins, np.float32)
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int32]:
+        """Each game's number of moves after its start, passes included."""
+        return self._column(lambda part: part.lengths, np.int32)
+
+    @cached_property
+    def truncated(self) -> NDArray[np.bool_]:
+        """The games that are not over, and were counted as they stood."""
+        return self._column(lambda part: part.endings == 0, np.bool_)
+
+    @cached_property
+    def numbers(self) -> NDArray[np.int64]:
+        """Each game's number in the run that played it, from `first`."""
+        return self._column(Columns.number_column, np.int64)
+
+    def _column(
+        self, of: Callable[[Columns], NDArray[Scalar]], kind: type[Scalar]
+    ) -> NDArray[Scalar]:
+        needed = len(self) * np.dtype(kind).itemsize
+        with memory.claim(f"a column of {len(self):,} games", needed, _TAKE_FEWER):
+            column = np.empty(len(self), kind)
+            for first, part in zip(self._bounds, self._parts, strict=False):
+                column[first : first + len(part)] = of(part)
+        column.flags.writeable = False
+        return column
+
+    def ownership(self) -> NDArray[np.int8]:
+        """`int8[n, 9, 9]`: Black's living stones and territory are +1, and White's -1."""
+        with memory.claim(f"the ownership of {len(self):,} games", 81 * len(self), _TAKE_FEWER):
+            owners = np.empty((len(self), 81), np.int8)
+            for first, part in zip(self._bounds, self._parts, strict=False):
+                for row in range(0, len(part), _GAMES_A_PIECE):
+                    piece = part.ownership(slice(row, row + _GAMES_A_PIECE))
+                    owners[first + row :][: len(piece)] = piece
+        return owners.reshape(-1, 9, 9)
+
+    def samples(self, *, history: int = 1, symmetries: bool = False) -> _samples.Samples:
+        """The position before each new move, with its targets. `symmetries` gives all 8 forms."""
+        return _samples.samples(self._parts, history, symmetries)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.
+
+        It replaces a file that is there.
+        """
+        name = os.fsdecode(path)
+        write = formats.writer(name)
+        with memory.claim(f"writing {name}", 0, _TAKE_FEWER), atomic.replacing(name) as file:
+            write(file, self._parts, self._origin)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Games":
+        """The games of a Parquet file, or those of a folder in the order of their numbers."""
+        name = os.fsdecode(path)
+        with memory.claim(f"{name}: its games", 0, "load fewer files at a time"):
+            return Games._from(*formats.read(name))
+
+    def __len__(self) -> int:
+        return self._bounds[-1]
+
+    def __iter__(self) -> Iterator[Game]:
+        for part in self._parts:
+            yield from map(part.game, range(len(part)))
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Game: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Games": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "Game | Games":
+        if isinstance(index, slice):
+            with memory.claim("this slice", 0, _TAKE_FEWER):
+                return Games._from(self._slice(range(len(self))[index]), self._origin)
+        row = operator.index(index)
+        if not -len(self) <= row < len(self):
+            raise IndexError(f"index {row:,} is out of range for {counted(len(self), 'game')}")
+        row %= len(self)
+        part = bisect_right(self._bounds, row) - 1
+        return self._parts[part].game(row - self._bounds[part])
+
+    def _slice(self, rows: range) -> Iterator[Columns]:
+        while rows:
+            part = bisect_right(self._bounds, rows[0]) - 1
+            first, end = self._bounds[part : part + 2]
+            inside = rows[: bisect_left(rows, True, key=lambda row: not first <= row < end)]
+            # A lone row may come with a step too large for NumPy.
+            step = rows.step if len(inside) > 1 else 1
+            piece = self._parts[part].take(
+                range(inside[0] - first, inside[-1] - first + step, step)
+            )
+            if piece is not self._parts[part]:
+                memory.require("the rest of this slice", piece.size, _TAKE_FEWER)
+            yield piece
+            rows = rows[len(inside) :]
+
+    def __getstate__(self) -> tuple[object, ...]:
+        with memory.claim("this pickle", sum(part.size for part in self._parts), _TAKE_FEWER):
+            return (1, self._origin, [part.to_plain() for part in self._parts])
+
+    def __setstate__(self, state: object) -> None:
+        with pickles.fields("Games", state, dict | None, list) as (origin, parts):
+            origin = None if origin is None else _origin.checked(origin)
+            self._hold(map(Columns.from_plain, parts), origin)
+
+    def __repr__(self) -> str:
+        return f"<go9.Games: {counted(len(self), 'game')}>"
+
+
+def _joined(items: Iterable[object]) -> Iterator[Columns]:
+    count = 0
+    for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
+        if not are_sets:
+            # A `Game` has no number of its own, and takes its place in the join.
+            part = Columns.from_games(map(_from_its_start, run), count)
+            count += len(part)
+            yield part
+            continue
+        for item in run:
+            assert isinstance(item, Games)
+            needed = _BYTES_A_SHARED_PART * len(item._parts)
+            memory.require("the next games", needed, "join fewer at a time")
+            count += len(item)
+            yield from item._parts
+
+
+def _from_its_start(item: object) -> tuple[Game, Game, None]:
+    game = _checks.instance("each item", item, Game)
+    start = Game(rules=game.rules, start=game.start)
+    start.info.update(game.info)
+    return start, game, None

@@ -1,0 +1,30 @@
+"""What a summary tells of many games."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from go9._data.games import Games
+
+
+@dataclass
+class Totals:
+    games: int = 0
+    moves: int = 0
+    black_wins: int = 0
+    white_wins: int = 0
+    truncated: int = 0
+
+    @classmethod
+    def of(cls, games: "Games") -> "Totals":
+        return cls(
+            games=len(games),
+            moves=int(games.lengths.sum(dtype="int64")),
+            black_wins=int((games.margins > 0).sum()),
+            white_wins=int((games.margins < 0).sum()),
+            truncated=int(games.truncated.sum()),
+        )
+
+    def add(self, other: "Totals") -> None:
+        for name, count in vars(other).items():
+            setattr(self, name, getattr(self, name) + count)

@@ -1,0 +1,112 @@
+"""The count of a position."""
+
+from collections.abc import Iterable
+
+from go9 import _checks, _core
+from go9._color import Color
+from go9._core import Board
+from go9._rules import POINTS, Move, Rules
+from go9._system import pickles
+
+
+def points_text(points: float) -> str:
+    """`3.5` or `18`: exact, and without a needless decimal point."""
+    return f"{points:.2f}".rstrip("0").rstrip(".")
+
+
+class Score:
+    """A count, as `Game.score` gives it."""
+
+    __module__ = "go9"
+    __slots__ = ("_dead", "_prisoners", "_territory", "_totals")
+
+    def __init__(self, board: Board, rules: Rules, dead: Iterable[Move] | None) -> None:
+        if isinstance(dead, str | bytes) or not isinstance(dead, Iterable | None):
+            raise TypeError(f"dead must be a list of points, not {type(dead).__name__}")
+        named = None if dead is None else list({_core.parse_move(point) for point in dead})
+        self._dead, black_land, white_land, black_stones, white_stones = _core.count(
+            board, rules, named
+        )
+        self._territory = {Color.BLACK: black_land, Color.WHITE: white_land}
+        self._prisoners = {color: board.prisoners(color) for color in Color}
+        for point in self._dead:
+            self._prisoners[Color.BLACK if board[point] is Color.WHITE else Color.WHITE] += 1
+        if rules.scoring == "area":
+            black, white = len(black_stones), len(white_stones)
+        else:
+            black, white = self._prisoners[Color.BLACK], self._prisoners[Color.WHITE]
+        self._totals = (float(len(black_land) + black), len(white_land) + white + rules.komi)
+
+    @property
+    def black(self) -> float:
+        """Black's total."""
+        return self._totals[0]
+
+    @property
+    def white(self) -> float:
+        """White's total, komi included."""
+        return self._totals[1]
+
+    @property
+    def margin(self) -> float:
+        """Black's total less White's."""
+        return self.black - self.white
+
+    @property
+    def winner(self) -> Color | None:
+        """The side with more points, or `None` for a draw."""
+        if self.margin == 0:
+            return None
+        return Color.BLACK if self.margin > 0 else Color.WHITE
+
+    @property
+    def dead(self) -> frozenset[int]:
+        """The points of the dead stones."""
+        return self._dead
+
+    def territory(self, color: Color) -> frozenset[int]:
+        """The points that `color` encloses, those under dead stones included."""
+        return self._territory[_checks.color(color)]
+
+    def prisoners(self, color: Color) -> int:
+        """The stones that `color` captured in play, and the opponent's dead ones."""
+        return self._prisoners[_checks.color(color)]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Score):
+            return NotImplemented
+        return self.__getstate__() == other.__getstate__()
+
+    def __hash__(self) -> int:
+        return hash((self._totals, self._dead))
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return (1, self._dead, self._prisoners, self._territory, self._totals)
+
+    def __setstate__(self, state: object) -> None:
+        with pickles.fields("Score", state, frozenset, dict, dict, tuple) as fields:
+            dead, prisoners, territory, totals = fields
+            prisoners = {color: _count(prisoners[color]) for color in Color}
+            territory = {color: _points(territory[color]) for color in Color}
+            pickles.expect(pickles.fits(totals, float, float), "totals")
+            pickles.expect(
+                all(total % 0.25 == 0 and abs(total) < 2**33 for total in totals), "totals"
+            )
+            self._dead, self._totals = _points(dead), totals
+            self._prisoners, self._territory = prisoners, territory
+
+    def __str__(self) -> str:
+        if self.winner is None:
+            return "0"
+        return f"{self.winner.name[0]}+{points_text(abs(self.margin))}"
+
+    def __repr__(self) -> str:
+        return f"<go9.Score {self}: {points_text(self.black)} to {points_text(self.white)}>"
+
+
+def _count(stones: object) -> int:
+    return _checks.integer("prisoners", stones, 0, 2**33)
+
+
+def _points(points: Iterable[object]) -> frozenset[int]:
+    return frozenset(_checks.integer("a point", point, 0, POINTS - 1) for point in points)

@@ -1,0 +1,201 @@
+"""Many games in step, for learning code that chooses the moves itself."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from go9 import _checks, _core
+from go9._errors import GoError
+from go9._game import Game
+from go9._rules import MAX_MOVES, Move, Rules
+from go9._selfplay.starts import Start, starting_games
+from go9._system import memory, pickles
+from go9._system.buffers import Buffers
+from go9._system.text import counted
+
+# Ctrl-C cannot stop a step while it writes its arrays, so these keep that well under a second.
+MOST_SLOTS = 2**20
+_MOST_OBSERVATION_BYTES = 2**29
+
+
+class Step(NamedTuple):
+    """What a `Batch` shows after a step: arrays with a row for each slot.
+
+    Where a game has just ended, the first four fields already belong to the slot's next game.
+    """
+
+    observation: NDArray[np.uint8]
+    lead: NDArray[np.float32]
+    legal: NDArray[np.bool_]
+    to_play: NDArray[np.int8]
+    reward: NDArray[np.float32]
+    margin: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+
+
+Step.__module__ = "go9"
+
+# A slot, its game's start, moves and dead stones.
+_Ended = tuple[int, int, bytes, frozenset[int]]
+
+
+class Batch:
+    """`size` games that advance in step. A slot whose game ends starts a new one at once.
+
+    `rules`, `start` and `max_moves` are as in `selfplay`. `seed` drives `random_moves`. An
+    observation shows the last `history` positions.
+    """
+
+    __module__ = "go9"
+
+    def __init__(
+        self,
+        size: int,
+        *,
+        rules: Rules | None = None,
+        start: Start = None,
+        seed: int | None = None,
+        threads: int | None = None,
+        max_moves: int = MAX_MOVES,
+        history: int = 1,
+    ) -> None:
+        self._size = _checks.integer("the size of a batch", size, 1, MOST_SLOTS)
+        self._starts = starting_games(start, rules)
+        self._seed, self._draws = _checks.seed(seed), 0
+        self._threads = None if threads is None else _checks.threads(threads)
+        self._max_moves, self._history = _checks.max_moves(max_moves), _checks.history(history)
+        observed = check_observations(self._size, 81 * (2 * self._history + 3))
+        # A slot's own state and ending, and the arrays of this step and of the last, which a
+        # caller holds.
+        needed = self._size * (900 + 32 * self._history) + 2 * observed
+        needed += len(self._starts) * 150 * (self._history + 2)
+        with memory.claim(f"a batch of {self._size:,}", needed, "use fewer slots or less history"):
+            starts = [(g._position, g.rules, g._past(self._history)) for g in self._starts]
+            threads = memory.affordable(_checks.threads(self._threads), needed)
+            self._core = _core.Batch(self._size, starts, self._max_moves, self._history, threads)
+        self._planes = Buffers(observed)
+        self._ended: _core.Endings | list[_Ended] = []
+
+    @property
+    def seed(self) -> int:
+        """The seed of `random_moves`."""
+        return self._seed
+
+    def __len__(self) -> int:
+        return self._size
+
+    def reset(self) -> Step:
+        """Starts a new game in every slot in which a move has been played."""
+        return self._restart([slot for slot, (_, moves) in enumerate(self._save()) if moves])
+
+    def step(self, moves: ArrayLike | Sequence[Move]) -> Step:
+        """Plays one move in each slot. A bad move raises, names its slot, and changes no slot."""
+        return self._step(moves, None, restart=True)
+
+    def random_moves(self) -> NDArray[np.int64]:
+        """A fresh draw of the random player's move in each slot."""
+        moves = self._random_moves(self._seed, self._draws)
+        self._draws += 1
+        return moves
+
+    def game(self, slot: int) -> Game:
+        """A copy of the game in a slot."""
+        slot = _checks.integer("slot", slot, -self._size, self._size - 1) % self._size
+        [(start, moves)] = self._core.games(slot, slot + 1)
+        return self._replay(start, moves, None)
+
+    def finished(self) -> dict[int, Game]:
+        """The games that ended in the last step, by slot. One that hit the cap is not over."""
+        ended = self._ended_games()
+        return {slot: self._replay(start, moves, dead) for slot, start, moves, dead in ended}
+
+    def _step(self, moves: object, chosen: NDArray[np.bool_] | None, *, restart: bool) -> Step:
+        """Moves only in the `chosen` slots. Without `restart`, an ended game stays in its slot."""
+        checked, planes = self._one_for_each_slot(moves), self._planes.take()
+        return self._show(planes, *self._core.step(planes, checked, chosen, restart))
+
+    def _restart(self, slots: Sequence[int]) -> Step:
+        """Starts the next game in these slots, and shows all slots."""
+        planes = self._planes.take()
+        return self._show(planes, *self._core.restart(planes, slots))
+
+    def _random_moves(self, seed: int, draw: int) -> NDArray[np.int64]:
+        return self._core.random_moves(seed, draw)
+
+    def _save(self) -> list[tuple[int, bytes]]:
+        """Each slot's start and moves, from which `_load` rebuilds it."""
+        return self._core.games(0, self._size)
+
+    def _load(self, games: list[tuple[int, bytes]]) -> None:
+        for slot, game in enumerate(games):
+            self._core.restore(slot, *game)
+
+    def _show(
+        self, planes: NDArray[np.uint8], ended: _core.Endings, arrays: list[NDArray[Any]]
+    ) -> Step:
+        self._ended, arrays[1] = ended, arrays[1].view(np.bool_)
+        return Step(planes.reshape(self._size, -1, 9, 9), *arrays)
+
+    def _one_for_each_slot(self, moves: object) -> NDArray[np.int64] | list[Move]:
+        expected = f"moves must be {self._size:,} integers, one for each slot"
+        if hasattr(moves, "__array__"):
+            array = np.asarray(moves)
+            if array.shape != (self._size,):
+                raise GoError(f"{expected}, not an array of shape {array.shape}")
+            if np.can_cast(array.dtype, np.int64) and array.dtype != np.bool_:
+                return np.require(array, np.int64, ["C", "A"])
+            return list(array.tolist())
+        if isinstance(moves, str) or not isinstance(moves, Sequence):
+            raise TypeError(f"{expected}, not {type(moves).__name__}")
+        # A sequence need not hold as many items as it says.
+        items = [*islice(moves, self._size + 1)]
+        if len(items) != self._size:
+            found = f"{len(items):,}" + " or more" * (len(items) > self._size)
+            raise GoError(f"{expected}, not {found}")
+        return items
+
+    def _ended_games(self) -> list[_Ended]:
+        return self._ended if isinstance(self._ended, list) else self._ended.games()
+
+    def _replay(self, start: int, moves: bytes, dead: frozenset[int] | None) -> Game:
+        game = self._starts[start].copy()
+        for move in moves:
+            game.play(move)
+        game._dead = dead
+        return game
+
+    def __getstate__(self) -> tuple[object, ...]:
+        settings = (self._starts, self._seed, self._threads, self._max_moves, self._history)
+        return (1, *settings, self._draws, self._save(), self._ended_games())
+
+    def __setstate__(self, state: object) -> None:
+        kinds = (list, int, int | None, int, int, int, list, list)
+        with pickles.fields("Batch", state, *kinds) as fields:
+            start, seed, threads, cap, history, draws, games, ended = fields
+            batch = Batch(
+                len(games), start=start, seed=seed, threads=threads, max_moves=cap, history=history
+            )
+            batch._load(games)
+            batch._draws, batch._ended = _checks.integer("draws", draws, 0, 2**63), list(ended)
+            for ending in ended:
+                pickles.expect(pickles.fits(ending, int, int, bytes, frozenset), "finished games")
+                pickles.expect(0 <= ending[0] < len(batch), "finished games")
+                batch._replay(*ending[1:]).score()
+        vars(self).update(vars(batch))
+
+    def __repr__(self) -> str:
+        return f"<go9.Batch of {counted(self._size, 'game')}>"
+
+
+def check_observations(slots: int, bytes_a_slot: int) -> int:
+    """The bytes of one step's observations."""
+    if slots * bytes_a_slot > _MOST_OBSERVATION_BYTES:
+        raise GoError(
+            f"a step's observations would pass the limit of {_MOST_OBSERVATION_BYTES >> 20} MiB: "
+            f"use at most {_MOST_OBSERVATION_BYTES // bytes_a_slot:,} slots, or less history"
+        )
+    return slots * bytes_a_slot

@@ -1,0 +1,1 @@
+"""Memory, files, threads and streams: what little a library does not do."""

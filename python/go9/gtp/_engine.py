@@ -1,0 +1,91 @@
+"""What an engine remembers between commands: a game that never ends, the komi and the clocks."""
+
+import math
+import time
+from collections.abc import Collection
+from dataclasses import replace
+
+from go9._color import Color
+from go9._core import RandomPlayer, parse_move
+from go9._game import Game
+from go9._players.protocol import Player
+from go9._players.search import Search
+from go9._record import Record
+from go9._rules import MOST_KOMI, POINTS, Rules
+from go9.gtp import _handicap
+from go9.gtp._clock import Clock, TimeSettings
+
+
+class Engine:
+    """A call that raises changes nothing."""
+
+    def __init__(self, player: Player, rules: Rules, seed: int) -> None:
+        self._player, self._random = player, RandomPlayer(seed, 0)
+        # The controller's komi. That of `game` includes White's points for a handicap.
+        self._rules = rules
+        self._time_settings = TimeSettings()
+        self.clear()
+
+    def clear(self) -> None:
+        self.game, self._handicap = Game(rules=self._rules), 0
+        self.set_time(self._time_settings)
+
+    def set_time(self, settings: TimeSettings) -> None:
+        self._time_settings = settings
+        self.clocks = {color: Clock(settings) for color in Color}
+
+    def set_komi(self, komi: float) -> None:
+        self._rules = rules = replace(self._rules, komi=_rounded(komi))
+        # As in a Chinese record, White gets back the point that each handicap stone is worth.
+        whole_komi = rules.komi + (self._handicap if rules.scoring == "area" else 0)
+        # In place, since a replay would take longer with every move.
+        self.game._rules = replace(rules, komi=_rounded(whole_komi))
+
+    def set_handicap(self, points: Collection[int]) -> None:
+        record = Game(start=_handicap.board(points))._record()
+        self.load(record, self._rules.komi, len(points))
+
+    def load(self, record: Record, komi: float, handicap: int) -> None:
+        """Takes a record's moves, to be counted by the engine's own rules."""
+        self.game = Game._from_record(
+            record._replace(
+                ending=None,
+                dead=record.dead if record.rules.remove_dead == self._rules.remove_dead else None,
+                info={name: text for name, text in record.info.items() if name != "RE"},
+            )
+        )
+        self._handicap = handicap
+        self.set_komi(komi)
+
+    def play(self, color: Color, move: int) -> None:
+        self.game.play(move, color=color)
+        if self.game.is_over:
+            self.game.resume()
+
+    def choose(self, color: Color) -> int | None:
+        """The player's legal move, or `None` if it resigns."""
+        game, player = self.game._on_turn(color), self._player
+        if type(player) is Search:
+            empty = sum(game._board[point] is None for point in range(POINTS))
+            return player._move_or_resign(game, seconds=self.clocks[color].allowance(empty))
+        if not callable(player):
+            return self._random.choose(game._board)
+        move = parse_move(player(game.copy()))
+        game.play(move)
+        return move
+
+    def move(self, color: Color) -> int | None:
+        """Chooses and plays, on the clock. A resignation is not recorded."""
+        began = time.monotonic()
+        move = self.choose(color)
+        if move is not None:
+            self.play(color, move)
+        self.clocks[color].spend(time.monotonic() - began)
+        return move
+
+
+def _rounded(komi: float) -> float:
+    """The nearest komi that `Rules` takes. A fraction stays one, so that no win turns to a draw."""
+    fraction, whole = math.modf(min(abs(komi), MOST_KOMI))
+    quarters = min(max(round(4 * fraction), 1), 3) if fraction else 0
+    return math.copysign(whole + quarters / 4, komi)
