@@ -59,10 +59,8 @@ def test_the_gumbel_search():
     player = Search(evaluate=evaluate, simulations=24, history=2)
     games = go9.selfplay(6, player=player, seed=4, rules=Rules(komi=0.5), max_moves=100)
     assert of_games(games) == "87b1252221b47896"
-    assert (
-        of_a_search(Search(evaluate=evaluate, simulations=200, seed=5), opening())
-        == "ab380f6d7c95f87f"
-    )
+    search = Search(evaluate=evaluate, simulations=200, seed=5)
+    assert of_a_search(search, opening()) == "ab380f6d7c95f87f"
 
 
 def test_the_judge():

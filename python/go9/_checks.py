@@ -11,12 +11,12 @@ from go9._errors import GoError
 T = TypeVar("T")
 
 # In a record, in a start, and as `max_moves`.
-MOST_MOVES = 100_000
+MAX_RECORD_MOVES = 100_000
 # In any `Game`. It leaves room for a start's moves and the new ones.
-LONGEST_GAME = 1_000_000
-LAST_NUMBER = 2**63 - 1
-MOST_THREADS = 1024
-MOST_HISTORY = 64
+MAX_GAME_MOVES = 1_000_000
+MAX_GAME_NUMBER = 2**63 - 1
+MAX_THREADS = 1024
+MAX_HISTORY = 64
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:
@@ -67,29 +67,29 @@ def seed(value: object) -> int:
 def threads(value: object) -> int:
     """The number of threads, or for `None` the cores that this process may use."""
     if value is not None:
-        return integer("threads", value, 1, MOST_THREADS)
+        return integer("threads", value, 1, MAX_THREADS)
     if affinity := getattr(os, "sched_getaffinity", None):
-        return min(len(affinity(0)), MOST_THREADS)
-    return min(os.cpu_count() or 1, MOST_THREADS)
+        return min(len(affinity(0)), MAX_THREADS)
+    return min(os.cpu_count() or 1, MAX_THREADS)
 
 
 def game_numbers(first: object, games: object) -> range:
-    start = integer("first", first, 0, LAST_NUMBER)
-    return range(start, start + integer("games", games, 0, LAST_NUMBER - start))
+    start = integer("first", first, 0, MAX_GAME_NUMBER)
+    return range(start, start + integer("games", games, 0, MAX_GAME_NUMBER - start))
 
 
 def max_moves(value: object) -> int:
-    return integer("max_moves", value, 1, MOST_MOVES)
+    return integer("max_moves", value, 1, MAX_RECORD_MOVES)
 
 
 def start_moves(count: int) -> None:
-    if count > MOST_MOVES:
-        raise GoError(f"a start has more than the limit of {MOST_MOVES:,} moves")
+    if count > MAX_RECORD_MOVES:
+        raise GoError(f"a start has more than the limit of {MAX_RECORD_MOVES:,} moves")
 
 
 def history(value: object) -> int:
-    return integer("history", value, 1, MOST_HISTORY)
+    return integer("history", value, 1, MAX_HISTORY)
 
 
 def too_long() -> GoError:
-    return GoError(f"a game cannot have more than the limit of {LONGEST_GAME:,} moves")
+    return GoError(f"a game cannot have more than the limit of {MAX_GAME_MOVES:,} moves")

@@ -5,11 +5,11 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from go9 import _checks
-from go9._checks import LONGEST_GAME
+from go9._checks import MAX_GAME_MOVES
 from go9._color import Color
 from go9._core import Board, observe
 from go9._errors import GameOverError, GoError, IllegalMoveError
-from go9._record import COUNTED, ENDINGS, Record
+from go9._record import COUNTED, Outcome, Record
 from go9._rules import DEFAULT_RULES, PASS, Move, Rules
 from go9._score import Score
 from go9._system import pickles
@@ -24,7 +24,7 @@ class Game:
     """A game under `rules`, from the empty board or from the position `start`."""
 
     __module__ = "go9"
-    __slots__ = ("__weakref__", "_dead", "_ending", "_history", "_info", "_rules")
+    __slots__ = ("__weakref__", "_dead", "_history", "_info", "_outcome", "_rules")
 
     def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
         self._rules = _checks.instance("rules", rules, Rules)
@@ -32,16 +32,16 @@ class Game:
         # Each position, the move that led to it, and the passes in a row there. These boards never
         # change, so copies of the game share them.
         self._history: list[tuple[Board, int, int]] = [(board, PASS, 0)]
-        self._ending: str | None = None
+        self._outcome: Outcome | None = None
         # The verdict on the last position, once it is fixed.
         self._dead: frozenset[int] | None = None
         self._info: dict[str, str] = {}
 
     def play(self, move: Move, *, color: Color | None = None) -> tuple[int, ...]:
         """Plays a move and returns the captured points. `color` plays out of turn."""
-        if self._ending is not None:
+        if self._outcome is not None:
             raise self._over()
-        if len(self._history) > LONGEST_GAME:
+        if len(self._history) > MAX_GAME_MOVES:
             raise _checks.too_long()
         before, _, passes = self._history[-1]
         board, number, captured = before._after(move, color)
@@ -59,13 +59,13 @@ class Game:
     def resign(self, *, color: Color | None = None) -> None:
         """Ends the game as a loss for `color`, or for the player to move."""
         loser = self.to_play if color is None else _checks.color(color)
-        if self._ending is not None:
+        if self._outcome is not None:
             raise self._over()
-        self._end(f"{loser.opponent.name[0]}+R")
+        self._end(Outcome("resignation", loser.opponent))
 
     def undo(self) -> None:
         """Takes back a resignation, or else the last move."""
-        if self._ending in (None, COUNTED):
+        if self._outcome in (None, COUNTED):
             if len(self._history) == 1:
                 raise GoError("there is no move to undo")
             self._history.pop()
@@ -73,17 +73,17 @@ class Game:
 
     def resume(self) -> None:
         """Reopens a finished game. Two passes that ended it stay, but no longer count."""
-        if self._ending is None:
+        if self._outcome is None:
             raise GoError("the game is not over: there is nothing to resume")
         self._reopen()
 
-    def _end(self, ending: str) -> None:
-        self._ending = ending
+    def _end(self, outcome: Outcome) -> None:
+        self._outcome = outcome
         # A record of an unfinished game may say RE[?].
         self._info.pop("RE", None)
 
     def _reopen(self) -> None:
-        self._ending = self._dead = None
+        self._outcome = self._dead = None
         self._info.pop("RE", None)
 
     def _over(self) -> GameOverError:
@@ -91,16 +91,16 @@ class Game:
 
     def is_legal(self, move: Move) -> bool:
         """Whether the player to move may play `move`. Nothing is legal once the game is over."""
-        return self._board.is_legal(move) and self._ending is None
+        return self._board.is_legal(move) and self._outcome is None
 
     def legal_moves(self) -> list[int]:
         """The legal moves in ascending order, with `PASS` last."""
-        return self._history[-1][0].legal_moves() if self._ending is None else []
+        return self._history[-1][0].legal_moves() if self._outcome is None else []
 
     def legal_mask(self) -> "NDArray[np.bool_]":
         """The legal moves as `bool[82]`."""
         mask = self._board.legal_mask()
-        if self._ending is not None:
+        if self._outcome is not None:
             mask[:] = False
         return mask
 
@@ -109,9 +109,9 @@ class Game:
         history = _checks.history(history)
         board, _, passes = self._history[-1]
         # After `resume`, the passes before it no longer count.
-        passes = passes if self._ending else passes % 2
+        passes = passes if self._outcome else passes % 2
         planes, lead, legal = observe(board, passes, self._past(history), self._rules, history)
-        if self._ending is not None:
+        if self._outcome is not None:
             legal[:] = False
         return planes, lead, legal
 
@@ -183,17 +183,21 @@ class Game:
     @property
     def is_over(self) -> bool:
         """Whether the game has ended."""
-        return self._ending is not None
+        return self._outcome is not None
 
     @property
     def result(self) -> str | None:
         """Such as `"W+6.5"`, `"B+R"`, or `"0"` for a draw. `None` while the game runs."""
-        return str(self.score()) if self._ending == COUNTED else self._ending
+        return self._outcome and str(self.score() if self._outcome == COUNTED else self._outcome)
 
     @property
     def winner(self) -> Color | None:
         """`None` while the game runs, and for a draw."""
-        return {"B": Color.BLACK, "W": Color.WHITE}.get((self.result or "")[:1])
+        return (
+            self.score().winner
+            if self._outcome == COUNTED
+            else self._outcome and self._outcome.winner
+        )
 
     @property
     def key(self) -> int:
@@ -230,13 +234,13 @@ class Game:
         """The game as SGF, to be saved as UTF-8. `from_sgf` gives it back exactly."""
         from go9._sgf import write
 
-        territory = self.score().territory if self._ending == COUNTED else None
+        territory = self.score().territory if self._outcome == COUNTED else None
         return write(self._record(), self.result, territory)
 
     def copy(self) -> "Game":
         """An independent copy."""
         game = Game.__new__(Game)
-        game._rules, game._ending, game._dead = self._rules, self._ending, self._dead
+        game._rules, game._outcome, game._dead = self._rules, self._outcome, self._dead
         game._history, game._info = self._history.copy(), self._info.copy()
         return game
 
@@ -257,45 +261,37 @@ class Game:
     def _record(self) -> Record:
         """The game as plain data. A finished game's verdict is fixed here at the latest."""
         dead = self.score().dead if self.is_over and self._dead is None else self._dead
-        return Record(self._rules, self.start, self.turns, self._ending, dead, self._info.copy())
+        return Record(self._rules, self.start, self.turns, self._outcome, dead, self._info.copy())
 
     @staticmethod
     def _from_record(record: Record) -> "Game":
         """Replays a record, and names the first move that breaks a rule."""
-        if record.ending not in ENDINGS:
-            raise GoError(f"{record.ending!r:.24} is not an ending that go9 knows")
         game = Game(rules=record.rules, start=record.start)
         for number, (color, move) in enumerate(record.turns, 1):
-            game._ending = None
+            game._outcome = None
             try:
                 game.play(move, color=color)
             except IllegalMoveError as error:
                 message = f"move {number} ({color.name.title()}): {error}"
                 raise IllegalMoveError(message, error.move, error.reason) from None
-        game._ending, game._info = record.ending, dict(record.info)
+        game._outcome, game._info = record.outcome, dict(record.info)
         if record.dead is not None:
             game._dead = game.score(dead=record.dead).dead
         return game
 
     def __getstate__(self) -> tuple[object, ...]:
-        rules, start, turns, ending, dead, info = self._record()
+        rules, start, turns, outcome, dead, info = self._record()
         colors = "".join([color.name[0] for color, _ in turns])
         verdict = None if dead is None else bytes(sorted(dead))
-        return (1, rules, start, colors, bytes(self.moves), ending, verdict, info)
+        return (1, rules, start, colors, bytes(self.moves), outcome and str(outcome), verdict, info)
 
     def __setstate__(self, state: object) -> None:
-        kinds = (Rules, Board, str, bytes, str | None, bytes | None, dict)
-        with pickles.fields("Game", state, *kinds) as fields:
-            rules, start, colors, moves, ending, dead, info = fields
-            pickles.expect(len(colors) == len(moves) and not colors.strip("BW"), "colours")
-            if len(moves) > LONGEST_GAME:
-                raise _checks.too_long()
-            players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]
-            turns = list(zip(players, moves, strict=True))
-            verdict = None if dead is None else frozenset(dead)
-            game = Game._from_record(Record(rules, start, turns, ending, verdict, info))
+        rules, start, colors, moves, outcome, dead, info = pickles.fields("Game", state)
+        players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]
+        turns = list(zip(players, moves, strict=True))
+        game = Game._from_record(Record(rules, start, turns, Outcome.parse(outcome), dead, info))
         self._rules, self._history, self._info = game._rules, game._history, game._info
-        self._ending, self._dead = game._ending, game._dead
+        self._outcome, self._dead = game._outcome, game._dead
 
     def __str__(self) -> str:
         return str(self._board)

@@ -1,16 +1,36 @@
 """A game as plain data: what every stored form holds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from go9._color import Color
 from go9._core import Board
+from go9._errors import GoError
 from go9._rules import POINTS, Rules
 
-COUNTED = "count"
-# A game goes on (None), is counted, or was won by resignation, forfeit or time.
-# Pickles hold indices into this, so a new ending goes last.
-ENDINGS = (None, COUNTED, "B+R", "W+R", "B+F", "W+F", "B+T", "W+T")
+
+class Outcome(NamedTuple):
+    """How a game ended. Where it was counted, the `Score` names the winner."""
+
+    reason: Literal["count", "resignation", "forfeit", "time"]
+    winner: Color | None = None
+
+    def __str__(self) -> str:
+        """As files hold it: `count`, or such as `B+R`."""
+        return f"{self.winner.name[0]}+{self.reason[0].upper()}" if self.winner else self.reason
+
+    @staticmethod
+    def parse(text: str | None) -> "Outcome | None":
+        for outcome in OUTCOMES:
+            if text == (outcome and str(outcome)):
+                return outcome
+        raise GoError(f"{text!r:.24} is not an ending that go9 knows")
+
+
+COUNTED = Outcome("count")
+_WAYS: Final = ("resignation", "forfeit", "time")
+# None is a game that goes on. Pickles hold indices into this, so a new outcome goes last.
+OUTCOMES = (None, COUNTED, *(Outcome(way, winner) for way in _WAYS for winner in Color))
 
 
 class Record(NamedTuple):
@@ -19,7 +39,7 @@ class Record(NamedTuple):
     rules: Rules
     start: Board
     turns: Sequence[tuple[Color, int]]
-    ending: str | None
+    outcome: Outcome | None
     # The verdict on the last position, or None to leave it to the rules.
     dead: frozenset[int] | None
     info: dict[str, str]

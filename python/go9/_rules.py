@@ -1,8 +1,10 @@
 """Moves, and the options of the rules."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Final, Literal, SupportsIndex
+from typing import Any, Final, Literal, SupportsIndex
 
 from go9 import _checks
 from go9._errors import GoError
@@ -13,7 +15,7 @@ Move = SupportsIndex | str
 POINTS: Final = 81
 PASS: Final = 81
 MAX_MOVES: Final = 400
-MOST_KOMI = 1000
+MAX_KOMI = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +29,7 @@ class Rules:
 
     __module__ = "go9"
 
+    # Pickles hold these by position, so a new option goes last.
     komi: float = 6.5
     scoring: Literal["territory", "area"] = "territory"
     remove_dead: bool = True
@@ -36,9 +39,9 @@ class Rules:
         komi: object = self.komi
         if isinstance(komi, bool) or not isinstance(komi, Real):
             raise TypeError(f"komi must be a number, not {type(komi).__name__}")
-        if not -MOST_KOMI <= self.komi <= MOST_KOMI or float(komi) % 0.25:
+        if not -MAX_KOMI <= self.komi <= MAX_KOMI or float(komi) % 0.25:
             found = "" if abs(self.komi) > 1e30 else f", not {komi}"
-            raise GoError(f"komi must be a multiple of 0.25 within ±{MOST_KOMI}{found}")
+            raise GoError(f"komi must be a multiple of 0.25 within ±{MAX_KOMI}{found}")
         # Adding zero turns -0.0 into 0.0.
         object.__setattr__(self, "komi", float(komi) + 0.0)
         if _checks.instance("scoring", self.scoring, str) not in ("territory", "area"):
@@ -47,13 +50,36 @@ class Rules:
             object.__setattr__(self, name, _checks.flag(name, getattr(self, name)))
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (1, self.komi, self.scoring, self.remove_dead, self.seki_territory)
+        return (1, *(getattr(self, name) for name in FIELDS))
 
     def __setstate__(self, state: object) -> None:
-        with pickles.fields("Rules", state, float, str, bool, bool) as fields:
-            komi, scoring, remove_dead, seki = fields
-            rules = Rules(komi=komi, scoring=scoring, remove_dead=remove_dead, seki_territory=seki)
-        vars(self).update(vars(rules))
+        stored = dict(zip(FIELDS, pickles.fields("Rules", state), strict=False))
+        vars(self).update(vars(from_fields(stored)))
 
 
 DEFAULT_RULES = Rules()
+FIELDS = tuple(field.name for field in fields(Rules))
+
+
+def to_fields(rules: Rules) -> dict[str, Any]:
+    """What a file holds. An option after the first four is left out at its default, so that adding
+    one changes no stored manifest or digest."""
+    usual = vars(DEFAULT_RULES)
+    return {name: x for name, x in vars(rules).items() if name in FIELDS[:4] or x != usual[name]}
+
+
+def from_fields(stored: Mapping[str, Any]) -> Rules:
+    """The rules among a file's fields, where a missing one means its default."""
+    return Rules(**{name: stored[name] for name in FIELDS if name in stored})
+
+
+def round_komi(komi: float) -> float:
+    """The nearest komi that `Rules` takes. A fraction stays one, so that no win turns to a draw."""
+    fraction, whole = math.modf(min(abs(komi), MAX_KOMI))
+    quarters = min(max(round(4 * fraction), 1), 3) if fraction else 0
+    return math.copysign(whole + quarters / 4, komi)
+
+
+def handicap_compensation(scoring: str, stones: int, free: int = 0) -> int:
+    """White's points for Black's handicap: by area, one for each stone but the `free` ones."""
+    return max(stones - free, 0) if scoring == "area" else 0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from go9 import _checks, _core
 from go9._color import Color
 from go9._core import Board
-from go9._rules import POINTS, Move, Rules
+from go9._rules import Move, Rules
 from go9._system import pickles
 
 
@@ -84,16 +84,7 @@ class Score:
         return (1, self._dead, self._prisoners, self._territory, self._totals)
 
     def __setstate__(self, state: object) -> None:
-        with pickles.fields("Score", state, frozenset, dict, dict, tuple) as fields:
-            dead, prisoners, territory, totals = fields
-            prisoners = {color: _count(prisoners[color]) for color in Color}
-            territory = {color: _points(territory[color]) for color in Color}
-            pickles.expect(pickles.fits(totals, float, float), "totals")
-            pickles.expect(
-                all(total % 0.25 == 0 and abs(total) < 2**33 for total in totals), "totals"
-            )
-            self._dead, self._totals = _points(dead), totals
-            self._prisoners, self._territory = prisoners, territory
+        self._dead, self._prisoners, self._territory, self._totals = pickles.fields("Score", state)
 
     def __str__(self) -> str:
         if self.winner is None:
@@ -102,11 +93,3 @@ class Score:
 
     def __repr__(self) -> str:
         return f"<go9.Score {self}: {points_text(self.black)} to {points_text(self.white)}>"
-
-
-def _count(stones: object) -> int:
-    return _checks.integer("prisoners", stones, 0, 2**33)
-
-
-def _points(points: Iterable[object]) -> frozenset[int]:
-    return frozenset(_checks.integer("a point", point, 0, POINTS - 1) for point in points)

@@ -5,7 +5,7 @@ use super::{Count, Rules};
 use crate::board::{Bitboard, Board, Color};
 
 /// A seki leaves a few points open. More room than this is an unfinished game.
-const MOST_SHARED: u32 = 6;
+const MAX_SHARED: u32 = 6;
 
 /// The living stones that are in seki, given all the `dead` ones.
 pub fn stones_in_seki(board: &Board, dead: Bitboard) -> Bitboard {
@@ -15,7 +15,7 @@ pub fn stones_in_seki(board: &Board, dead: Bitboard) -> Bitboard {
 /// The groups in seki, with the points that they enclose.
 pub fn in_seki(count: &Count) -> Bitboard {
     let shared: Bitboard =
-        count.neutral().parts().filter(|region| region.len() <= MOST_SHARED).collect();
+        count.neutral().parts().filter(|region| region.len() <= MAX_SHARED).collect();
     if shared.is_empty() {
         return shared;
     }

@@ -4,11 +4,11 @@ use crate::board::{Bitboard, Board, Color, Move, POINTS, Point};
 use crate::random::Rng;
 use crate::tactics::Rollout;
 
-pub const MOST_ROLLOUTS: u32 = 384;
+pub const MAX_ROLLOUTS: u32 = 384;
 
 /// One bit for each rollout.
 #[derive(Clone, Copy, Default)]
-pub struct Trials([u64; MOST_ROLLOUTS as usize / 64]);
+pub struct Trials([u64; MAX_ROLLOUTS as usize / 64]);
 
 impl Trials {
     pub fn count(&self) -> u32 {

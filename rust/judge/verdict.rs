@@ -1,7 +1,7 @@
 //! Which stones are dead.
 
 use super::Unconditional;
-use super::survey::{MOST_ROLLOUTS, Survey};
+use super::survey::{MAX_ROLLOUTS, Survey};
 use super::weighing::{Candidate, candidates, hopeless};
 use crate::board::{Bitboard, Board, Color, POINTS, Symmetry};
 
@@ -10,10 +10,10 @@ const OPEN_ROOM: u32 = 2 * POINTS as u32 / 3;
 
 /// After each number of rollouts, the judge stops if the best verdict leads by this much. It always
 /// stops if no group is in doubt.
-const STAGES: [(u32, f32); 4] = [(16, 8.0), (40, 5.0), (96, 2.5), (MOST_ROLLOUTS, 0.0)];
+const STAGES: [(u32, f32); 4] = [(16, 8.0), (40, 5.0), (96, 2.5), (MAX_ROLLOUTS, 0.0)];
 
 /// With more contested points than this, the players stopped before they had closed their borders.
-const MOST_CONTESTED: usize = 16;
+const MAX_CONTESTED: usize = 16;
 const ROLLOUTS_IF_OPEN: u32 = 96;
 
 /// Whether every empty point is a one-point eye and every group has two, as at the end of a random
@@ -56,7 +56,7 @@ pub fn possible_verdicts(board: &Board) -> Vec<Candidate> {
     let (mut survey, mut verdicts) = (Survey::new(board, undecided), Vec::new());
     for (rollouts, lead) in STAGES {
         survey.extend_to(rollouts);
-        if survey.contested() > MOST_CONTESTED {
+        if survey.contested() > MAX_CONTESTED {
             if rollouts < ROLLOUTS_IF_OPEN {
                 continue;
             }

@@ -10,7 +10,7 @@ use super::{Count, Rules};
 use crate::board::{Bitboard, Board, Color};
 
 /// Every combination of this many doubtful clusters is weighed. The rest keep their usual fate.
-const MOST_DOUBTS: usize = 6;
+const MAX_DOUBTS: usize = 6;
 
 /// A set of dead stones, and what speaks against it, in the order of [`WEIGHTS`].
 pub struct Candidate {
@@ -60,7 +60,7 @@ pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Can
         return vec![Candidate { dead, evidence: Default::default() }];
     }
     clusters.sort_by_key(|cluster| (2 * cluster.leader.lived.count()).abs_diff(n));
-    for cluster in clusters.drain(MOST_DOUBTS.min(clusters.len())..) {
+    for cluster in clusters.drain(MAX_DOUBTS.min(clusters.len())..) {
         if 2 * cluster.leader.lived.count() < n {
             dead |= cluster.stones;
         }

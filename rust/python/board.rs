@@ -11,7 +11,7 @@ use super::errors::{go_error, illegal_move, wrong_type};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, Point, SIZE, Symmetry};
 
 /// Far more than any game takes, and few enough that every margin is exact as a `float32`.
-const MOST_PRISONERS: u32 = 1_000_000;
+const MAX_PRISONERS: u32 = 1_000_000;
 const PICKLE_VERSION: i64 = 1;
 
 /// A position: the stones, the side to move, the ko point and the prisoners.
@@ -232,8 +232,8 @@ impl<'a, 'py> FromPyObject<'a, 'py> for Prisoners {
         for (count, item) in counts.iter_mut().zip(pair.try_iter()?) {
             *count = u32::try_from(integer(&item?, EXPECTED)?)
                 .ok()
-                .filter(|&count| count <= MOST_PRISONERS)
-                .ok_or_else(|| go_error(format!("prisoners must be from 0 to {MOST_PRISONERS}")))?;
+                .filter(|&count| count <= MAX_PRISONERS)
+                .ok_or_else(|| go_error(format!("prisoners must be from 0 to {MAX_PRISONERS}")))?;
         }
         Ok(Prisoners(counts))
     }

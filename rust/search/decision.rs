@@ -10,7 +10,7 @@ use crate::sim::Game;
 use crate::tactics::{after, is_sound};
 
 /// A game with more points in doubt than this is not near its end.
-const MOST_CONTESTED: u32 = 14;
+const MAX_CONTESTED: u32 = 14;
 
 /// A player who has placed fewer stones than this, with more room than this in one piece, has not
 /// yet tried to live.
@@ -36,7 +36,7 @@ impl Ownership {
     }
 
     pub fn is_near_the_end(&self) -> bool {
-        (self.above(-0.5) - self.above(0.5)).len() <= MOST_CONTESTED
+        (self.above(-0.5) - self.above(0.5)).len() <= MAX_CONTESTED
     }
 }
 

@@ -15,7 +15,7 @@ use crate::sim::{Game, Stopped, Watch, in_parallel};
 use crate::tactics::is_sound;
 
 /// The edges that all the trees of a search may hold together: about 320 MB.
-const MOST_EDGES: usize = 8_000_000;
+const MAX_EDGES: usize = 8_000_000;
 /// Near the end, one simulation in this many tries a pass, and another tries a chore.
 const PROBE_EVERY: u64 = 5;
 
@@ -105,7 +105,7 @@ impl Searcher {
         let roots: Vec<_> = roots.into_iter().map(Mutex::new).collect();
         let tallies = in_parallel(threads, threads, watch, |thread, watch| {
             let root = &mut *roots[thread].lock().expect("each root has one job");
-            let room = (MOST_EDGES / threads).saturating_sub(root.size());
+            let room = (MAX_EDGES / threads).saturating_sub(root.size());
             let walk = Walk { rules, rng: rngs[thread].clone(), room };
             let simulations = (budget.simulations + (threads - 1 - thread) as u64) / threads as u64;
             grow(root, context, count, walk, simulations, deadline, watch)

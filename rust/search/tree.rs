@@ -11,7 +11,7 @@ use crate::tactics::Rollout;
 /// A move gets a node of its own after this many rollouts.
 const EXPAND_AFTER: u32 = 6;
 /// The tree stops here, since simple ko allows endless cycles.
-const MOST_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 100;
 /// The visits at which a move's own results weigh as much as those of playing it later (RAVE).
 const RAVE_VISITS: f32 = 1000.0;
 /// Before any rollout, a move is taken to be as good as its position, on this many RAVE samples.
@@ -128,7 +128,7 @@ impl Node {
     ) -> Sample {
         let (us, edge) = (context.game.board.to_play(), &mut self.edges[index]);
         context.play_legal(edge.mv);
-        let may_grow = !context.game.is_over() && depth < MOST_DEPTH && walk.room >= Move::COUNT;
+        let may_grow = !context.game.is_over() && depth < MAX_DEPTH && walk.room >= Move::COUNT;
         if edge.node.is_none() && edge.visits >= EXPAND_AFTER && may_grow {
             let node = Node::new(&context, 1.0 - edge.utility);
             walk.room -= node.edges.len();

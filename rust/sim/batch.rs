@@ -9,7 +9,7 @@ use crate::board::{Bitboard, Illegal, Move, mix};
 use crate::judge::{Count, Rules, is_settled};
 
 /// Stepping fewer slots than this takes less time than starting a thread for them.
-const FEWEST_SLOTS_A_THREAD: usize = 2048;
+const MIN_SLOTS_PER_THREAD: usize = 2048;
 
 /// The planes are the caller's, who can use their memory again in a later step.
 pub type Shown<'p> = Observations<&'p mut [Plane]>;
@@ -166,7 +166,7 @@ impl Batch {
     ) -> Shown<'p> {
         let (count, history) = (self.slots.len(), self.starts[0].past.len() + 1);
         let mut observations = Observations::on(planes, count, history);
-        let share = count.div_ceil((count / FEWEST_SLOTS_A_THREAD).clamp(1, self.threads));
+        let share = count.div_ceil((count / MIN_SLOTS_PER_THREAD).clamp(1, self.threads));
         let mut rows = observations.rows();
         let shares: Vec<_> = self
             .slots

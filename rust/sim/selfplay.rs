@@ -6,11 +6,11 @@ use super::{Game, Kernel, Outcomes, RandomPlayer, Stopped, Watch, in_parallel};
 use crate::judge::Rules;
 
 /// A job this long keeps the kernel's lanes busy 99% of the time.
-const MOST_GAMES_A_JOB: u64 = 32_768;
+const MAX_GAMES_PER_JOB: u64 = 32_768;
 /// Fewer games than this take less time than starting a thread and filling its lanes.
-const FEWEST_GAMES_A_JOB: u64 = 256;
+const MIN_GAMES_PER_JOB: u64 = 256;
 /// Fewer games than this are quicker one at a time than in a word of mostly idle lanes.
-const FEWEST_GAMES_A_KERNEL: u64 = 20;
+const MIN_GAMES_PER_KERNEL: u64 = 20;
 
 /// All that a game depends on, apart from its number.
 pub struct Run<'a> {
@@ -51,13 +51,13 @@ pub fn selfplay(
 ) -> Result<Vec<Outcomes>, Stopped> {
     let games = numbers.end - numbers.start;
     // Every thread gets the same number of jobs.
-    let jobs = games.div_ceil(MOST_GAMES_A_JOB).next_multiple_of(threads as u64);
-    let size = games.div_ceil(jobs.max(1)).max(FEWEST_GAMES_A_JOB);
+    let jobs = games.div_ceil(MAX_GAMES_PER_JOB).next_multiple_of(threads as u64);
+    let size = games.div_ceil(jobs.max(1)).max(MIN_GAMES_PER_JOB);
     in_parallel(games.div_ceil(size) as usize, threads, watch, |job, watch| {
         let first = numbers.start + job as u64 * size;
         let games = size.min(numbers.end - first);
         let mut outcomes = Outcomes::with_capacity(games as usize);
-        if games < FEWEST_GAMES_A_KERNEL {
+        if games < MIN_GAMES_PER_KERNEL {
             (first..first + games).for_each(|number| run.play_plainly(number, &mut outcomes));
         } else {
             kernel.play(run, first..first + games, &mut outcomes, watch)?;

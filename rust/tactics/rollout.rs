@@ -7,7 +7,7 @@ use crate::board::{Bitboard, Board, Color, Move, Point};
 use crate::random::Rng;
 
 /// Enough to finish any game that is not caught in a cycle.
-const MOST_MOVES: usize = 200;
+const MAX_RECORD_MOVES: usize = 200;
 
 // How often each kind of move is looked for, out of 256. A rollout that always found the same
 // answer would always make the same mistake.
@@ -33,7 +33,7 @@ impl<'a> Rollout<'a> {
     pub fn finish(mut self, mut played: impl FnMut(Color, Point)) -> [Bitboard; 2] {
         // It takes a third pass to stop, since some moves wait for the opponent to pass.
         let mut passes = 0;
-        for _ in 0..MOST_MOVES {
+        for _ in 0..MAX_RECORD_MOVES {
             self.last = self.choose();
             match self.last {
                 Some(point) => played(self.board.to_play(), point),

@@ -158,10 +158,7 @@ def test_the_metadata_tells_the_run(tmp_path):
 
     assert reloaded(go9.selfplay(3, seed=2**64 - 1)[1:], tmp_path).seed == 2**64 - 1
     metadata = json.loads(pq.read_metadata(tmp_path / "games.parquet").metadata[b"go9"])
-    assert (
-        metadata.items()
-        >= {"format": 1, "seed": 2**64 - 1, "stream": go9._data.origin.STREAM}.items()
-    )
+    assert metadata.items() >= {"format": 1, "seed": 2**64 - 1, "stream": 1}.items()
 
 
 @needs_pyarrow

@@ -165,9 +165,7 @@ def test_serve_gives_standard_output_back():
 
 
 def test_the_other_commands_start_without_the_protocol_or_sgf():
-    script = (
-        "import sys, go9._cli; print({'go9.gtp._session', 'go9._sgf', 'numpy'} & set(sys.modules))"
-    )
+    script = "import sys, go9._cli; print({'go9.gtp', 'go9._sgf', 'numpy'} & set(sys.modules))"
     assert output_of(script) == "set()"
 
 

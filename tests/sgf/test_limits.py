@@ -162,7 +162,7 @@ def test_a_line_past_the_limit_at_the_prompt_loses_no_game(run, path):
 
 def test_the_longest_game_takes_no_further_move(run, path, monkeypatch):
     monkeypatch.chdir(path.parent)
-    monkeypatch.setattr("go9._game.LONGEST_GAME", 2)
+    monkeypatch.setattr("go9._game.MAX_GAME_MOVES", 2)
     path.write_bytes(b"(;SZ[9];B[aa];W[])")
     commands = b"loadsgf games.sgf\nplay b e5\ngenmove b\nundo\nplay w e5"
     _, output, errors = run(commands, "gtp", "--player", "random")

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 # Games are played in parts and then dropped. A part grows until it takes this long or has this
 # many games for each thread, which bounds the memory.
-_SECONDS_A_PART = 0.25
-_GAMES_A_THREAD = 65_536
+_SECONDS_PER_PART = 0.25
+_GAMES_PER_THREAD = 65_536
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -193,6 +193,6 @@ def _parts(
         yield from games._parts
         advance(count)
         elapsed = time.perf_counter() - began
-        if elapsed - summary.seconds < _SECONDS_A_PART:
-            size = min(size * 4, _GAMES_A_THREAD * summary.threads)
+        if elapsed - summary.seconds < _SECONDS_PER_PART:
+            size = min(size * 4, _GAMES_PER_THREAD * summary.threads)
         summary.seconds = elapsed

@@ -15,7 +15,7 @@ from go9._color import Color
 from go9._core import Board
 from go9._errors import GoError
 from go9._game import Game
-from go9._record import ENDINGS
+from go9._record import OUTCOMES
 from go9._rules import PASS, POINTS
 from go9._score import Score
 from go9._system import memory, pickles
@@ -25,7 +25,7 @@ OUT_OF_TURN = 128
 AREA_BYTES = 11
 POLICY = PASS + 1
 # With a start of its own.
-BYTES_A_JOINED_GAME = 900
+BYTES_PER_JOINED_GAME = 900
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Columns:
     margins: NDArray[np.float32]
     # Black's and White's living stones and territory, a bit for each point.
     areas: NDArray[np.uint8]
-    # Indices into ENDINGS, where 0 is a game that goes on and 1 a counted one.
+    # Indices into OUTCOMES, where 0 is a game that goes on and 1 a counted one.
     endings: NDArray[np.uint8]
     numbers: range | NDArray[np.int64]
     # A row of 82 for each move, all zero where there was no search. None if no move had one.
@@ -70,7 +70,7 @@ class Columns:
         moves, areas, policies, dead = bytearray(), bytearray(), bytearray(), bytearray()
         for start, game, targets in games:
             to_play, turns = start.to_play, game.turns[len(start._history) - 1 :]
-            needed = BYTES_A_JOINED_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
+            needed = BYTES_PER_JOINED_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
             memory.require(f"game {len(starts):,}", needed, "hold fewer games at a time")
             if targets is not None:
                 policies += bytes(2 * POLICY * len(moves) - len(policies))
@@ -84,7 +84,7 @@ class Columns:
             starts.append(start)
             lengths.append(len(turns))
             margins.append(score.margin)
-            endings.append(ENDINGS.index(game._ending))
+            endings.append(OUTCOMES.index(game._outcome))
         if policies:
             policies += bytes(2 * POLICY * len(moves) - len(policies))
         return cls(
@@ -150,12 +150,12 @@ class Columns:
         start = self.start(index)
         game = start.copy()
         for move in self.moves[self.turns(index)].tobytes():
-            game._ending = None
+            game._outcome = None
             if move < OUT_OF_TURN:
                 game.play(move)
             else:
                 game.play(move - OUT_OF_TURN, color=game.to_play.opponent)
-        game._ending, game._info = ENDINGS[int(self.endings[index])], start.info.copy()
+        game._outcome, game._info = OUTCOMES[int(self.endings[index])], start.info.copy()
         bits = 0 if self.dead is None else int.from_bytes(self.dead[index].tobytes(), "little")
         game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)
         return game
@@ -235,7 +235,7 @@ class Columns:
         ends = (numbers[0], numbers[-1]) if isinstance(numbers, range) else (numbers.min(), 0)
         if not 0 <= min(ends) <= max(ends) < 2**63:
             raise GoError("a game's number is negative, or too large")
-        if self.lengths.max() > _checks.LONGEST_GAME:
+        if self.lengths.max() > _checks.MAX_GAME_MOVES:
             raise _checks.too_long()
         # Comparing the bits, since arithmetic warns of a signalling NaN.
         sizes = margins.view(np.uint32) & 0x7FFF_FFFF
@@ -291,7 +291,7 @@ class Columns:
             and lengths.min() >= 0
             and lengths.sum(dtype=np.int64) == len(moves)
             and (moves % OUT_OF_TURN).max(initial=0) <= PASS
-            and endings.max() < len(ENDINGS)
+            and endings.max() < len(OUTCOMES)
             and phase in range(len(starts))
             and all(isinstance(start, Game) and not start.is_over for start in starts)
         ):

@@ -19,8 +19,8 @@ from go9._system import memory
 MANIFEST = "_run.json"
 _SHARD = re.compile(r"games-([0-9]{6,19})\.parquet")
 _ADVICE = "load its files one by one"
-_GAMES_A_PIECE = 2**14
-_BYTES_A_PLACE = 32
+_GAMES_PER_PIECE = 2**14
+_BYTES_PER_PLACE = 32
 
 
 def shard_name(index: int, shards: int) -> str:
@@ -65,14 +65,14 @@ def _in_order(parts: list[Columns], folder: str) -> list[Columns]:
         one.numbers[-1] < other.numbers[0] for one, other in pairwise(by_first)
     ):
         return by_first
-    needed = sum(part.size + _BYTES_A_PLACE * len(part) for part in parts)
+    needed = sum(part.size + _BYTES_PER_PLACE * len(part) for part in parts)
     memory.require(f"{folder}: sorting its games", needed, _ADVICE)
     order = np.argsort(np.concatenate([part.number_column() for part in parts]), kind="stable")
     firsts = np.cumsum([0, *map(len, parts)])
     return [
         piece
-        for first in range(0, len(order), _GAMES_A_PIECE)
-        for piece in _gathered(parts, firsts, order[first : first + _GAMES_A_PIECE], folder)
+        for first in range(0, len(order), _GAMES_PER_PIECE)
+        for piece in _gathered(parts, firsts, order[first : first + _GAMES_PER_PIECE], folder)
     ]
 
 

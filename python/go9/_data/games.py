@@ -15,7 +15,7 @@ from go9 import _checks
 from go9._data import formats
 from go9._data import origin as _origin
 from go9._data import samples as _samples
-from go9._data.columns import BYTES_A_JOINED_GAME, Columns
+from go9._data.columns import BYTES_PER_JOINED_GAME, Columns
 from go9._data.origin import Origin
 from go9._game import Game
 from go9._system import atomic, memory, pickles
@@ -23,8 +23,8 @@ from go9._system.text import counted
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-_BYTES_A_SHARED_PART = 64
-_GAMES_A_PIECE = 2**16
+_BYTES_PER_SHARED_PART = 64
+_GAMES_PER_PIECE = 2**16
 _TAKE_FEWER = "take a smaller slice of the games"
 
 
@@ -38,7 +38,7 @@ class Games:
             raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
         items = [games] if isinstance(games, Games) else games
         count = len(items) if isinstance(items, list | tuple) else 0
-        with memory.claim("these games", count * BYTES_A_JOINED_GAME, "join fewer at a time"):
+        with memory.claim("these games", count * BYTES_PER_JOINED_GAME, "join fewer at a time"):
             self._hold(_joined(items), None)
 
     @classmethod
@@ -101,8 +101,8 @@ class Games:
         with memory.claim(f"the ownership of {len(self):,} games", 81 * len(self), _TAKE_FEWER):
             owners = np.empty((len(self), 81), np.int8)
             for first, part in zip(self._bounds, self._parts, strict=False):
-                for row in range(0, len(part), _GAMES_A_PIECE):
-                    piece = part.ownership(slice(row, row + _GAMES_A_PIECE))
+                for row in range(0, len(part), _GAMES_PER_PIECE):
+                    piece = part.ownership(slice(row, row + _GAMES_PER_PIECE))
                     owners[first + row :][: len(piece)] = piece
         return owners.reshape(-1, 9, 9)
 
@@ -169,9 +169,8 @@ class Games:
             return (1, self._origin, [part.to_plain() for part in self._parts])
 
     def __setstate__(self, state: object) -> None:
-        with pickles.fields("Games", state, dict | None, list) as (origin, parts):
-            origin = None if origin is None else _origin.checked(origin)
-            self._hold(map(Columns.from_plain, parts), origin)
+        origin, parts = pickles.fields("Games", state)
+        self._hold(map(Columns.from_plain, parts), origin)
 
     def __repr__(self) -> str:
         return f"<go9.Games: {counted(len(self), 'game')}>"
@@ -188,7 +187,7 @@ def _joined(items: Iterable[object]) -> Iterator[Columns]:
             continue
         for item in run:
             assert isinstance(item, Games)
-            needed = _BYTES_A_SHARED_PART * len(item._parts)
+            needed = _BYTES_PER_SHARED_PART * len(item._parts)
             memory.require("the next games", needed, "join fewer at a time")
             count += len(item)
             yield from item._parts

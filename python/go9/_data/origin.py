@@ -9,7 +9,7 @@ from go9._players.search import Search
 # Raise this with any change that gives other games for a seed: to the random player, to a search,
 # or to the judge. A run is resumed only by a release of the same stream.
 STREAM = 1
-_MOST_NESTING = 8
+_MAX_NESTING = 8
 
 # The seed, stream, player and opponent, as JSON holds them.
 Origin = dict[str, Any]
@@ -39,7 +39,7 @@ def checked(stored: object) -> Origin:
     return stored
 
 
-def is_plain(value: object, depth: int = _MOST_NESTING) -> bool:
+def is_plain(value: object, depth: int = _MAX_NESTING) -> bool:
     """Whether JSON can hold it, without deep recursion."""
     if isinstance(value, dict):
         return all(isinstance(key, str) for key in value) and is_plain([*value.values()], depth)

@@ -18,8 +18,8 @@ from go9._system import threads as _threads
 FORMAT = 1
 # A row group holds about 16 MB before compression. A policy makes a move this much larger.
 _GROUP_BYTES = 2**24
-_BYTES_A_SEARCHED_MOVE = 165
-_BYTES_A_GAME = 64
+_BYTES_PER_SEARCHED_MOVE = 165
+_BYTES_PER_GAME = 64
 
 
 def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> None:
@@ -47,15 +47,15 @@ def _row_groups(parts: Iterable[Columns]) -> Iterator[list[Columns]]:
 
 
 def _a_move(part: Columns) -> int:
-    return 1 if part.policies is None else _BYTES_A_SEARCHED_MOVE
+    return 1 if part.policies is None else _BYTES_PER_SEARCHED_MOVE
 
 
 def _size(part: Columns) -> int:
-    return _a_move(part) * len(part.moves) + _BYTES_A_GAME * len(part)
+    return _a_move(part) * len(part.moves) + _BYTES_PER_GAME * len(part)
 
 
 def _pieces(part: Columns) -> Iterator[Columns]:
-    return part.pieces(_a_move(part), _BYTES_A_GAME, _GROUP_BYTES)
+    return part.pieces(_a_move(part), _BYTES_PER_GAME, _GROUP_BYTES)
 
 
 def size(name: str) -> int:

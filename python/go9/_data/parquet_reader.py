@@ -20,8 +20,8 @@ IN_PARTS = "read it in parts, with pyarrow"
 
 _METADATA_KEY = b"go9"
 # Reading this much at a time needs little memory beside the result, and lets Ctrl-C through.
-_BYTES_A_TABLE, _MOST_ROWS_A_TABLE = 2**25, 2**18
-_BYTES_A_ROW = 64
+_BYTES_PER_TABLE, _MAX_ROWS_A_TABLE = 2**25, 2**18
+_BYTES_PER_ROW = 64
 # The encodings in which a value takes its own bytes. In the others, one value may fill any rows.
 _PLAIN = {"PLAIN", "RLE", "BIT_PACKED", "DELTA_LENGTH_BYTE_ARRAY"}
 
@@ -114,7 +114,7 @@ class Reader:
         """Of each row group. A small file may stand for more than any memory holds."""
         with _blaming_the_file():
             self._check_columns()
-            sizes = [max(g.total_byte_size, 0) + _BYTES_A_ROW * g.num_rows for g in self._groups]
+            sizes = [max(g.total_byte_size, 0) + _BYTES_PER_ROW * g.num_rows for g in self._groups]
             memory.require("its games", sum(sizes), IN_PARTS)
             file = self._open([])
             for column in range(self._footer.num_columns):
@@ -139,7 +139,7 @@ class Reader:
                 raise GoError(f"it must have one column named {name}")
             kind = found.field(name).type
             if pa.types.is_fixed_size_binary(kind):
-                is_wrong = kind.byte_width != field.kind and kind.byte_width > _BYTES_A_ROW
+                is_wrong = kind.byte_width != field.kind and kind.byte_width > _BYTES_PER_ROW
             else:
                 is_wrong = pa.types.is_nested(kind)
             if is_wrong:
@@ -171,7 +171,7 @@ class Reader:
 
     def _batches(self, file: Any, index: int, names: list[str], size: int) -> Iterator[Any]:
         rows = left = self._groups[index].num_rows
-        most = min(max(rows * _BYTES_A_TABLE // max(size, 1), 1), max(rows, 1), _MOST_ROWS_A_TABLE)
+        most = min(max(rows * _BYTES_PER_TABLE // max(size, 1), 1), max(rows, 1), _MAX_ROWS_A_TABLE)
         # Arrow's own threads would not survive a fork, and data loaders fork.
         for batch in file.iter_batches(most, [index], names, use_threads=False):
             batch.validate(full=True)

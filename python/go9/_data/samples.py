@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from go9 import _checks, _core
 from go9._data.columns import OUT_OF_TURN, Columns
 from go9._errors import GoError
-from go9._record import ENDINGS
+from go9._record import OUTCOMES
 from go9._rules import PASS, POINTS
 from go9._system import memory
 from go9._system.text import counted
@@ -19,9 +19,9 @@ from go9._system.text import counted
 _TO = np.array([[_core.transform_move(move, k) for move in range(PASS + 1)] for k in range(8)])
 _FROM = _TO.argsort(axis=1)
 # Black's outcome for each ending that names a winner.
-_WINNERS = np.array([{"B": 1, "W": -1}.get((ending or " ")[0], 0) for ending in ENDINGS])
+_WINNERS = np.array([(outcome and outcome.winner) or 0 for outcome in OUTCOMES])
 # Working on this much at a time needs little memory beside the result, and lets Ctrl-C through.
-_BYTES_A_PIECE = 2**22
+_BYTES_PER_PIECE = 2**22
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,7 +84,7 @@ def samples(parts: Sequence[Columns], history: int, symmetries: bool) -> Samples
         arrays = {name: np.empty((count, *shape), kind) for name, (kind, shape) in kinds.items()}
         whole, first = Samples(**arrays), 0
         for part in parts:
-            for piece in part.pieces(forms * a_row, 2 * a_row, _BYTES_A_PIECE):
+            for piece in part.pieces(forms * a_row, 2 * a_row, _BYTES_PER_PIECE):
                 rows = slice(first, first := first + forms * len(piece.moves))
                 _fill(whole[rows], piece, history, forms)
         return whole

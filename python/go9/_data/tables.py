@@ -16,7 +16,7 @@ from go9._data.parquet_reader import IN_PARTS, Blobs, Coded, Field, Table
 from go9._data.starts import StartRow
 from go9._errors import GoError
 from go9._game import Game
-from go9._record import ENDINGS
+from go9._record import OUTCOMES
 from go9._rules import PASS, POINTS
 from go9._system import memory
 from go9._system import threads as _threads
@@ -46,9 +46,9 @@ SCHEMA = {
     "info": Field("string", "coded"),
     "policies": Field("binary", "blobs"),
 }
-_ENDINGS = [ending or "truncated" for ending in ENDINGS]
+_ENDINGS = [str(outcome or "truncated") for outcome in OUTCOMES]
 _POLICY_BYTES = 2 * POLICY
-_BYTES_A_START, _BYTES_A_START_MOVE, _BYTES_AN_INFO_LETTER = 900, 200, 16
+_BYTES_PER_START, _BYTES_PER_START_MOVE, _BYTES_PER_INFO_LETTER = 900, 200, 16
 
 
 def to_table(part: Columns) -> Table:
@@ -162,9 +162,9 @@ def _starts(table: Table) -> list[Game]:
     _checks.start_moves(max(len(row.start_moves) for row in rows))
     # The file holds a value once, however many starts have it.
     needed = sum(
-        _BYTES_A_START
-        + _BYTES_A_START_MOVE * len(row.start_moves)
-        + _BYTES_AN_INFO_LETTER * len(row.info)
+        _BYTES_PER_START
+        + _BYTES_PER_START_MOVE * len(row.start_moves)
+        + _BYTES_PER_INFO_LETTER * len(row.info)
         for row in rows
     )
     memory.require(f"its {len(rows):,} starts", needed, IN_PARTS)

@@ -18,9 +18,9 @@ Evaluate = Callable[
 ]
 
 # A tree holds its old and its new memory while it grows.
-_BYTES_A_NODE = 1500
+_BYTES_PER_NODE = 1500
 # With a budget in seconds, all the trees together stop at this.
-_MOST_NODES = 2**30 // 1000
+_MAX_NODES = 2**30 // 1000
 # A half-precision tanh may overshoot by this much.
 _SLACK = 0.01
 
@@ -50,7 +50,7 @@ class Network(NamedTuple):
             found = self._search(games, seeds, trial, deadline)
             pace = (time.perf_counter() - began) / (trial + 1)
             affordable = int(0.9 * (deadline - time.perf_counter()) / max(pace, 1e-6))
-            simulations = min(simulations, affordable, _MOST_NODES // len(games))
+            simulations = min(simulations, affordable, _MAX_NODES // len(games))
             if simulations <= trial:
                 return found
         return self._search(games, seeds, simulations, deadline)
@@ -59,7 +59,7 @@ class Network(NamedTuple):
         self, games: Sequence[Game], seeds: Sequence[int], simulations: int, deadline: float | None
     ) -> Found:
         what = f"{simulations:,} simulations in each of {len(games):,} games"
-        needed = len(games) * (simulations * _BYTES_A_NODE + 400 * self.history)
+        needed = len(games) * (simulations * _BYTES_PER_NODE + 400 * self.history)
         memory.require(what, needed, "use fewer simulations or a smaller batch_size")
         roots = [game._root for game in games]
         core = _core.Guided(roots, seeds, simulations, self.history, self.explore)

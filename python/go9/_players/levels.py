@@ -7,12 +7,12 @@ from go9._players.search import Search
 # its borders and to know when the game is over.
 _LEVELS = {1: (200, 0.7), 2: (200, 0.25), 3: (200, 0.0), 4: (2500, 0.0)}
 _SECONDS = 1.8
-_MOST_THREADS = 8
+_MAX_THREADS = 8
 
 
 def computer(level: int, seed: int | None) -> Search:
     if _checks.integer("level", level, 1, 5) == 5:
-        threads = min(_checks.threads(None), _MOST_THREADS)
+        threads = min(_checks.threads(None), _MAX_THREADS)
         return Search(seconds=_SECONDS, seed=seed, threads=threads)
     simulations, carelessness = _LEVELS[level]
     search = Search(simulations=simulations, seconds=_SECONDS, seed=seed)

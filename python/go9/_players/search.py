@@ -16,11 +16,11 @@ from go9._rules import PASS, POINTS
 from go9._system import pickles
 from go9._system.text import counted
 
-MOST_SIMULATIONS = 100_000_000
-MOST_SECONDS = 86_400
-MOST_BATCH = 65_536
-_USUAL_SIMULATIONS = 10_000
-_USUAL_WITH_A_NETWORK = 64
+MAX_SIMULATIONS = 100_000_000
+MAX_SECONDS = 86_400
+MAX_BATCH = 65_536
+_DEFAULT_SIMULATIONS = 10_000
+_DEFAULT_WITH_A_NETWORK = 64
 # A network gives no margin or ownership, so `analyze` estimates them with this many rollouts.
 _ROLLOUTS_FOR_AN_ESTIMATE = 200
 
@@ -88,19 +88,21 @@ class Search:
     ) -> None:
         if evaluate is not None and not callable(evaluate):
             raise TypeError(f"evaluate must be a callable, not {type(evaluate).__name__}")
-        usual, least = (_USUAL_SIMULATIONS, 1) if evaluate is None else (_USUAL_WITH_A_NETWORK, 0)
+        usual, least = (
+            (_DEFAULT_SIMULATIONS, 1) if evaluate is None else (_DEFAULT_WITH_A_NETWORK, 0)
+        )
         if simulations is None:
-            simulations = usual if seconds is None else MOST_SIMULATIONS
+            simulations = usual if seconds is None else MAX_SIMULATIONS
         self._use(
             _Settings(
-                simulations=_checks.integer("simulations", simulations, least, MOST_SIMULATIONS),
+                simulations=_checks.integer("simulations", simulations, least, MAX_SIMULATIONS),
                 seconds=None if seconds is None else _seconds(seconds),
                 seed=_checks.seed(seed),
                 threads=_checks.threads(threads),
                 evaluate=evaluate,
                 history=_checks.history(history),
                 explore=None if explore is None else _checks.flag("explore", explore),
-                batch_size=_checks.integer("batch_size", batch_size, 1, MOST_BATCH),
+                batch_size=_checks.integer("batch_size", batch_size, 1, MAX_BATCH),
             )
         )
 
@@ -182,7 +184,7 @@ class Search:
         settings = self._settings
         names = ["simulations", "seconds", "explore"]
         described = {name: getattr(settings, name) for name in names}
-        if settings.seconds is not None and settings.simulations == MOST_SIMULATIONS:
+        if settings.seconds is not None and settings.simulations == MAX_SIMULATIONS:
             described["simulations"] = None
         if (evaluate := settings.evaluate) is not None:
             described["evaluate"] = protocol.name_of(evaluate)
@@ -202,20 +204,15 @@ class Search:
         return (1, added, *vars(self._settings).values())
 
     def __setstate__(self, state: object) -> None:
-        kinds = (int, float | None, int, int, object, int, bool | None, int, float)
-        with pickles.fields("Search", state, dict, *kinds) as (added, *fields):
-            pickles.expect(all(type(name) is str for name in added), "attributes")
-            options = dict(zip(_Settings.__annotations__, fields, strict=True))
-            carelessness = options.pop("carelessness")
-            pickles.expect(0 <= carelessness <= 1, "carelessness")
-            settings = replace(Search(**options)._settings, carelessness=carelessness)
+        added, *fields = pickles.fields("Search", state)
+        settings = _Settings(*fields)
         vars(self).update(added)
         self._use(settings)
 
     def __repr__(self) -> str:
         settings = self._settings
         budget = [] if settings.seconds is None else [f"{settings.seconds:g} seconds"]
-        if settings.simulations < MOST_SIMULATIONS or not budget:
+        if settings.simulations < MAX_SIMULATIONS or not budget:
             budget.insert(0, counted(settings.simulations, "simulation"))
         return f"<go9.Search: {' or '.join(budget)}>"
 
@@ -229,8 +226,8 @@ def _unfinished(game: Game) -> Game:
 def _seconds(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"seconds must be a number, not {type(value).__name__}")
-    if not value <= MOST_SECONDS or value <= 0:
-        raise GoError(f"seconds must be more than 0 and at most {MOST_SECONDS:,}")
+    if not value <= MAX_SECONDS or value <= 0:
+        raise GoError(f"seconds must be more than 0 and at most {MAX_SECONDS:,}")
     return float(value)
 
 

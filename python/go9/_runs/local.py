@@ -10,7 +10,7 @@ from go9._runs.folder import Folder
 from go9._system import threads as _threads
 
 # About 600 MB of random games, and as much again while the last ones are written.
-_MOST_GAMES_AT_ONCE = 2**22
+_MAX_GAMES_AT_ONCE = 2**22
 
 
 def play(
@@ -20,7 +20,7 @@ def play(
     plan, size = folder.plan, folder.plan.shard_size
     # Each thread gets a shard to write, or else enough slow games to keep it busy.
     at_once = threads if plan.is_random else -(-2 * threads // size)
-    at_once = min(at_once, max(_MOST_GAMES_AT_ONCE // size, 1))
+    at_once = min(at_once, max(_MAX_GAMES_AT_ONCE // size, 1))
 
     def write(shard: int, games: Games) -> Totals:
         with folder.adding(shard) as file:

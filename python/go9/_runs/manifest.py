@@ -10,10 +10,10 @@ from go9._data.parquet import FORMAT
 from go9._data.starts import StartRow
 from go9._errors import GoError
 from go9._game import Game
-from go9._runs.plan import MOST_GAMES_A_SHARD, Plan
+from go9._runs.plan import MAX_GAMES_PER_SHARD, Plan
 
 Manifest = dict[str, Any]
-_MOST_BYTES = 2**20
+_MAX_BYTES = 2**20
 
 
 def of(plan: Plan) -> Manifest:
@@ -47,12 +47,12 @@ def encode(manifest: Manifest) -> bytes:
 def read(path: str) -> Manifest | None:
     try:
         with open(path, "rb") as file:
-            manifest = json.loads(file.read(_MOST_BYTES))
+            manifest = json.loads(file.read(_MAX_BYTES))
     except FileNotFoundError:
         return None
     except (ValueError, RecursionError):
         manifest = None
-    limits = {"seed": range(2**64), "shard_size": range(1, MOST_GAMES_A_SHARD + 1)}
+    limits = {"seed": range(2**64), "shard_size": range(1, MAX_GAMES_PER_SHARD + 1)}
     if not (
         isinstance(manifest, dict)
         and is_plain(manifest)

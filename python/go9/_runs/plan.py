@@ -14,12 +14,12 @@ from go9._players.protocol import Player
 from go9._players.search import Search
 from go9._selfplay import selfplay
 
-MOST_GAMES_A_SHARD = 2**20
+MAX_GAMES_PER_SHARD = 2**20
 # The core plays this many random games in one piece, which is then written without a copy.
 _RANDOM_SHARD = 32_768
 _SLOW_SHARD = 256
 # A shard of searches with rollouts is to take a minute or two on one core.
-_SIMULATIONS_A_SHARD = 2**16
+_SIMULATIONS_PER_SHARD = 2**16
 
 
 @dataclass(frozen=True)
@@ -86,5 +86,5 @@ def _shard_size(player: Player | None) -> int:
     settings = player._settings
     if settings.evaluate is not None:
         # A smaller shard could not fill the network's batches.
-        return min(max(settings.batch_size, _SLOW_SHARD), MOST_GAMES_A_SHARD)
-    return min(max(_SIMULATIONS_A_SHARD // settings.simulations, 4), _SLOW_SHARD)
+        return min(max(settings.batch_size, _SLOW_SHARD), MAX_GAMES_PER_SHARD)
+    return min(max(_SIMULATIONS_PER_SHARD // settings.simulations, 4), _SLOW_SHARD)

@@ -14,7 +14,7 @@ from go9._rules import MAX_MOVES, Rules
 from go9._runs import local
 from go9._runs.folder import Folder, recorded
 from go9._runs.lock import locked
-from go9._runs.plan import MOST_GAMES_A_SHARD, Plan, usual_shard_size
+from go9._runs.plan import MAX_GAMES_PER_SHARD, Plan, usual_shard_size
 from go9._selfplay.starts import Start, starting_games
 from go9._system import memory
 from go9._system import threads as _threads
@@ -55,7 +55,7 @@ def run(
             "shard_size",
             usual_shard_size(player, opponent) if shard_size is None else shard_size,
             1,
-            MOST_GAMES_A_SHARD,
+            MAX_GAMES_PER_SHARD,
         ),
         player=player,
         opponent=opponent,

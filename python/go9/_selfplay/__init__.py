@@ -16,7 +16,7 @@ from go9._selfplay.matches import USUAL_LENGTH, Match
 from go9._selfplay.starts import Start, starting_games
 from go9._system import memory
 
-_BYTES_A_GAME = 48
+_BYTES_PER_GAME = 48
 _ADVICE = "play them in parts, with one seed and a rising `first`"
 
 
@@ -50,7 +50,7 @@ def selfplay(
     )
     is_searched = any(type(one) is Search for one in match.players.values())
     a_move = 1 + 2 * POLICY * is_searched
-    needed = len(numbers) * (_BYTES_A_GAME + a_move * min(match.max_moves, USUAL_LENGTH))
+    needed = len(numbers) * (_BYTES_PER_GAME + a_move * min(match.max_moves, USUAL_LENGTH))
     match = replace(match, threads=memory.affordable(match.threads, needed))
     what = f"{len(numbers):,} games"
     if any(map(callable, match.players.values())):
@@ -68,7 +68,7 @@ def _random_parts(match: Match, numbers: range) -> Iterator[Columns]:
     starts = [(game._position, game.rules) for game in match.starts]
     # From some starts every game runs to the cap, so one call plays only what would fit even then.
     # Growing, a buffer holds three times its contents.
-    most_a_game = _BYTES_A_GAME + 3 * match.max_moves
+    most_a_game = _BYTES_PER_GAME + 3 * match.max_moves
     while numbers:
         count = len(numbers)
         if count * most_a_game > memory.SMALL:

@@ -17,8 +17,8 @@ from go9._system.buffers import Buffers
 from go9._system.text import counted
 
 # Ctrl-C cannot stop a step while it writes its arrays, so these keep that well under a second.
-MOST_SLOTS = 2**20
-_MOST_OBSERVATION_BYTES = 2**29
+MAX_SLOTS = 2**20
+_MAX_OBSERVATION_BYTES = 2**29
 
 
 class Step(NamedTuple):
@@ -63,7 +63,7 @@ class Batch:
         max_moves: int = MAX_MOVES,
         history: int = 1,
     ) -> None:
-        self._size = _checks.integer("the size of a batch", size, 1, MOST_SLOTS)
+        self._size = _checks.integer("the size of a batch", size, 1, MAX_SLOTS)
         self._starts = starting_games(start, rules)
         self._seed, self._draws = _checks.seed(seed), 0
         self._threads = None if threads is None else _checks.threads(threads)
@@ -173,19 +173,12 @@ class Batch:
         return (1, *settings, self._draws, self._save(), self._ended_games())
 
     def __setstate__(self, state: object) -> None:
-        kinds = (list, int, int | None, int, int, int, list, list)
-        with pickles.fields("Batch", state, *kinds) as fields:
-            start, seed, threads, cap, history, draws, games, ended = fields
-            batch = Batch(
-                len(games), start=start, seed=seed, threads=threads, max_moves=cap, history=history
-            )
-            batch._load(games)
-            batch._draws, batch._ended = _checks.integer("draws", draws, 0, 2**63), list(ended)
-            for ending in ended:
-                pickles.expect(pickles.fits(ending, int, int, bytes, frozenset), "finished games")
-                pickles.expect(0 <= ending[0] < len(batch), "finished games")
-                batch._replay(*ending[1:]).score()
-        vars(self).update(vars(batch))
+        start, seed, threads, cap, history, draws, games, ended = pickles.fields("Batch", state)
+        batch = Batch(
+            len(games), start=start, seed=seed, threads=threads, max_moves=cap, history=history
+        )
+        batch._load(games)
+        vars(self).update(vars(batch), _draws=draws, _ended=ended)
 
     def __repr__(self) -> str:
         return f"<go9.Batch of {counted(self._size, 'game')}>"
@@ -193,9 +186,9 @@ class Batch:
 
 def check_observations(slots: int, bytes_a_slot: int) -> int:
     """The bytes of one step's observations."""
-    if slots * bytes_a_slot > _MOST_OBSERVATION_BYTES:
+    if slots * bytes_a_slot > _MAX_OBSERVATION_BYTES:
         raise GoError(
-            f"a step's observations would pass the limit of {_MOST_OBSERVATION_BYTES >> 20} MiB: "
-            f"use at most {_MOST_OBSERVATION_BYTES // bytes_a_slot:,} slots, or less history"
+            f"a step's observations would pass the limit of {_MAX_OBSERVATION_BYTES >> 20} MiB: "
+            f"use at most {_MAX_OBSERVATION_BYTES // bytes_a_slot:,} slots, or less history"
         )
     return slots * bytes_a_slot

@@ -25,7 +25,7 @@ Played = tuple[Game, Game, list[Policy] | None]
 
 _NO_SEARCH: Policy = np.zeros(PASS + 1, np.float32)
 # A game in progress: its positions, its policies and its players.
-_BYTES_A_TABLE, _BYTES_A_MOVE_IN_PLAY = 5000, 700
+_BYTES_PER_TABLE, _BYTES_PER_MOVE_IN_PLAY = 5000, 700
 USUAL_LENGTH = 112
 
 
@@ -45,7 +45,7 @@ class Match:
         settings = [search._settings for search in searches]
         if sizes := [one.batch_size for one in settings if one.evaluate is not None]:
             size, moves = min(*sizes, len(numbers)), min(self.max_moves, USUAL_LENGTH)
-            needed = size * (_BYTES_A_TABLE + _BYTES_A_MOVE_IN_PLAY * moves)
+            needed = size * (_BYTES_PER_TABLE + _BYTES_PER_MOVE_IN_PLAY * moves)
             memory.require(f"{size:,} games in step", needed, "use a smaller batch_size")
             return self._in_step(numbers, size)
         # A user's player need not be safe on threads, and would hold the GIL anyway.

@@ -13,9 +13,9 @@ from go9._system import memory
 
 Start = Game | Board | Sequence[Game | Board] | Games | None
 
-MOST_STARTS = 1_000_000
+MAX_STARTS = 1_000_000
 # A copy shares its boards with the original, and a replay has its own.
-_BYTES_A_START, _BYTES_A_COPIED_MOVE, _BYTES_A_REPLAYED_MOVE = 800, 8, 200
+_BYTES_PER_START, _BYTES_PER_COPIED_MOVE, _BYTES_PER_REPLAYED_MOVE = 800, 8, 200
 
 
 def starting_games(start: Start, rules: Rules | None) -> list[Game]:
@@ -26,23 +26,25 @@ def starting_games(start: Start, rules: Rules | None) -> list[Game]:
         return [_starting_game(Board() if start is None else start, rules)]
     _check_number(start)
     # A sequence need not hold as many items as it says.
-    items = start if isinstance(start, Games) else [*islice(start, MOST_STARTS + 1)]
+    items = start if isinstance(start, Games) else [*islice(start, MAX_STARTS + 1)]
     _check_number(items)
     if isinstance(items, Games):
-        needed = _BYTES_A_REPLAYED_MOVE * int(items.lengths.sum(dtype="int64"))
+        needed = _BYTES_PER_REPLAYED_MOVE * int(items.lengths.sum(dtype="int64"))
     else:
-        needed = _BYTES_A_COPIED_MOVE * sum(len(g._history) for g in items if isinstance(g, Game))
-    with memory.claim(f"{len(items):,} starts", needed + _BYTES_A_START * len(items), "use fewer"):
+        needed = _BYTES_PER_COPIED_MOVE * sum(len(g._history) for g in items if isinstance(g, Game))
+    with memory.claim(
+        f"{len(items):,} starts", needed + _BYTES_PER_START * len(items), "use fewer"
+    ):
         return [_starting_game(one, rules) for one in items]
 
 
 def _check_number(starts: Sized) -> None:
     try:
-        is_too_many = len(starts) > MOST_STARTS
+        is_too_many = len(starts) > MAX_STARTS
     except OverflowError:
         is_too_many = True
     if is_too_many:
-        raise GoError(f"start holds more than the limit of {MOST_STARTS:,} positions")
+        raise GoError(f"start holds more than the limit of {MAX_STARTS:,} positions")
     if len(starts) == 0:
         raise GoError("start is empty: give at least one Game or Board")
 

@@ -1,6 +1,6 @@
 """The limits that bound the time and memory of reading. No real record comes near them."""
 
-from go9._checks import MOST_MOVES
+from go9._checks import MAX_RECORD_MOVES
 from go9._errors import SgfError
 
 FILE_BYTES = 256 * 2**20
@@ -11,7 +11,7 @@ TOKENS = 500_000
 # In one value. A regular expression keeps about 200 bytes for each.
 ESCAPES = 1_000_000
 # Some servers open a variation at every move.
-NESTING = 2 * MOST_MOVES
+NESTING = 2 * MAX_RECORD_MOVES
 
 
 def file_too_large() -> SgfError:
@@ -41,4 +41,4 @@ def too_deep() -> SgfError:
 
 
 def too_many_moves() -> SgfError:
-    return SgfError(f"the game is longer than the limit of {MOST_MOVES:,} moves")
+    return SgfError(f"the game is longer than the limit of {MAX_RECORD_MOVES:,} moves")

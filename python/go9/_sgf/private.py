@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from go9._color import Color
 from go9._core import Board, move_name, parse_move
-from go9._record import ENDINGS, Record, stones_text
+from go9._record import Outcome, Record, stones_text
 from go9._rules import PASS, Rules
 from go9._sgf.values import POINT_NAMES, number_text
 
@@ -19,7 +19,7 @@ _FLAGS = {"0": False, "1": True}
 class Saved(NamedTuple):
     rules: Rules
     start: Board
-    ending: str | None
+    ending: Outcome | None
     dead: frozenset[int] | None
     # The digest of the RE that stood beside `ending`.
     result: str
@@ -50,7 +50,7 @@ def write(record: Record, exact: dict[str, str]) -> str:
         "seki_territory": str(int(rules.seki_territory)),
         "ko": None if start.ko is None else move_name(start.ko),
         "prisoners": ",".join(map(str, prisoners)) if any(prisoners) else None,
-        "ending": record.ending,
+        "ending": record.outcome,
         "dead": None if record.dead is None else ",".join(map(move_name, sorted(record.dead))),
     }
     fields |= {name: quote(text, errors="surrogatepass") for name, text in exact.items()}
@@ -76,7 +76,7 @@ def read(
 
 
 def _saved(fields: dict[str, str], start: Board) -> Saved:
-    if fields.get("ending") not in ENDINGS or fields["scoring"] not in ("territory", "area"):
+    if fields["scoring"] not in ("territory", "area"):
         raise ValueError
     rules = Rules(
         komi=float(fields["komi"]),
@@ -93,4 +93,4 @@ def _saved(fields: dict[str, str], start: Board) -> Saved:
     if "dead" in fields:
         dead = frozenset(parse_move(name) for name in fields["dead"].split(",") if name)
     exact = {k: unquote(v, errors="surrogatepass") for k, v in fields.items() if k.isupper()}
-    return Saved(rules, start, fields.get("ending"), dead, fields["re"], exact)
+    return Saved(rules, start, Outcome.parse(fields.get("ending")), dead, fields["re"], exact)

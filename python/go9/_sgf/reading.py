@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from go9._checks import MOST_MOVES
+from go9._checks import MAX_RECORD_MOVES
 from go9._color import Color
 from go9._core import Board, move_name
 from go9._errors import NotationError, SgfError
-from go9._record import COUNTED, Record
+from go9._record import COUNTED, Outcome, Record
 from go9._rules import DEFAULT_RULES, PASS, POINTS, Rules
 from go9._sgf import handicap, info, limits, private, values
 from go9._sgf.scanning import Node
@@ -103,7 +103,7 @@ def _turns(nodes: list[Node], doubts: list[str]) -> Turns:
                 raise SgfError(f"{mover}: {quote(name, value)} {fault}")
             turns.append((_COLORS[name], move))
     # The scan counts only the moves that are written in the usual way.
-    if len(turns) > MOST_MOVES:
+    if len(turns) > MAX_RECORD_MOVES:
         raise limits.too_many_moves()
     if edit:
         doubts.append(f"{edit}, the last one: that is ignored")
@@ -183,7 +183,7 @@ def _rules(
     return rules, compensation
 
 
-def _ending(text: str, turns: Turns, doubts: list[str]) -> str | None:
+def _ending(text: str, turns: Turns, doubts: list[str]) -> Outcome | None:
     result = values.result(text)
     if result and result.ending:
         return result.ending

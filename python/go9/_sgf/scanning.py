@@ -6,7 +6,7 @@ the end first, and sgfmill parses only the main line, without the nesting.
 
 import re
 
-from go9._checks import MOST_MOVES
+from go9._checks import MAX_RECORD_MOVES
 from go9._errors import SgfError
 from go9._sgf import limits
 from go9._sgf.syntax import grammar
@@ -73,7 +73,7 @@ class Scan:
     def _check(self, name: bytes) -> None:
         if name in (b"B", b"W"):
             self._moves += 1
-            if self._moves > MOST_MOVES:
+            if self._moves > MAX_RECORD_MOVES:
                 raise limits.too_many_moves()
         elif name.islower():
             # sgfmill drops lower-case letters, as old SGF asks, and would lose the property.

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from go9._errors import SgfError
-from go9._record import COUNTED
-from go9._rules import MOST_KOMI, PASS, POINTS
+from go9._record import COUNTED, Outcome
+from go9._rules import MAX_KOMI, PASS, POINTS
 from go9._system.text import excerpt
 
 _LETTERS = "abcdefghi"
@@ -73,8 +73,8 @@ def komi(text: str, default: float) -> tuple[float, str | None]:
         value, doubt = number(inside[1]), "is not just a number"
     if value is None:
         value, doubt = default, "is not a number"
-    elif abs(value) > MOST_KOMI:
-        value, doubt = default, f"is beyond ±{MOST_KOMI}"
+    elif abs(value) > MAX_KOMI:
+        value, doubt = default, f"is beyond ±{MAX_KOMI}"
     elif value in _HUNDREDTHS:
         value, doubt = _HUNDREDTHS[int(value)], "seems to be in hundredths"
     elif value % 0.25:
@@ -127,7 +127,7 @@ def rule_set(text: str) -> tuple[RuleSet | None, str | None]:
 
 
 class Result(NamedTuple):
-    ending: str | None
+    ending: Outcome | None
     margin: float | None = None
 
 
@@ -160,5 +160,5 @@ def result(text: str) -> Result | None:
         return Result(COUNTED, margin if won[1] else -margin)
     for letter, words in _WAYS.items():
         if re.search(words, won[2]):
-            return Result(f"{'B' if won[1] else 'W'}+{letter}")
+            return Result(Outcome.parse(f"{'B' if won[1] else 'W'}+{letter}"))
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from go9._checks import MOST_MOVES
+from go9._checks import MAX_RECORD_MOVES
 from go9._color import Color
 from go9._core import VERSION
 from go9._record import Record
@@ -19,7 +19,7 @@ def write(
 ) -> str:
     """One game, with `result` unless it has its own RE, and with `territory` marked if given."""
     info.check(record.info)
-    if len(record.turns) > MOST_MOVES:
+    if len(record.turns) > MAX_RECORD_MOVES:
         raise limits.too_many_moves()
     if sum(map(len, record.info.values())) > limits.GAME_BYTES:
         raise limits.game_too_large()

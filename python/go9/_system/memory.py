@@ -10,9 +10,9 @@ from go9._errors import GoError
 # A look at the memory takes about 50 µs, so small claims add up to this between two looks.
 SMALL = 2**25
 # The address space of a thread: its stack, and the heap that glibc reserves for it.
-_BYTES_A_THREAD = 80 * 2**20
+_BYTES_PER_THREAD = 80 * 2**20
 # Where the system does not tell.
-_USUAL_MEMORY = 2**36
+_DEFAULT_MEMORY = 2**36
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 _unseen = 0
@@ -54,7 +54,7 @@ def affordable(threads: int, besides: int = 0) -> int:
     """As many of `threads` as fit in half of a capped address space, after `besides` bytes."""
     if threads == 1 or (space := _address_space_left()) is None:
         return threads
-    return max(min(threads, (space - besides) // 2 // _BYTES_A_THREAD), 1)
+    return max(min(threads, (space - besides) // 2 // _BYTES_PER_THREAD), 1)
 
 
 def _machine() -> int:
@@ -62,7 +62,7 @@ def _machine() -> int:
         with suppress(AttributeError, OSError, ValueError):
             if (pages := os.sysconf("SC_PHYS_PAGES")) > 0:
                 return pages * os.sysconf("SC_PAGE_SIZE")
-    return _USUAL_MEMORY
+    return _DEFAULT_MEMORY
 
 
 def _address_space_left() -> int | None:

@@ -17,13 +17,11 @@ def blaming(name: str) -> Iterator[None]:
         raise GoError(f"this pickled {name} is damaged: {error!s:.160}") from error
 
 
-@contextmanager
-def fields(name: str, state: object, *kinds: type | UnionType) -> Iterator[tuple[Any, ...]]:
-    """Gives the fields of a state of version 1 to a block that is `blaming` it."""
-    if not (fits(state, int, *kinds) and isinstance(state, tuple) and state[0] == 1):
+def fields(name: str, state: object) -> tuple[Any, ...]:
+    """What follows the version in the state of a pickled `name`."""
+    if not (isinstance(state, tuple) and state[:1] == (1,)):
         raise GoError(f"this pickled {name} is damaged, or comes from a later go9")
-    with blaming(name):
-        yield state[1:]
+    return state[1:]
 
 
 def fits(values: object, *kinds: type | UnionType) -> bool:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 
 # On Windows, Ctrl-C cannot end a wait that has no timeout.
-_SECONDS_A_WAIT = 0.1
+_SECONDS_PER_WAIT = 0.1
 
 _worker = threading.local()
 
@@ -39,7 +39,7 @@ def finish(futures: "Iterable[Future[T]]") -> None:
     """Waits until all are done."""
     for future in futures:
         while not future.done():
-            wait([future], _SECONDS_A_WAIT)
+            wait([future], _SECONDS_PER_WAIT)
 
 
 def result(future: "Future[T]") -> T:

@@ -74,12 +74,10 @@ class Episode:
         return (1, self.game, self.history, self.max_moves, self.illegal)
 
     def __setstate__(self, state: object) -> None:
-        with pickles.fields("environment", state, Game, int, int, str | None) as fields:
-            game, history, max_moves, illegal = fields
-            episode = Episode(game.rules, history, max_moves)
-            for move in game.moves:
-                episode.play(move)
-            if illegal is not None:
-                pickles.expect(illegal in RULES_BROKEN and not episode.is_over, "ending")
-                episode.illegal, episode.is_over = illegal, True
+        game, history, max_moves, illegal = pickles.fields("environment", state)
+        episode = Episode(game.rules, history, max_moves)
+        for move in game.moves:
+            episode.play(move)
+        if illegal is not None:
+            episode.illegal, episode.is_over = illegal, True
         vars(self).update(vars(episode))

@@ -29,11 +29,11 @@ _Slots = NDArray[np.bool_]
 _Info = dict[str, Any]
 
 # Ctrl-C waits while the slots of an interrupted step are put back.
-_MOST_ENVS = 2**17
+_MAX_ENVS = 2**17
 _RENDER_MODES = ["ansi", "rgb_array"]
 # For each number in an observation: the space's bounds, and the arrays of two steps.
-_BYTES_A_NUMBER = 24
-_BYTES_A_FRAME = 432 * 432 * 3
+_BYTES_PER_NUMBER = 24
+_BYTES_PER_FRAME = 432 * 432 * 3
 
 
 class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
@@ -60,13 +60,13 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
     ) -> None:
-        self.num_envs = size = _checks.integer("num_envs", num_envs, 1, _MOST_ENVS)
+        self.num_envs = size = _checks.integer("num_envs", num_envs, 1, _MAX_ENVS)
         self._opponent, self._fixed_color = opponent, _opponent.check(opponent, color, max_moves)
         self.render_mode = _rendering.check(render_mode, _RENDER_MODES)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         history = _checks.history(history)
-        needed = size * 81 * _spaces.planes(history) * _BYTES_A_NUMBER
+        needed = size * 81 * _spaces.planes(history) * _BYTES_PER_NUMBER
         check_observations(size, 4 * 81 * _spaces.planes(history))
         memory.require(f"{size:,} environments", needed, "use fewer or less history")
         self._batch = Batch(
@@ -130,7 +130,9 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             _rendering.warn_of_no_mode()
             return None
         if self.render_mode == "rgb_array":
-            memory.require(f"{self.num_envs:,} frames", self.num_envs * _BYTES_A_FRAME, "use fewer")
+            memory.require(
+                f"{self.num_envs:,} frames", self.num_envs * _BYTES_PER_FRAME, "use fewer"
+            )
         frames = []
         for slot, ended in enumerate(self._ended):
             game, illegal = self.game(slot), self._illegal.get(slot)

@@ -17,8 +17,7 @@ def serve(player: protocol.Player, *, rules: _rules.Rules | None = None) -> None
     protocol.check("player", player)
     if rules is None:
         rules = _rules.DEFAULT_RULES
-    engine = _session.Engine(
-        player, _checks.instance("rules", rules, _rules.Rules), _checks.seed(None)
-    )
+    _checks.instance("rules", rules, _rules.Rules)
+    engine = _session.Engine(player, rules, _checks.seed(None))
     with _session.reserved_output(give_back=True) as send:
         _session.converse(engine, send)

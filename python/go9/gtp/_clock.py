@@ -8,7 +8,7 @@ _LAG = 0.1
 _RESERVE = 1.0
 _LEAST = 0.001
 # A fight can go on long after the board has filled.
-_FEWEST_MOVES_LEFT = 20
+_MIN_MOVES_LEFT = 20
 
 
 class TimeSettings(NamedTuple):
@@ -46,7 +46,7 @@ class Clock:
             # Time saved is not spent: the controller's period may have begun at another move.
             share = min(_share(self._left, self._stones), even_share or self._left)
         else:
-            moves = max(empty_points / 2, _FEWEST_MOVES_LEFT)
+            moves = max(empty_points / 2, _MIN_MOVES_LEFT)
             share = max(self._left - _RESERVE, 0) / moves + even_share
         return max(share - _LAG, _LEAST)
 

@@ -1,6 +1,5 @@
 """What an engine remembers between commands: a game that never ends, the komi and the clocks."""
 
-import math
 import time
 from collections.abc import Collection
 from dataclasses import replace
@@ -11,7 +10,7 @@ from go9._game import Game
 from go9._players.protocol import Player
 from go9._players.search import Search
 from go9._record import Record
-from go9._rules import MOST_KOMI, POINTS, Rules
+from go9._rules import POINTS, Rules, handicap_compensation, round_komi
 from go9.gtp import _handicap
 from go9.gtp._clock import Clock, TimeSettings
 
@@ -35,11 +34,10 @@ class Engine:
         self.clocks = {color: Clock(settings) for color in Color}
 
     def set_komi(self, komi: float) -> None:
-        self._rules = rules = replace(self._rules, komi=_rounded(komi))
-        # As in a Chinese record, White gets back the point that each handicap stone is worth.
-        whole_komi = rules.komi + (self._handicap if rules.scoring == "area" else 0)
+        self._rules = rules = replace(self._rules, komi=round_komi(komi))
+        whole_komi = rules.komi + handicap_compensation(rules.scoring, self._handicap)
         # In place, since a replay would take longer with every move.
-        self.game._rules = replace(rules, komi=_rounded(whole_komi))
+        self.game._rules = replace(rules, komi=round_komi(whole_komi))
 
     def set_handicap(self, points: Collection[int]) -> None:
         record = Game(start=_handicap.board(points))._record()
@@ -49,7 +47,7 @@ class Engine:
         """Takes a record's moves, to be counted by the engine's own rules."""
         self.game = Game._from_record(
             record._replace(
-                ending=None,
+                outcome=None,
                 dead=record.dead if record.rules.remove_dead == self._rules.remove_dead else None,
                 info={name: text for name, text in record.info.items() if name != "RE"},
             )
@@ -82,10 +80,3 @@ class Engine:
             self.play(color, move)
         self.clocks[color].spend(time.monotonic() - began)
         return move
-
-
-def _rounded(komi: float) -> float:
-    """The nearest komi that `Rules` takes. A fraction stays one, so that no win turns to a draw."""
-    fraction, whole = math.modf(min(abs(komi), MOST_KOMI))
-    quarters = min(max(round(4 * fraction), 1), 3) if fraction else 0
-    return math.copysign(whole + quarters / 4, komi)

@@ -84,7 +84,7 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     for doubt in reading.doubts:
         complain(doubt)
     game = Game._from_record(with_options(reading, args))
-    if game._ending == COUNTED and game.rules != plain.rules:
+    if game._outcome == COUNTED and game.rules != plain.rules:
         game.info.pop("RE", None)
     return game, alone
 

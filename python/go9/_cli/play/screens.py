@@ -30,7 +30,7 @@ class Screens:
 
     def game(self, *news: str) -> None:
         """The board, then the `news`, then what the players must know to go on."""
-        if self._game._ending == COUNTED:
+        if self._game._outcome == COUNTED:
             self._count()
             self._console.say(*news, *self._ending())
             return
@@ -116,7 +116,7 @@ class Screens:
         game, computer = self._game, self._seats.computer
         result, winner = game.result or "", game.winner
         outcome = "you lose" if winner is computer else "you win"
-        if game._ending != COUNTED and winner is not None:
+        if game._outcome != COUNTED and winner is not None:
             if computer is None:
                 outcome = f"{name(winner)} wins"
             loser = self._seats.subject(winner.opponent)

@@ -98,7 +98,7 @@ class Session:
             case ("hint", _):
                 self._require_running()
                 self._screens.hint(self._computer.advice(game))
-            case ("score", _) if game._ending == COUNTED:
+            case ("score", _) if game._outcome == COUNTED:
                 self._screens.game()
             case ("score", _):
                 self._screens.estimate(self._computer.advice(game))
@@ -152,7 +152,7 @@ class Session:
         game, computer = self._game, self._seats.computer
         has_moved = any(color is not computer for color, _ in game._latest_turns())
         undone = []
-        if game._ending not in (None, COUNTED):
+        if game._outcome not in (None, COUNTED):
             undone.append(f"the result {game.result}")
             game.undo()
         elif not has_moved:
