@@ -98,6 +98,16 @@ def test_options_override_the_record(score, options, black, white):
     assert (found["black"], found["white"]) == (black, white)
 
 
+@pytest.mark.parametrize(
+    ("rules", "komi"), [("", 2.5), ("RU[Japanese]", 2.5), ("RU[AGA]", 1.5), ("RU[NZ]", 0.5)]
+)
+def test_area_scoring_adds_the_handicap_points_as_gtp_does(score, monkeypatch, capsys, rules, komi):
+    found = fields(score, f"(;SZ[9]{rules}KM[0.5]HA[2]AB[cg][gc];W[];B[])", "--scoring", "area")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("loadsgf g\nfinal_score"))
+    main(["gtp", "--player", "random", "--scoring", "area"])
+    assert (found["white"], found["result"]) == (komi, capsys.readouterr().out.split()[-1])
+
+
 def test_no_remove_dead_overrides_a_stored_verdict(score):
     assert fields(score, settled(), "--no-remove-dead")["dead"] == []
 

@@ -321,7 +321,7 @@ def with_info(**info):
     ],
 )
 def test_a_save_that_fails_changes_nothing(name, games, error, cause, tmp_path, monkeypatch):
-    monkeypatch.setattr("go9._sgf.limits.FILE_BYTES", 3000)
+    monkeypatch.setattr("go9._sgf.limits.MAX_FILE_BYTES", 3000)
     (tmp_path / name).write_text("mine")
     with pytest.raises(error, match=cause):
         games.save(tmp_path / name)

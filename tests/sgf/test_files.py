@@ -1,4 +1,4 @@
-"""Collections, limits and damaged input."""
+"""Collections, and damaged games in them."""
 
 import pickle
 
@@ -6,7 +6,6 @@ import pytest
 
 import go9
 from go9 import Game, SgfError, SgfWarning
-from go9._sgf import limits
 
 
 def record(name):
@@ -77,32 +76,29 @@ def test_bad_arguments_raise_at_the_call(path):
         go9.read_sgf(0)
 
 
-def test_the_limit_on_moves():
-    text = "(;SZ[9]" + "(;B[](;W[]" * 50_000
-    assert len(Game.from_sgf(text + ")" * 100_001).moves) == 100_000
-    with pytest.raises(SgfError, match="limit of 100,000 moves"):
-        Game.from_sgf(text + ";B[]" + ")" * 100_001)
-
-
+@pytest.mark.parametrize("before", [b"", record("a"), b"(;SZ[9];B[ee]", b"(;SZ[9]C[good mo"])
 @pytest.mark.parametrize(
-    ("start", "unit", "times", "limit"),
+    "variations",
     [
-        ("", "(", 200_000, "nested deeper than the limit of 200,000"),
-        ("", ";", 500_000, "limit of 500,000 nodes and values"),
-        ("C[", r"\]", 1_000_001, "limit of 1,000,000 escaped"),
-        ("C[", "x", 8 * 2**20, "limit of 8 MiB"),
+        b"(;SZ[9];W[cg])",
+        b"(;GM[1]W[cg])(;W[aa])",
+        b"(;W[cg])\n(;FF[4];W[aa])\n(;SZ[9];W[bb])\n",
+        b"(;SZ[9]C[:)](;GM[1];W[cg])(;W[aa]))(;SZ[9];W[bb])",
     ],
 )
-def test_the_limits_on_one_game(start, unit, times, limit):
-    with pytest.raises(SgfError, match=limit):
-        Game.from_sgf(f"(;SZ[9]{start}{unit * times}])")
+def test_a_variation_that_repeats_the_size_is_no_new_game(path, before, variations):
+    path.write_bytes(before + b"(;SZ[9]PB[b];B[ee]%b)\nBye :)" % variations + record("c"))
+    found = []
+    for game in go9.read_sgf(path, on_error=found.append):
+        found.append((game.info["PB"], game.moves))
+    assert found[bool(before) :] == [("b", (40, 56)), ("c", (40, 56))]
 
 
-def test_the_limit_on_a_file(path, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
-    path.write_bytes(record("a") + b" " * 2**20)
-    with pytest.raises(SgfError, match="limit of 1 MiB"):
-        list(go9.read_sgf(path))
+def test_a_smile_behind_a_later_game_does_not_close_a_cut_off_one(path):
+    path.write_bytes(b"(;SZ[9];B[ee]" + record("b") + b"\nBye :)")
+    errors = []
+    assert [game.info["PB"] for game in go9.read_sgf(path, on_error=errors.append)] == ["b"]
+    assert "cut off" in str(*errors)
 
 
 @pytest.mark.parametrize(

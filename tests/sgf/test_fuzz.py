@@ -144,6 +144,7 @@ def path(tmp_path_factory):
     return tmp_path_factory.mktemp("sgf") / "games.sgf"
 
 
+@pytest.mark.slow
 @fuzz_target
 @given(data=files())
 def test_any_file_gives_errors_or_games_that_come_back(path, data):

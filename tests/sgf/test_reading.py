@@ -1,6 +1,5 @@
 """Records as servers and editors write them."""
 
-import codecs
 import subprocess
 import sys
 
@@ -101,6 +100,10 @@ def test_the_main_line_is_the_first_variation():
     assert read(";B[ee](;W[cg](;B[gc])(;B[aa]))(;W[ee];B[zz])").moves == (E5, C3, G7)
 
 
+def test_a_fault_in_another_variation_costs_no_game():
+    assert read(";B[ee](;W[cg])()(;[aa])").moves == (E5, C3)
+
+
 def test_a_variation_at_every_move_is_ordinary():
     assert len(read("(;B[](;W[]" * 2500 + "))" * 2500).moves) == 5000
 
@@ -149,63 +152,6 @@ def test_info_holds_the_games_properties_and_not_the_boards():
 
 
 @pytest.mark.parametrize(
-    ("declared", "codec", "name"),
-    [
-        ("UTF-8", "utf-8", "碁 é 😀"),
-        ("ISO8859_1", "latin-1", "José"),
-        ("ISO-8859-1", "cp1252", "Šárka"),
-        ("KOI8-R", "koi8-r", "Иван"),
-        # These names end in the byte of a backslash, and hold that of a bracket.
-        ("Shift_JIS", "shift_jis", "ゾ能"),
-        ("x-sjis", "cp932", "ゾ能"),
-        ("GB2312", "gbk", "乚乗"),
-        ("Big5", "big5", "也許"),
-        ("gb2312", "gbk", "毛"),
-        ("EUC-KR", "euc-kr", "이창호"),
-        ("ISO-2022-JP", "iso2022_jp", "本因坊"),
-        (None, "iso2022_jp", "本因坊"),
-        (None, "utf-8", "碁 é"),
-        (None, "latin-1", "José Müller"),
-        (None, "latin-1", "Ärger"),
-        ("ISO-8859-1", "utf-8-sig", "碁"),
-        *[("UTF-8", f"utf-{n}{end}", "碁") for n in (16, 32) for end in ("", "-le", "-be")],
-    ],
-)
-def test_encodings(declared, codec, name):
-    text = f"(;PB[{name}]{f'CA[{declared}]' * bool(declared)}SZ[9];B[ee])"
-    for data in (text.encode(codec), text):
-        game = Game.from_sgf(data)
-        assert (game.info, game.moves) == ({"PB": name}, (E5,))
-
-
-@pytest.mark.parametrize(
-    ("declared", "codec", "name"),
-    [
-        ("", "shift_jis", "本因坊 能"),
-        ("", "gbk", "吴清源"),
-        ("", "big5", "吳清源 許"),
-        ("", "euc-kr", "이창호"),
-        ("", "cp1251", "Иван Петров"),
-        ("CA[UTF-8]", "latin-1", "José"),
-        ("CA[UTF-8]", "shift_jis", "本因坊 能"),
-        ("CA[ISO-8859-1]", "utf-8", "José"),
-        ("CA[Shift_JIS]", "utf-8", "本因坊"),
-        *[(f"CA[{name}]", "latin-1", "José") for name in ("what", "hex", "UTF-16", "cp037")],
-    ],
-)
-def test_a_guessed_encoding_is_reported(declared, codec, name):
-    with pytest.warns(SgfWarning, match="names and comments are read as"):
-        game = Game.from_sgf(f"(;SZ[9]{declared}PB[{name}];B[ee])".encode(codec))
-    assert (game.info, game.moves) == ({"PB": name}, (E5,))
-
-
-def test_a_name_cut_inside_a_character():
-    data = codecs.BOM_UTF8 + "(;SZ[9]CA[UTF-8]PB[本因坊".encode()[:-1] + b"];B[ee])"
-    with pytest.warns(SgfWarning, match="read as utf-8"):
-        assert Game.from_sgf(data).info == {"PB": "本因\ufffd"}
-
-
-@pytest.mark.parametrize(
     ("text", "komi"),
     [
         *[(text, 6.5) for text in ("", "6.50", " +6.5 ", "6,5", "6½", "6目半", "\uff16.\uff15")],
@@ -228,6 +174,7 @@ def test_komi(text, komi):
         ("3.75", 3.75),
         ("65", 65),
         ("7.4", 7.5),
+        ("6.1", 6.25),
         ("5.5 points", 5.5),
         *[(text, 6.5) for text in ("none", "nan", "1e3", "1,000", "5 or 6", "9" * 5000)],
     ],
@@ -332,7 +279,7 @@ def test_an_unclear_result_leaves_the_ending_to_the_moves(text):
         ("(;SZ[9];B[de];W[ge];B[ed];W[fd];B[ef];W[ff];B[];W[ee];B[fe];W[ee])", "move 10.*ko"),
         ("(;SZ[9];B[ee];W[jj])", r"move 2 \(White\): W\[jj\] is not a point"),
         ("(;SZ[9];B[aa][bb])", "move 1.*several values"),
-        ("(;SZ[9];B[ee];w[cg])", "after move 1: the property w must be in capitals"),
+        ("(;SZ[9];B[ee];w[cg])", "after move 1: a property must be in capitals"),
         ("(;SZ[9];B[ee] ? ;W[cg])", 'damaged after move 1: "\\? ;W'),
         ("(;SZ[9];[ee])", "damaged: unexpected value"),
         ("(;SZ[9]AB[tt])", r"AB\[tt\] is not a point"),
@@ -371,6 +318,7 @@ def test_a_warning_points_at_the_caller():
     assert [warning.filename for warning in caught] == [__file__]
 
 
+@pytest.mark.slow
 def test_reading_needs_no_numpy_and_is_quiet_without_bytecode(tmp_path):
     code = "import go9, sys; go9.Game.from_sgf('(;SZ[9]AB[aa])'); assert 'numpy' not in sys.modules"
     options = ["-B", "-W", "error", "-X", f"pycache_prefix={tmp_path}"]

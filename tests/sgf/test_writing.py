@@ -93,7 +93,7 @@ def test_a_draw():
 
 
 def test_the_verdict_on_an_unfinished_game_is_kept():
-    assert_comes_back(Game._from_record(settled()._record()._replace(ending=None)))
+    assert_comes_back(Game._from_record(settled()._record()._replace(outcome=None)))
     assert_comes_back(go9.selfplay(1, seed=1, max_moves=100)[0])
 
 
@@ -132,11 +132,11 @@ def test_bad_info_is_refused(key, value, error, message):
         game.to_sgf()
 
 
-@pytest.mark.parametrize(("unit", "limit"), [("碁碁碁", "8 MiB"), ("]", "1,000,000 escaped")])
-def test_a_game_too_large_to_read_is_not_written(unit, limit):
+def test_a_game_too_large_to_read_is_not_written(monkeypatch):
+    monkeypatch.setattr("go9._sgf.limits.MAX_GAME_BYTES", 2**20)
     game = Game()
-    game.info["C"] = unit * 2**20
-    with pytest.raises(SgfError, match=f"limit of {limit}"):
+    game.info["C"] = "碁" * 2**19
+    with pytest.raises(SgfError, match="limit of 1 MiB"):
         game.to_sgf()
 
 
@@ -220,6 +220,7 @@ def games_for_other_programs():
 
 
 @pytest.mark.skipif(GNU_GO is None, reason="needs GNU Go")
+@pytest.mark.slow
 def test_gnu_go_loads_the_same_position(tmp_path):
     for game in games_for_other_programs():
         (tmp_path / "game.sgf").write_text(game.to_sgf(), encoding="utf-8")

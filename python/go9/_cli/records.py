@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 def with_options(reading: "Reading", args: argparse.Namespace) -> Record:
     """The record under the command line's rules, without what only its own rules decided."""
     record = reading.record
-    rules = record.rules
-    if args.scoring == "territory":
-        rules = replace(rules, komi=rules.komi - reading.compensation)
+    rules = replace(record.rules, komi=reading.komi(args.scoring or record.rules.scoring))
     dead = None if args.remove_dead is False else record.dead
     return record._replace(rules=options.rules(args, rules), dead=dead)

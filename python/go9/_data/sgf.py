@@ -19,9 +19,9 @@ def write(file: BinaryIO, parts: Iterable[Columns]) -> None:
                 error.add_note(f"in game {part.numbers[row]}")
                 raise
             size += len(data)
-            if size > limits.FILE_BYTES:
+            if size > limits.MAX_FILE_BYTES:
                 raise SgfError(
-                    f"these games pass the limit of {limits.FILE_BYTES // 2**20} MiB for an SGF "
+                    f"these games pass the limit of {limits.MAX_FILE_BYTES >> 20} MiB for an SGF "
                     "file: save fewer at a time, or save them as .parquet"
                 )
             file.write(data)

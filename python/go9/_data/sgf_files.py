@@ -1,4 +1,4 @@
-"""Games from files."""
+"""Games from SGF files."""
 
 import io
 import os
@@ -9,7 +9,7 @@ from itertools import chain, islice
 from go9 import _sgf
 from go9._errors import SgfError, SgfWarning
 from go9._game import Game
-from go9._sgf.limits import FILE_BYTES, GAME_BYTES
+from go9._sgf import limits
 from go9._system.text import printable
 
 
@@ -24,12 +24,14 @@ def read_sgf(
     if on_error is not None and not callable(on_error):
         raise TypeError(f"on_error must be a callable, not {type(on_error).__name__}")
     name = os.fsdecode(path)
-    with open(name, "rb") as file:
-        return _games(name, read_bounded(file), on_error)
+    return _games(labelled_readings(name, read_file(name)), on_error)
 
 
-def _games(name: str, data: bytes, on_error: Callable[[SgfError], object] | None) -> Iterator[Game]:
-    for label, reading in labelled_readings(name, data):
+def _games(
+    readings: Iterator[tuple[str, _sgf.Reading | SgfError]],
+    on_error: Callable[[SgfError], object] | None,
+) -> Iterator[Game]:
+    for label, reading in readings:
         try:
             if isinstance(reading, SgfError):
                 raise reading
@@ -45,20 +47,33 @@ def _games(name: str, data: bytes, on_error: Callable[[SgfError], object] | None
         yield game
 
 
-def read_bounded(file: io.BufferedIOBase) -> bytes:
-    """The file's bytes. Reading stops just past the limit, which the reader then reports."""
+def read_file(name: str) -> bytes | SgfError:
+    """A file's bytes, or the refusal of one that is too large."""
+    with open(name, "rb") as file:
+        is_too_large = os.fstat(file.fileno()).st_size > limits.MAX_FILE_BYTES
+        return limits.file_too_large() if is_too_large else read_stream(file)
+
+
+def read_stream(file: io.BufferedIOBase) -> bytes:
+    """Stops just past the limit on a file, which the reader then reports."""
     data = io.BytesIO()
     # With `read`, a terminal would need a second Ctrl-D.
-    while data.tell() <= FILE_BYTES and (block := file.read1(2**18)):
+    while data.tell() <= limits.MAX_FILE_BYTES and (block := file.read1(2**18)):
         data.write(block)
     return data.getvalue()
 
 
-def labelled_readings(name: str, data: bytes) -> Iterator[tuple[str, _sgf.Reading | SgfError]]:
+def labelled_readings(
+    name: str, data: bytes | SgfError
+) -> Iterator[tuple[str, _sgf.Reading | SgfError]]:
     """Each game of a file, with the file's name and, in a collection, the game's number."""
-    name, readings = printable(name), _sgf.read_all(data)
+    name = printable(name)
+    if isinstance(data, SgfError):
+        yield name, data
+        return
+    readings = _sgf.read_all(data)
     # The refusal of a game that is too large does not wait until a second one is found.
-    is_large = GAME_BYTES < len(data) <= FILE_BYTES
+    is_large = limits.MAX_GAME_BYTES < len(data) <= limits.MAX_FILE_BYTES
     first = [] if is_large else list(islice(readings, 2))
     for number, reading in enumerate(chain(first, readings), 1):
         yield (name if len(first) == 1 else f"{name}, game {number}"), reading
@@ -66,8 +81,7 @@ def labelled_readings(name: str, data: bytes) -> Iterator[tuple[str, _sgf.Readin
 
 def first_reading(name: str) -> tuple[_sgf.Reading, bool]:
     """A file's first game, and whether the file holds nothing else. Its messages name the file."""
-    with open(name, "rb") as file:
-        readings = labelled_readings(name, read_bounded(file))
+    readings = labelled_readings(name, read_file(name))
     label, reading = next(readings)
     if isinstance(reading, SgfError):
         raise SgfError(f"{label}: {reading}")

@@ -9,6 +9,7 @@ from typing import NamedTuple, TextIO
 
 from go9._color import Color
 from go9._core import Board, move_name
+from go9._draw import STAR_POINTS
 from go9._rules import PASS, POINTS, Rules
 from go9._score import Score, points_text
 
@@ -31,7 +32,6 @@ _STAR = _Symbol("+", "╋", _INK)
 _LINE = _Symbol(" ", "─", _INK)
 _SPACE = _Symbol(" ", " ", _INK)
 _OPEN, _CLOSE = _Symbol("(", "(", _RED), _Symbol(")", ")", _RED)
-_STAR_POINTS = frozenset({20, 24, 40, 56, 60})
 
 
 def is_fancy(stream: TextIO) -> bool:
@@ -110,7 +110,7 @@ def draw_board(
 
 
 def _empty(point: int) -> _Symbol:
-    if point in _STAR_POINTS:
+    if point in STAR_POINTS:
         return _STAR
     row, column = ((index > 0) + (index == 8) for index in divmod(point, 9))
     return _Symbol(".", ("┌┬┐", "├┼┤", "└┴┘")[row][column], _INK)

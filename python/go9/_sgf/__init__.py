@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 def read_all(data: bytes | str) -> Iterator[Reading | SgfError]:
     """Each game of a collection, or why it cannot be read. There is at least one item."""
-    if len(data) > limits.FILE_BYTES:
+    if len(data) > limits.MAX_FILE_BYTES:
         yield limits.file_too_large()
         return
     for line in splitting.main_lines(data):

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from go9._errors import SgfError
-from go9._sgf import limits
+from go9._sgf.parsing import Node
 from go9._sgf.private import PROPERTY
-from go9._sgf.scanning import Node
 from go9._sgf.syntax import grammar
 from go9._system.text import excerpt
 
@@ -21,14 +20,13 @@ _GAME_INFO = frozenset(
     | {"RO", "SO", "TM", "US", "WR", "WT"}
 )
 _MULTILINE = ("C", "GC")
-_PART = re.compile(rb"(?:\\?(?:\r\n|\n\r|[\r\n])|\\.|[^\\\r\n]+){1,4096}")
 _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def text(name: str, value: bytes) -> str:
     unescape = grammar.text_value if name in _MULTILINE else grammar.simpletext_value
-    # sgfmill takes about 100 bytes for each line break and escape, so a long text goes in parts.
-    return b"".join(map(unescape, _PART.findall(value))).decode(errors="replace")
+    unescaped: bytes = unescape(value)
+    return unescaped.decode(errors="replace")
 
 
 def escape(value: str) -> bytes:
@@ -72,5 +70,3 @@ def check(info: dict[str, str]) -> None:
             raise SgfError(f"{key} cannot be written: SGF keeps {name} for the rules or the board")
         if not isinstance(value, str):
             raise TypeError(f"{key} must be a str, not {type(value).__name__}")
-        if sum(map(value.count, "[]\\")) > limits.ESCAPES:
-            raise limits.too_many_escapes()

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from go9._color import Color
 from go9._core import Board, move_name, parse_move
 from go9._record import Outcome, Record, stones_text
-from go9._rules import PASS, Rules
+from go9._rules import DEFAULT_RULES, FIELDS, PASS, Rules, from_fields, to_fields
 from go9._sgf.values import POINT_NAMES, number_text
 
 PROPERTY = "GONINE"
@@ -19,9 +19,9 @@ _FLAGS = {"0": False, "1": True}
 class Saved(NamedTuple):
     rules: Rules
     start: Board
-    ending: Outcome | None
+    outcome: Outcome | None
     dead: frozenset[int] | None
-    # The digest of the RE that stood beside `ending`.
+    # The digest of the RE that stood beside `outcome`.
     result: str
     # The values of `info` that their own properties cannot hold exactly.
     exact: dict[str, str]
@@ -44,10 +44,7 @@ def write(record: Record, exact: dict[str, str]) -> str:
     fields = {
         "game": _game_digest(start, record.turns),
         "re": digest(record.info.get("RE", "")),
-        "komi": number_text(rules.komi),
-        "scoring": rules.scoring,
-        "remove_dead": str(int(rules.remove_dead)),
-        "seki_territory": str(int(rules.seki_territory)),
+        **{name: _option_text(value) for name, value in to_fields(rules).items()},
         "ko": None if start.ko is None else move_name(start.ko),
         "prisoners": ",".join(map(str, prisoners)) if any(prisoners) else None,
         "ending": record.outcome,
@@ -55,6 +52,15 @@ def write(record: Record, exact: dict[str, str]) -> str:
     }
     fields |= {name: quote(text, errors="surrogatepass") for name, text in exact.items()}
     return " ".join([_VERSION, *(f"{k}={v}" for k, v in fields.items() if v is not None)])
+
+
+def _option_text(value: float | str) -> str:
+    return value if isinstance(value, str) else number_text(value)
+
+
+def _option(name: str, text: str) -> object:
+    kind = type(getattr(DEFAULT_RULES, name))
+    return _FLAGS[text] if kind is bool else kind(text)
 
 
 def read(
@@ -76,14 +82,7 @@ def read(
 
 
 def _saved(fields: dict[str, str], start: Board) -> Saved:
-    if fields["scoring"] not in ("territory", "area"):
-        raise ValueError
-    rules = Rules(
-        komi=float(fields["komi"]),
-        scoring="area" if fields["scoring"] == "area" else "territory",
-        remove_dead=_FLAGS[fields["remove_dead"]],
-        seki_territory=_FLAGS[fields["seki_territory"]],
-    )
+    rules = from_fields({name: _option(name, fields[name]) for name in FIELDS if name in fields})
     if "ko" in fields or "prisoners" in fields:
         black, white = map(int, fields.get("prisoners", "0,0").split(","))
         start = Board(

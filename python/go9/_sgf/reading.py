@@ -10,9 +10,9 @@ from go9._color import Color
 from go9._core import Board, move_name
 from go9._errors import NotationError, SgfError
 from go9._record import COUNTED, Outcome, Record
-from go9._rules import DEFAULT_RULES, PASS, POINTS, Rules
+from go9._rules import DEFAULT_RULES, PASS, POINTS, Rules, handicap_compensation, round_komi
 from go9._sgf import handicap, info, limits, private, values
-from go9._sgf.scanning import Node
+from go9._sgf.parsing import Node
 from go9._sgf.splitting import MainLine
 from go9._sgf.values import quote
 
@@ -29,8 +29,14 @@ class Reading(NamedTuple):
     record: Record
     # A warning's text for each ambiguous value.
     doubts: list[str]
-    # The points in `record.rules.komi` that make up for a handicap under area scoring.
-    compensation: int
+    # The handicap stones that each earn White a point, if the game is counted by area.
+    handicap: int
+
+    def komi(self, scoring: str) -> float:
+        """The whole komi under `scoring`: the record's, with that scoring's handicap points."""
+        rules = self.record.rules
+        bare = rules.komi - handicap_compensation(rules.scoring, self.handicap)
+        return round_komi(bare + handicap_compensation(scoring, self.handicap))
 
 
 def read(line: MainLine) -> Reading:
@@ -50,14 +56,14 @@ def read(line: MainLine) -> Reading:
         if details.get(name) == info.as_read(name, text):
             details[name] = text
 
-    rules, compensation = _rules(nodes, start, turns, details.get("HA", ""), saved, doubts)
+    rules, stones = _rules(nodes, start, turns, details.get("HA", ""), saved, doubts)
     if saved and saved.result == private.digest(details.get("RE", "")):
-        ending = saved.ending
+        outcome = saved.outcome
     else:
-        ending = _ending(details.get("RE", ""), turns, doubts)
+        outcome = _outcome(details.get("RE", ""), turns, doubts)
     start, dead = (saved.start, saved.dead) if saved else (start, None)
-    record = Record(rules, start, turns, ending, dead, details)
-    return Reading(record, list(dict.fromkeys(doubts)), compensation)
+    record = Record(rules, start, turns, outcome, dead, details)
+    return Reading(record, list(dict.fromkeys(doubts)), stones)
 
 
 def _single(nodes: list[Node], name: str, doubts: list[str]) -> str:
@@ -102,7 +108,6 @@ def _turns(nodes: list[Node], doubts: list[str]) -> Turns:
                 mover = f"move {len(turns) + 1} ({_COLORS[name].name.title()})"
                 raise SgfError(f"{mover}: {quote(name, value)} {fault}")
             turns.append((_COLORS[name], move))
-    # The scan counts only the moves that are written in the usual way.
     if len(turns) > MAX_RECORD_MOVES:
         raise limits.too_many_moves()
     if edit:
@@ -147,7 +152,7 @@ def _rules(
     saved: private.Saved | None,
     doubts: list[str],
 ) -> tuple[Rules, int]:
-    """KM and RU come before what go9 saved, so that a person can edit them."""
+    """And `Reading.handicap`. KM and RU come before what go9 saved, so that one can edit them."""
     has_setup = start != Board(to_play=start.to_play)
     base = saved.rules if saved else Rules(komi=0) if has_setup else DEFAULT_RULES
 
@@ -158,19 +163,18 @@ def _rules(
         if doubt:
             doubts.append(f"{doubt}: the scoring is {rule_set.scoring}")
 
-    compensation = 0
+    stones = 0
     if handicap_text.strip():
         stones, doubt = handicap.declared(handicap_text, start, turns)
-        compensation = rule_set.compensation(stones)
         if doubt and not saved:
             doubts.append(doubt)
     # Where go9 wrote no HA, its KM is the whole komi, even once the moves are edited.
-    elif private.PROPERTY not in nodes[0] and (
-        compensation := rule_set.compensation(handicap.apparent(start))
-    ):
-        doubts.append(
-            f"there is no HA, but the setup is a handicap: White gets {compensation} more"
-        )
+    elif rule_set.scoring == "area" and private.PROPERTY not in nodes[0]:
+        stones = handicap.apparent(start)
+    stones = handicap_compensation("area", stones, rule_set.free_stones)
+    compensation = handicap_compensation(rule_set.scoring, stones)
+    if compensation and not handicap_text.strip():
+        doubts.append(f"there is no HA, but the setup is a handicap: White gets {stones} more")
 
     komi = base.komi - compensation if saved else base.komi
     if (text := _single(nodes, "KM", doubts).strip()) and values.number(text) != komi:
@@ -180,13 +184,13 @@ def _rules(
 
     seki = base.seki_territory if rule_set.seki_territory is None else rule_set.seki_territory
     rules = replace(base, komi=komi + compensation, scoring=rule_set.scoring, seki_territory=seki)
-    return rules, compensation
+    return rules, stones
 
 
-def _ending(text: str, turns: Turns, doubts: list[str]) -> Outcome | None:
+def _outcome(text: str, turns: Turns, doubts: list[str]) -> Outcome | None:
     result = values.result(text)
-    if result and result.ending:
-        return result.ending
+    if result and result.outcome:
+        return result.outcome
     both_passed = set(turns[-2:]) == {(Color.BLACK, PASS), (Color.WHITE, PASS)}
     if result is None:
         state = "counted, as both sides passed" if both_passed else "not over"

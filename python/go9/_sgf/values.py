@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from go9._color import Color
 from go9._errors import SgfError
 from go9._record import COUNTED, Outcome
-from go9._rules import MAX_KOMI, PASS, POINTS
+from go9._rules import MAX_KOMI, PASS, POINTS, round_komi
 from go9._system.text import excerpt
 
 _LETTERS = "abcdefghi"
@@ -78,7 +79,7 @@ def komi(text: str, default: float) -> tuple[float, str | None]:
     elif value in _HUNDREDTHS:
         value, doubt = _HUNDREDTHS[int(value)], "seems to be in hundredths"
     elif value % 0.25:
-        value, doubt = round(value * 4) / 4, "is not a multiple of 0.25"
+        value, doubt = round_komi(value), "is not a multiple of 0.25"
     elif 100 * value in _HUNDREDTHS and value % 0.5:
         doubt = f"may be in stones, which would be {number_text(2 * value)} points"
     elif abs(value) > POINTS or value in (55, 65, 75):
@@ -88,22 +89,19 @@ def komi(text: str, default: float) -> tuple[float, str | None]:
 
 class RuleSet(NamedTuple):
     scoring: Literal["territory", "area"]
-    # The handicap stones for which White gets no point, or None if White gets none at all.
-    free_stones: int | None = None
+    # The handicap stones for which area scoring gives White no point.
+    free_stones: int = 0
     # None where servers differ under one name.
     seki_territory: bool | None = None
 
-    def compensation(self, handicap: int) -> int:
-        return 0 if self.free_stones is None else max(handicap - self.free_stones, 0)
 
-
-CHINESE = RuleSet("area", free_stones=0)
+CHINESE = RuleSet("area")
 JAPANESE = RuleSet("territory")
 _RULE_SETS = {
     r"japan|korea|nihon|territory|\b(jpn?|kr|ja)\b|日本|日[韩韓]|[韩韓][国國]|한국|일본": JAPANESE,
     r"chin[ae]|\b(cn|zh|ing|goe)\b|中[国國]|[应應]氏|중국": CHINESE,
     r"\b(aga|bga|american|british|french)\b": RuleSet("area", free_stones=1),
-    r"\bnz\b|zealand|tromp|\barea\b": RuleSet("area"),
+    r"\bnz\b|zealand|tromp|\barea\b": RuleSet("area", free_stones=POINTS),
 }
 # KataGo spells its rules out, as in koSIMPLEscoreAREAtaxNONEsui0whbN.
 _SPELLED_OUT = re.compile(r"ko[a-z]+?score(area|territory)(?:tax(none|seki|all))?(.*)")
@@ -115,7 +113,7 @@ def rule_set(text: str) -> tuple[RuleSet | None, str | None]:
     if spelled := _SPELLED_OUT.fullmatch(name):
         scoring, tax, rest = spelled.groups()
         if scoring == "area":
-            rules = RuleSet("area", 1 if "whbn-1" in rest else 0 if "whbn" in rest else None)
+            rules = RuleSet("area", 1 if "whbn-1" in rest else 0 if "whbn" in rest else POINTS)
         else:
             rules = RuleSet("territory", seki_territory=tax not in ("seki", "all"))
         extra = "a group tax" if tax == "all" else "a button" if "button1" in rest else None
@@ -127,17 +125,17 @@ def rule_set(text: str) -> tuple[RuleSet | None, str | None]:
 
 
 class Result(NamedTuple):
-    ending: Outcome | None
+    outcome: Outcome | None
     margin: float | None = None
 
 
 _NO_RESULT = re.compile(r"|\?+|-+|void|none|null|unknown|unfinished|no result")
 _DRAW = re.compile(r"([bw]\s*\+\s*)?0([.,]0+)?|d|draw|jigo|tie|=|和棋?|持碁|ジゴ|무승부")
 _WINNER = re.compile(r"(?:(b|black|[黑黒흑])|w|white|[白백])(?![a-z])\s*(?:\+|wins|won)?\s*(.*)")
-_WAYS = {
-    "R": r"^r$|\bres|中[盘盤押]|불계",
-    "T": r"^t$|\btime|超[时時]|時間|시간",
-    "F": r"^f$|\bforf|\bdisq|反則|不[战戦]|기권",
+_WAYS: dict[Literal["resignation", "time", "forfeit"], str] = {
+    "resignation": r"^r$|\bres|中[盘盤押]|불계",
+    "time": r"^t$|\btime|超[时時]|時間|시간",
+    "forfeit": r"^f$|\bforf|\bdisq|反則|不[战戦]|기권",
 }
 _MARGIN = re.compile(
     rf"(?:by |[胜勝])?(?![+-])({_NUMBER})\s*"
@@ -158,7 +156,7 @@ def result(text: str) -> Result | None:
         return None
     if (count := _MARGIN.fullmatch(won[2])) and (margin := number(count[1])) is not None:
         return Result(COUNTED, margin if won[1] else -margin)
-    for letter, words in _WAYS.items():
+    for way, words in _WAYS.items():
         if re.search(words, won[2]):
-            return Result(Outcome.parse(f"{'B' if won[1] else 'W'}+{letter}"))
+            return Result(Outcome(way, Color.BLACK if won[1] else Color.WHITE))
     return None

@@ -6,7 +6,7 @@ from go9._checks import MAX_RECORD_MOVES
 from go9._color import Color
 from go9._core import VERSION
 from go9._record import Record
-from go9._rules import POINTS
+from go9._rules import POINTS, handicap_compensation
 from go9._sgf import handicap, info, limits, private, values
 from go9._sgf.syntax import grammar
 from go9._sgf.values import POINT_NAMES
@@ -21,10 +21,6 @@ def write(
     info.check(record.info)
     if len(record.turns) > MAX_RECORD_MOVES:
         raise limits.too_many_moves()
-    if sum(map(len, record.info.values())) > limits.GAME_BYTES:
-        raise limits.game_too_large()
-    if 2 * len(record.turns) + len(record.info) + 4 * POINTS > limits.TOKENS:
-        raise limits.too_many_tokens()
     if result is not None and "RE" not in record.info:
         record = record._replace(info={**record.info, "RE": result})
 
@@ -33,7 +29,7 @@ def write(
     sections = [_root(record), moves, marks]
     data = b"\n".join(grammar.block_format(pieces) for pieces in sections if pieces) + b")\n"
     # A file that go9 writes must be one that it reads, also with Windows's line breaks.
-    if len(data) + data.count(b"\n") > limits.GAME_BYTES:
+    if len(data) + data.count(b"\n") > limits.MAX_GAME_BYTES:
         raise limits.game_too_large()
     return data.decode()
 
@@ -41,9 +37,10 @@ def write(
 def _root(record: Record) -> list[bytes]:
     rules, start, turns = record.rules, record.start, record.turns
     komi = rules.komi
-    if rules.scoring == "area" and "HA" in record.info:
+    if "HA" in record.info:
         # Readers add these points to KM, go9 among them.
-        komi -= values.CHINESE.compensation(handicap.declared(record.info["HA"], start, turns)[0])
+        stones, _ = handicap.declared(record.info["HA"], start, turns)
+        komi -= handicap_compensation(rules.scoring, stones)
     standard = {
         "FF": "4",
         "GM": "1",

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from go9 import _checks
+from go9._draw.picture import draw_picture
 from go9._draw.terminal import draw_board, is_fancy
 from go9._errors import GoError
 from go9._game import Game
 from go9._score import Score
-from go9.envs._picture import draw_picture
 
 Frame = str | NDArray[np.uint8]
 

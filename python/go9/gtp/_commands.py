@@ -10,7 +10,6 @@ from go9._data import sgf_files
 from go9._draw import terminal
 from go9._errors import GoError
 from go9._rules import PASS, POINTS
-from go9._sgf.handicap import declared
 from go9.gtp import _handicap, _streams, _syntax
 from go9.gtp._clock import TimeSettings
 from go9.gtp._engine import Engine
@@ -195,16 +194,14 @@ def loadsgf(engine: Engine, filename: str, move_number: str | None = None) -> No
     if not os.path.isfile(filename):
         raise Failure("cannot load file", f"{filename} is not a file")
     try:
-        (record, doubts, compensation), _ = sgf_files.first_reading(filename)
-        stones = compensation
-        if record.rules.scoring != "area":
-            stones, _doubt = declared(record.info.get("HA", "0"), record.start, record.turns)
+        reading, _ = sgf_files.first_reading(filename)
+        record = reading.record
         if end is not None and end < len(record.turns):
             record = record._replace(turns=record.turns[:end], dead=None)
-        engine.load(record, record.rules.komi - compensation, stones)
+        engine.load(record, reading.komi("territory"), reading.handicap)
     except (GoError, OSError) as error:
         raise Failure("cannot load file", str(error)) from None
-    for doubt in doubts:
+    for doubt in reading.doubts:
         _streams.remark(f"warning: {doubt}")
 
 

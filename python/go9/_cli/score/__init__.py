@@ -20,20 +20,17 @@ def run(args: argparse.Namespace) -> int:
     # Loading the SGF reader here keeps it out of every other command's start.
     from go9._cli.score import inputs
     from go9._cli.score.reports import report, report_all
-    from go9._sgf.splitting import estimate_games
 
     options.rules(args)  # A bad option is one error, not one for each game.
     files = [file for path in args.files for file in inputs.files(path)]
     if len(files) > 1:
-        steps = (inputs.outcomes(inputs.load(file), args) for file in files)
+        steps = (inputs.counts(file, args)[0] for file in files)
         return report_all(steps, len(files), "files", args)
-    loaded = inputs.load(files[0])
-    outcomes = inputs.outcomes(loaded, args)
-    first = [next(outcomes)]
+    counts, games = inputs.counts(files[0], args)
+    first = [next(counts)]
     # A game is drawn if it is alone. An error need not wait for the next game to be found.
     if isinstance(first[0], inputs.Counted):
-        first += islice(outcomes, 1)
+        first += islice(counts, 1)
         if len(first) == 1:
             return report(first[0], args, in_full=True)
-    games = estimate_games(loaded.data) if isinstance(loaded, inputs.Loaded) else 0
-    return report_all(([outcome] for outcome in chain(first, outcomes)), games, "games", args)
+    return report_all(([count] for count in chain(first, counts)), games, "games", args)

@@ -7,61 +7,56 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 
 from go9._cli.output import complain, progress
-from go9._cli.score.inputs import Counted, Failed, Outcome
+from go9._cli.score.inputs import Counted, Failed
 from go9._core import move_name
 from go9._draw.terminal import draw_board, draw_sum, is_fancy
 from go9._game import Game
-from go9._record import stones_text
+from go9._record import COUNTED, stones_text
 from go9._rules import POINTS
 from go9._score import points_text
 from go9._sgf import values
 from go9._system.text import excerpt, printable
 
-_WAYS = {"R": "by resignation", "T": "on time", "F": "by forfeit"}
+_WAYS = {"resignation": "by resignation", "time": "on time", "forfeit": "by forfeit"}
 
 
 def report_all(
-    steps: Iterable[Iterable[Outcome]], total: int, unit: str, args: argparse.Namespace
+    steps: Iterable[Iterable[Counted | Failed]], total: int, unit: str, args: argparse.Namespace
 ) -> int:
     status = 0
     with progress(total, unit) if total > 1 else nullcontext(lambda _: None) as advance:
-        for outcomes in steps:
-            for outcome in outcomes:
-                status |= report(outcome, args, in_full=False)
+        for counts in steps:
+            for count in counts:
+                status |= report(count, args, in_full=False)
             advance(1)
     return status
 
 
-def report(outcome: Outcome, args: argparse.Namespace, *, in_full: bool) -> int:
-    if isinstance(outcome, Failed):
-        complain(outcome.error)
+def report(count: Counted | Failed, args: argparse.Namespace, *, in_full: bool) -> int:
+    if isinstance(count, Failed):
+        complain(count.error)
         if args.json:
-            print(_json_line(outcome._asdict()), flush=True)
+            print(
+                json.dumps({"file": _strict(count.file), "error": _strict(count.error)}), flush=True
+            )
         return 1
-    for doubt in outcome.doubts:
-        complain(f"warning: {outcome.label}: {doubt}")
-    print((_json if args.json else _page if in_full else _line)(outcome), flush=True)
+    for doubt in count.doubts:
+        complain(f"warning: {count.label}: {doubt}")
+    print((_json if args.json else _page if in_full else _line)(count), flush=True)
     return 0
 
 
-def _json_line(fields: dict[str, object]) -> str:
-    """A strict reader refuses a lone surrogate, as in a file's name that is not UTF-8."""
-    return json.dumps(
-        {
-            key: value.encode(errors="backslashreplace").decode()
-            if isinstance(value, str)
-            else value
-            for key, value in fields.items()
-        }
-    )
+def _strict(text: str) -> str:
+    """A strict JSON reader refuses a lone surrogate, as in a file's name that is not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _json(counted: Counted) -> str:
     file, _, game, score, _ = counted
     symbols = stones_text(game.board)
-    return _json_line(
+    return json.dumps(
         {
-            "file": file,
+            "file": _strict(file),
             "result": game.result or str(score),
             "margin": score.margin,
             "black": score.black,
@@ -69,7 +64,7 @@ def _json(counted: Counted) -> str:
             "dead": [move_name(point) for point in sorted(score.dead)],
             "moves": len(game.moves),
             "board": [symbols[row : row + 9] for row in range(0, POINTS, 9)],
-            "recorded": game.info.get("RE") or None,
+            "recorded": _strict(game.info.get("RE", "")) or None,
         }
     )
 
@@ -80,19 +75,19 @@ def _page(counted: Counted) -> str:
     if game.info.get("PB") or game.info.get("PW"):
         black, white = (_player(game.info.get(name, "")) for name in ("PB", "PW"))
         heading += f": {black} (Black) against {white} (White)"
-    is_counted = game.result == str(score)
+    outcome = game._outcome
     lines = [
         printable(heading),
         "",
         draw_board(game.board, fancy=is_fancy(sys.stdout), score=score),
         "",
-        draw_sum(game.board, score, game.rules, final=is_counted),
+        draw_sum(game.board, score, game.rules, final=outcome == COUNTED),
     ]
-    if not game.is_over:
+    if outcome is None:
         lines.append("The game is not over: this is the count if play stopped here.")
-    elif not is_counted and game.winner and game.result:
-        way = f"{_WAYS[game.result[-1]]} ({game.result})"
-        lines.append(f"{game.winner.name.title()} won {way}: this is the count as the board stood.")
+    elif outcome.winner:
+        won = f"{outcome.winner.name.title()} won {_WAYS[outcome.reason]} ({outcome})"
+        lines.append(f"{won}: this is the count as the board stood.")
     if recorded := _other_result(game):
         lines.append(f"The record says {recorded}.")
     return "\n".join(lines)
@@ -106,7 +101,7 @@ def _player(name: str) -> str:
 def _line(counted: Counted) -> str:
     _, label, game, score, _ = counted
     totals = f"Black {points_text(score.black)}, White {points_text(score.white)}"
-    if game.result == str(score):
+    if game._outcome == COUNTED:
         text = f"{score} ({totals})"
     else:
         text = f"{game.result or 'not over'}; {score} as it stands ({totals})"

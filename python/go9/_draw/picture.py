@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from go9._color import Color
 from go9._core import Board
+from go9._draw import STAR_POINTS
 from go9._rules import POINTS
 from go9._score import Score
 
@@ -15,7 +16,7 @@ from go9._score import Score
 _TILE = 48
 _WOOD, _INK, _RED = (220, 179, 92), (70, 50, 20), (200, 30, 30)
 _STONE = {Color.BLACK: (20, 20, 20), Color.WHITE: (245, 245, 245)}
-_STAR_POINTS = frozenset({20, 24, 40, 56, 60})
+
 
 # A colour marks that player's territory.
 _Mark = Color | Literal["last", "ko"] | None
@@ -33,7 +34,7 @@ def draw_picture(board: Board, last: int | None, score: Score | None) -> NDArray
         row, column = divmod(point, 9)
         edges = (row == 0, row == 8, column == 0, column == 8)
         picture[row, :, column] = _tile(
-            edges, point in _STAR_POINTS, board[point], point in dead, marks.get(point)
+            edges, point in STAR_POINTS, board[point], point in dead, marks.get(point)
         )
     return picture.reshape(9 * _TILE, 9 * _TILE, 3)
 

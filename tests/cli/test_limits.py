@@ -1,0 +1,121 @@
+"""The limits on what a command reads: each lets through what is at it, and names itself past it."""
+
+import io
+import os
+import sys
+import tempfile
+
+import pytest
+from helpers import run_go9
+
+import go9
+from go9 import GoError
+from go9._cli import main
+from go9.gtp import serve
+
+GAME = b"(;SZ[9];B[ee])"
+ENDLESS = "/dev/zero"
+endless = pytest.mark.skipif(not os.path.exists(ENDLESS), reason=f"needs {ENDLESS}")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "games.sgf"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """Pipes bytes to `go9`, and returns its status, its output and its errors."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+
+    def run(data, *arguments):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        return main(list(map(str, arguments))), *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.slow
+@endless
+@pytest.mark.parametrize(
+    ("arguments", "limit"),
+    [
+        (["score", ENDLESS], "256 MiB"),
+        (["score", "-"], "256 MiB"),
+        (["play", "--load", ENDLESS], "256 MiB"),
+        (["gtp", "--player", "random"], "16 MiB"),
+        (["play", "--two-players"], "10,000 characters"),
+    ],
+)
+def test_an_endless_stream_is_refused(arguments, limit):
+    with open(ENDLESS, "rb") as stream:
+        process = run_go9(*arguments, stdin=stream)
+    [line] = process.stderr.splitlines()
+    assert process.returncode == 1
+    assert f"the limit of {limit}" in line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "limit"),
+    [
+        ("score - --komi 1000.25", "±1000"),
+        (f"play --komi -{'9' * 400}", "±1000"),
+        ("gtp --simulations 100,000,001", "100,000,000"),
+        ("gtp --seconds 86401", "86,400"),
+        ("selfplay --player search --simulations 100000001", "100,000,000"),
+        ("selfplay --threads 1025", "1,024"),
+    ],
+    ids=range(6),
+)
+def test_an_option_past_its_limit(run, arguments, limit):
+    status, output, errors = run(b"", *arguments.split())
+    assert (status, output, errors.count("\n")) == (1, "", 1)
+    assert limit in errors
+
+
+def test_the_limit_on_a_diagram(run):
+    diagram = (b"." * 9 + b"\n") * 9
+    assert run(diagram.ljust(2**16), "score", "-")[0] == 0
+    assert run(diagram.ljust(2**16 + 1), "score", "-") == (
+        1,
+        "",
+        "go9: standard input: the diagram is larger than the limit of 64 KiB\n",
+    )
+    assert run(diagram.ljust(2**16 + 1) + GAME, "score", "-")[0] == 0
+
+
+def test_the_limit_on_a_gtp_command(run):
+    longest = b"komi ".ljust(2**16, b"0")
+    _, output, _ = run(b"%b\n%b0\nname" % (longest, longest), "gtp", "--player", "random")
+    assert output == "=\n\n? the command is longer than the limit of 65,536 bytes\n\n= go9\n\n"
+
+
+def test_serve_stops_at_a_line_past_the_limit(monkeypatch, capsys):
+    line = b"name #".ljust(16 * 2**20 - 1) + b"\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(line + b" " + line)))
+    with pytest.raises(GoError, match="limit of 16 MiB"):
+        serve("random")
+    assert capsys.readouterr().out == "= go9\n\n"
+
+
+def test_a_line_past_the_limit_at_the_prompt_loses_no_game(run, path):
+    lines = b"e5".ljust(10_000) + b"\n" + b"c3".ljust(10_001)
+    status, output, errors = run(lines, "play", "--two-players", "--save", path)
+    assert (status, [game.moves for game in go9.read_sgf(path)]) == (1, [(40,)])
+    assert "To come back to this game" in output
+    assert errors == "go9: a line of input is longer than the limit of 10,000 characters\n"
+
+
+def test_the_longest_game_takes_no_further_move(run, path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    monkeypatch.setattr("go9._game.MAX_GAME_MOVES", 2)
+    path.write_bytes(b"(;SZ[9];B[aa];W[])")
+    commands = b"loadsgf games.sgf\nplay b e5\ngenmove b\nundo\nplay w e5"
+    _, output, errors = run(commands, "gtp", "--player", "random")
+    assert [response[0] for response in output.split("\n\n")[:-1]] == list("=??==")
+    assert "1,000,000" in output + errors
+
+    status, output, _ = run(b"e5\nundo\ne5", "play", "--two-players", "--load", path)
+    assert status == 0
+    assert "1,000,000" in output
+    assert "White played E5" in output
