@@ -140,6 +140,7 @@ def test_a_feature_without_its_extra_names_it(call, extra, tmp_path):
 # Takes away what Windows lacks, and tells go9 alone that it runs there.
 AS_ON_WINDOWS = """
 import os, signal, subprocess, sys, types
+import filelock, psutil  # They have their own code for Windows.
 
 class Sys(types.ModuleType):
     @property

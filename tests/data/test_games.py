@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from data.examples import policies, searched
 from helpers import BLACK, KO, contents, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
@@ -137,3 +138,18 @@ def test_a_truncated_game_can_be_played_on():
 def test_a_stored_game_takes_a_byte_a_move_and_a_few_dozen_more(random_games):
     for games in [random_games, random_games[::10]]:
         assert len(pickle.dumps(games)) <= games.lengths.sum() + 48 * len(games)
+
+
+@given(st.slices(4))
+def test_slices_and_pickles_keep_numbers_and_policies(rows):
+    games, expected = searched()
+    for part in [games[rows], pickle.loads(pickle.dumps(games[rows]))]:
+        assert part.numbers.tolist() == [40, 41, 42, 43][rows]
+        assert policies(part) == expected[rows]
+
+
+def test_games_are_numbered_from_first_and_a_lone_game_by_its_place():
+    last = 2**63 - 2
+    runs = [go9.selfplay(2, first=last - 1), go9.selfplay(1, first=7, player=lambda _: "pass")]
+    games = Games([*runs, go9.Game()])
+    assert (games.numbers.dtype, games.numbers.tolist()) == (np.int64, [last - 1, last, 7, 3])

@@ -11,6 +11,7 @@ pytest.importorskip("pettingzoo")
 import go9.envs
 from go9.envs import Go9Env, Go9VectorEnv, pettingzoo_env
 
+pytestmark = pytest.mark.slow
 MAKERS = [pettingzoo_env, Go9Env, lambda **options: Go9VectorEnv(2, **options)]
 DEAD_STONE = " ".join(f"D{row} G{row}" for row in range(1, 10)) + " pass A5 pass pass"
 

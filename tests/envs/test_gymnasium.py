@@ -20,6 +20,7 @@ from gymnasium.vector import AutoresetMode
 
 import go9.envs
 
+pytestmark = pytest.mark.slow
 COPIES = [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
 
 

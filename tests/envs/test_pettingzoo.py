@@ -16,6 +16,8 @@ from gymnasium.utils.env_checker import data_equivalence
 
 from go9.envs import pettingzoo_env
 
+pytestmark = pytest.mark.slow
+
 
 def after(moves, **options):
     env = pettingzoo_env(**options)

@@ -15,6 +15,7 @@ from helpers import KO, complaint, contents, output_of, played, run_go9
 import go9
 from go9 import Games, GoError, Rules, Search, selfplay, selfplay_to
 
+pytestmark = pytest.mark.slow
 pytest.importorskip("pyarrow")
 
 
@@ -79,7 +80,7 @@ def test_the_manifest_and_each_shard_tell_the_run(run, tmp_path):
     metadata = json.loads(pq.read_metadata(shards(tmp_path)[0]).metadata[b"go9"])
     assert metadata.keys() == {"format", "seed", "stream", "player", "opponent"}
     assert metadata.items() <= manifest.items()
-    assert (metadata["player"], metadata["opponent"]["simulations"]) == ("test_runs:passer", 3)
+    assert (metadata["player"], metadata["opponent"]["simulations"]) == (f"{__name__}:passer", 3)
     assert manifest["shard_size"] == 256
 
 
@@ -116,7 +117,7 @@ def test_a_players_error_keeps_the_finished_shards(run, tmp_path):
         ({"max_moves": 10}, "max_moves is 400"),
         ({"rules": Rules(komi=7.5)}, "rules.komi is 6.5 there and 7.5 here"),
         ({"start": played("E5")}, 'start is "the empty board"'),
-        ({"player": passer}, 'player is "random" there and "test_runs:passer" here'),
+        ({"player": passer}, f'player is "random" there and "{__name__}:passer" here'),
         ({"opponent": Search()}, "opponent is null"),
     ],
 )
@@ -172,20 +173,6 @@ def test_a_folder_that_is_not_a_runs_is_left_alone(name, run, tmp_path):
     with pytest.raises(GoError, match=name):
         run()
     assert files(tmp_path) == {name: b"{}"}
-
-
-@pytest.mark.parametrize("has_links", [True, False])
-def test_a_file_that_appears_in_a_shards_place_is_not_replaced(has_links, tmp_path, monkeypatch):
-    def no_link(*_):
-        raise PermissionError
-
-    if not has_links:
-        monkeypatch.setattr(os, "link", no_link)
-    with go9._system.atomic.creating(str(tmp_path / "a")) as file:
-        file.write(b"ours")
-    with pytest.raises(FileExistsError), go9._system.atomic.creating(str(tmp_path / "b")):
-        (tmp_path / "b").write_bytes(b"mine")
-    assert files(tmp_path) == {"a": b"ours", "b": b"mine"}
 
 
 @pytest.mark.parametrize("damage", ["cut", "flipped", "misplaced", "foreign"])

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from go9._system.atomic import replacing
+from go9._system.atomic import creating, replacing
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes and pipes")
 
@@ -87,3 +87,15 @@ def test_a_read_only_file_is_refused(old):
     with pytest.raises(PermissionError):
         write(old)
     assert old.read_bytes() == b"old"
+
+
+@posix
+def test_a_new_file_has_the_usual_permissions(old):
+    write(new := old.with_name("new.sgf"))
+    assert new.stat().st_mode == old.stat().st_mode
+
+
+def test_creating_leaves_a_file_that_appears_meanwhile(tmp_path):
+    with pytest.raises(FileExistsError), creating(str(tmp_path / "a")):
+        (tmp_path / "a").write_bytes(b"mine")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"mine"]

@@ -1,12 +1,10 @@
 """The limits on the library's calls: each names itself, and memory is refused before it is used."""
 
-import sys
-
 import pytest
-from helpers import output_of
 
 import go9
-from go9 import Batch, Board, Color, Game, GoError, Search
+from go9 import Batch, Board, Color, Game, Games, GoError, Search
+from go9._system import memory
 
 
 def passes(count):
@@ -22,7 +20,9 @@ def passes(count):
         (lambda: Batch(2**20 + 1), "1,048,576"),
         (lambda: Batch(100_000, history=64), "512 MiB"),
         (lambda: go9.selfplay(1, start=[Board()] * 1_000_001), "1,000,000"),
-        (lambda: go9.selfplay(1, start=passes(100_001)), "100,000"),
+        pytest.param(
+            lambda: go9.selfplay(1, start=passes(100_001)), "100,000", marks=pytest.mark.slow
+        ),
         (lambda: Search(simulations=10**8 + 1), "100,000,000"),
         (lambda: Search(seconds=86_401), "86,400"),
         (lambda: Search(batch_size=65_537), "65,536"),
@@ -34,6 +34,7 @@ def test_a_refusal_names_its_limit(call, limit):
         call()
 
 
+@pytest.mark.slow
 def test_the_longest_game_is_whole_after_a_refusal():
     game = passes(1_000_000)
     with pytest.raises(GoError, match="1,000,000 moves"):
@@ -42,26 +43,25 @@ def test_the_longest_game_is_whole_after_a_refusal():
     assert game.play("E5") == ()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on the address space")
-def test_work_that_outgrows_a_memory_cap_is_refused_and_the_process_goes_on():
-    script = """
-        import resource
-        resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30,) * 2)
-        from go9 import *
-        games = selfplay(50_000, threads=1024)
-        for call in [
-            lambda: selfplay(10**8),
-            lambda: selfplay(10**6, player=Search()),
-            lambda: selfplay(256, player=Search(evaluate=print, simulations=10**6)),
-            lambda: Games([Game()] * 10**7),
-            lambda: games.samples(),
-            lambda: Games([games] * 1000).ownership(),
-        ]:
-            try:
-                call()
-            except GoError as error:
-                print("memory left" in str(error))
-        print(len(selfplay(100)))
-    """
-    lines = output_of(script, env={"OPENBLAS_NUM_THREADS": "1"}).split()
-    assert lines == ["True"] * 6 + ["100"]
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda _: go9.selfplay(10**8),
+        lambda _: go9.selfplay(10**6, player=Search()),
+        lambda _: go9.selfplay(256, player=Search(evaluate=print, simulations=10**6)),
+        lambda _: Games([Game()] * 10**6),
+        lambda games: Games([games] * 10).samples(),
+        lambda games: Games([games] * 10_000).ownership(),
+    ],
+)
+def test_work_that_cannot_fit_in_memory_is_refused(call, random_games, monkeypatch):
+    monkeypatch.setattr(memory, "left", lambda: 2**28)
+    with pytest.raises(GoError, match="268 MB of memory left"):
+        call(random_games)
+
+
+@pytest.mark.parametrize(("limit", "least", "most"), [("max", 10**6, 2**50), ("1000", 0, 0)])
+def test_a_containers_limit_bounds_the_memory_left(limit, least, most, tmp_path, monkeypatch):
+    (tmp_path / "limit").write_text(f"{limit}\n")
+    monkeypatch.setattr(memory, "_CONTAINER_LIMITS", [tmp_path / "absent", tmp_path / "limit"])
+    assert least <= memory.left() <= most

@@ -1,12 +1,10 @@
-"""go9 among other processes and threads, and when it is interrupted."""
+"""go9 among other processes and threads."""
 
 import multiprocessing
-import os
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from helpers import output_of, run_go9, run_python
+from helpers import output_of, run_python
 
 WORK = """
 import go9
@@ -24,6 +22,7 @@ def seen(games):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_child_processes_send_back_the_parents_games(method, tmp_path):
     main = f"""
@@ -52,37 +51,8 @@ def test_threads_may_read_one_set_of_games(random_games):
     assert margins == random_games.margins[:200].tolist()
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
-@pytest.mark.parametrize(
-    ("call", "needs"),
-    [
-        ("selfplay(10**6, max_moves=50, threads=2)", "go9"),
-        ("selfplay(9, player=Search(simulations=10**8), threads=2)", "go9"),
-        ("selfplay(9, player=Search(evaluate=flat, simulations=10**4))", "go9"),
-        ("Games([selfplay(10**4)] * 10**3).save('a.sgf')", "go9"),
-        ("Games([selfplay(10**4)] * 10**6).save('a.parquet')", "pyarrow"),
-        ("selfplay_to('run', 9, player=Search(simulations=10**8), threads=2)", "pyarrow"),
-    ],
-)
-def test_an_interrupt_ends_an_endless_call_and_leaves_nothing_half_done(call, needs, tmp_path):
-    pytest.importorskip(needs)
-    script = f"""
-        import signal, threading, {needs}
-        from go9 import *
-        flat = lambda observation, lead, legal: (legal * 0.0, lead * 0)
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
-        try:
-            signal.setitimer(signal.ITIMER_REAL, 0.5)
-            {call}
-        except KeyboardInterrupt:
-            print(threading.active_count(), len(selfplay(50)))
-    """
-    assert output_of(script, cwd=tmp_path) == "1 50"
-    assert {path.name for path in tmp_path.rglob("*")} <= {"run", "_run.json", ".go9-lock"}
-
-
+@pytest.mark.slow
 def test_no_object_outlives_its_use():
-    # Memory that Rust holds is measured by benches/limits.py.
     script = """
         import gc, sys, go9
 
@@ -103,12 +73,3 @@ def test_no_object_outlives_its_use():
         print(-blocks(100) + blocks(500))
     """
     assert int(output_of(script)) < 250
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
-def test_a_terminated_command_leaves_no_draft(tmp_path):
-    player = "import os, signal\nstop = lambda game: os.kill(os.getpid(), signal.SIGTERM)"
-    (tmp_path / "mine.py").write_text(player)
-    process = run_go9("selfplay", "--player", "mine:stop", "--out", "a.sgf", cwd=tmp_path)
-    assert process.returncode == 128 + signal.SIGTERM
-    assert {path.name for path in tmp_path.iterdir()} <= {"mine.py", "__pycache__"}

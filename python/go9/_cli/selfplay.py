@@ -157,7 +157,7 @@ def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], 
     if args.out is None:
         deque(parts, maxlen=0)
         return summary
-    write = formats.writer(args.out)
+    write = formats.of(args.out).write
     if os.path.lexists(args.out):
         raise GoError(f"{args.out} exists: remove it, or name another file")
     with _unwinding_on_sigterm(), atomic.creating(args.out) as file:

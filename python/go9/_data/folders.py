@@ -17,18 +17,10 @@ from go9._system import memory
 
 # Programs that read a folder as one table pass over a name that begins with _ or a dot.
 MANIFEST = "_run.json"
-_SHARD = re.compile(r"games-([0-9]{6,19})\.parquet")
+SHARD = re.compile(r"games-([0-9]{6,19})\.parquet")
 _ADVICE = "load its files one by one"
 _GAMES_PER_PIECE = 2**14
 _BYTES_PER_PLACE = 32
-
-
-def shard_name(index: int, shards: int) -> str:
-    return f"games-{index:0{max(6, len(str(shards - 1)))}}.parquet"
-
-
-def shard_index(name: str) -> int | None:
-    return int(found[1]) if (found := _SHARD.fullmatch(name)) else None
 
 
 def parquet_names(folder: str) -> list[str]:
@@ -40,14 +32,11 @@ def read(folder: str) -> tuple[list[Columns], Origin | None]:
     """Of a run's folder only the shards, and of any other every Parquet file."""
     names = parquet_names(folder)
     if os.path.exists(os.path.join(folder, MANIFEST)):
-        names = list(filter(_SHARD.fullmatch, names))
+        names = list(filter(SHARD.fullmatch, names))
     elif not names:
         raise GoError(f"{folder} holds no .parquet file")
-    paths, needed = [os.path.join(folder, name) for name in names], 0
-    for count, path in enumerate(paths, 1):
-        needed += parquet.size(path)
-        what = f"{folder}: {count:,} of its {len(paths):,} files"
-        memory.require(what, needed, _ADVICE)
+    paths = [os.path.join(folder, name) for name in names]
+    memory.require(f"{folder}: its games", sum(map(os.path.getsize, paths)), _ADVICE)
     parts: list[Columns] = []
     origins = []
     for path in paths:

@@ -1,30 +1,41 @@
-"""Games in files. pyarrow is imported only for Parquet."""
+"""The formats of a file of games. `Games.save`, `Games.load` and `--out` all go by `FORMATS`."""
 
-import os
 from collections.abc import Callable, Iterable
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, NoReturn
 
-from go9._data.columns import Columns
-from go9._data.origin import Origin
 from go9._errors import GoError
 
-
-def writer(name: str) -> Callable[[BinaryIO, Iterable[Columns], Origin | None], None]:
-    """What writes the format that the end of `name` tells."""
-    if name.lower().endswith(".sgf"):
-        from go9._data import sgf
-
-        return lambda file, parts, _: sgf.write(file, parts)
-    if name.lower().endswith(".parquet"):
-        from go9._data import parquet
-
-        return parquet.write
-    raise GoError(f"{name}: the name must end with .parquet or .sgf")
+if TYPE_CHECKING:
+    from go9._data.columns import Columns
+    from go9._data.origin import Origin
 
 
-def read(name: str) -> tuple[list[Columns], Origin | None]:
-    if name.lower().endswith(".sgf") and not os.path.isdir(name):
+class Format(NamedTuple):
+    read: "Callable[[str], tuple[list[Columns], Origin | None]]"
+    write: "Callable[[BinaryIO, Iterable[Columns], Origin | None], None]"
+
+
+def _parquet() -> Format:
+    from go9._data import parquet
+
+    return Format(parquet.read, parquet.write)
+
+
+def _sgf() -> Format:
+    from go9._data import sgf
+
+    def read(name: str) -> NoReturn:
         raise GoError(f"{name}: load reads Parquet; for SGF use go9.Games(go9.read_sgf(path))")
-    from go9._data import folders, parquet
 
-    return folders.read(name) if os.path.isdir(name) else parquet.read(name)
+    return Format(read, lambda file, parts, _: sgf.write(file, parts))
+
+
+# By the end of a file's name. A format is imported only when it is used, as it may need an extra.
+FORMATS = {".parquet": _parquet, ".sgf": _sgf}
+
+
+def of(name: str, default: str | None = None) -> Format:
+    """The format that the end of `name` tells, or else that of the `default` ending."""
+    if (ending := next(filter(name.lower().endswith, FORMATS), default)) is None:
+        raise GoError(f"{name}: the name must end with {' or '.join(FORMATS)}")
+    return FORMATS[ending]()

@@ -13,18 +13,16 @@ from numpy.typing import NDArray
 
 from go9 import _checks
 from go9._data import formats
-from go9._data import origin as _origin
-from go9._data import samples as _samples
 from go9._data.columns import BYTES_PER_JOINED_GAME, Columns
-from go9._data.origin import Origin
+from go9._data.origin import Origin, origin
+from go9._data.samples import Samples, samples
 from go9._game import Game
+from go9._rules import POINTS
 from go9._system import atomic, memory, pickles
 from go9._system.text import counted
 
-Scalar = TypeVar("Scalar", bound=np.generic)
+T = TypeVar("T", bound=np.generic)
 
-_BYTES_PER_SHARED_PART = 64
-_GAMES_PER_PIECE = 2**16
 _TAKE_FEWER = "take a smaller slice of the games"
 
 
@@ -38,15 +36,15 @@ class Games:
             raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
         items = [games] if isinstance(games, Games) else games
         count = len(items) if isinstance(items, list | tuple) else 0
-        with memory.claim("these games", count * BYTES_PER_JOINED_GAME, "join fewer at a time"):
-            self._hold(_joined(items), None)
+        memory.require("these games", count * BYTES_PER_JOINED_GAME, "join fewer at a time")
+        self._hold(_joined(items), None)
 
     @classmethod
     def _of(
         cls, parts: Iterable[Columns], seed: int, player: object = None, opponent: object = None
     ) -> "Games":
         """The games of one run."""
-        return cls._from(parts, _origin.origin(seed, player, opponent))
+        return cls._from(parts, origin(seed, player, opponent))
 
     @classmethod
     def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":
@@ -85,30 +83,26 @@ class Games:
         """Each game's number in the run that played it, from `first`."""
         return self._column(Columns.number_column, np.int64)
 
-    def _column(
-        self, of: Callable[[Columns], NDArray[Scalar]], kind: type[Scalar]
-    ) -> NDArray[Scalar]:
-        needed = len(self) * np.dtype(kind).itemsize
-        with memory.claim(f"a column of {len(self):,} games", needed, _TAKE_FEWER):
-            column = np.empty(len(self), kind)
-            for first, part in zip(self._bounds, self._parts, strict=False):
-                column[first : first + len(part)] = of(part)
+    def ownership(self) -> NDArray[np.int8]:
+        """`int8[n, 9, 9]`: Black's living stones and territory are +1, and White's -1."""
+        return self._gather(Columns.ownership, np.int8, POINTS).reshape(-1, 9, 9)
+
+    def _column(self, of: Callable[[Columns], NDArray[T]], kind: type[T]) -> NDArray[T]:
+        column = self._gather(of, kind, 1).ravel()
         column.flags.writeable = False
         return column
 
-    def ownership(self) -> NDArray[np.int8]:
-        """`int8[n, 9, 9]`: Black's living stones and territory are +1, and White's -1."""
-        with memory.claim(f"the ownership of {len(self):,} games", 81 * len(self), _TAKE_FEWER):
-            owners = np.empty((len(self), 81), np.int8)
-            for first, part in zip(self._bounds, self._parts, strict=False):
-                for row in range(0, len(part), _GAMES_PER_PIECE):
-                    piece = part.ownership(slice(row, row + _GAMES_PER_PIECE))
-                    owners[first + row :][: len(piece)] = piece
-        return owners.reshape(-1, 9, 9)
+    def _gather(self, of: Callable[[Columns], NDArray[T]], kind: type[T], width: int) -> NDArray[T]:
+        needed = len(self) * width * np.dtype(kind).itemsize
+        memory.require(f"an array for {len(self):,} games", needed, _TAKE_FEWER)
+        rows = np.empty((len(self), width), kind)
+        for first, part in zip(self._bounds, self._parts, strict=False):
+            rows[first : first + len(part)] = of(part).reshape(-1, width)
+        return rows
 
-    def samples(self, *, history: int = 1, symmetries: bool = False) -> _samples.Samples:
+    def samples(self, *, history: int = 1, symmetries: bool = False) -> Samples:
         """The position before each new move, with its targets. `symmetries` gives all 8 forms."""
-        return _samples.samples(self._parts, history, symmetries)
+        return samples(self._parts, history, symmetries)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.
@@ -116,16 +110,19 @@ class Games:
         It replaces a file that is there.
         """
         name = os.fsdecode(path)
-        write = formats.writer(name)
-        with memory.claim(f"writing {name}", 0, _TAKE_FEWER), atomic.replacing(name) as file:
+        write = formats.of(name).write
+        with atomic.replacing(name) as file:
             write(file, self._parts, self._origin)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Games":
         """The games of a Parquet file, or those of a folder in the order of their numbers."""
         name = os.fsdecode(path)
-        with memory.claim(f"{name}: its games", 0, "load fewer files at a time"):
-            return Games._from(*formats.read(name))
+        if os.path.isdir(name):
+            from go9._data import folders
+
+            return Games._from(*folders.read(name))
+        return Games._from(*formats.of(name, default=".parquet").read(name))
 
     def __len__(self) -> int:
         return self._bounds[-1]
@@ -140,8 +137,7 @@ class Games:
     def __getitem__(self, index: slice) -> "Games": ...
     def __getitem__(self, index: SupportsIndex | slice) -> "Game | Games":
         if isinstance(index, slice):
-            with memory.claim("this slice", 0, _TAKE_FEWER):
-                return Games._from(self._slice(range(len(self))[index]), self._origin)
+            return Games._from(self._slice(range(len(self))[index]), self._origin)
         row = operator.index(index)
         if not -len(self) <= row < len(self):
             raise IndexError(f"index {row:,} is out of range for {counted(len(self), 'game')}")
@@ -165,8 +161,8 @@ class Games:
             rows = rows[len(inside) :]
 
     def __getstate__(self) -> tuple[object, ...]:
-        with memory.claim("this pickle", sum(part.size for part in self._parts), _TAKE_FEWER):
-            return (1, self._origin, [part.to_plain() for part in self._parts])
+        memory.require("this pickle", sum(part.size for part in self._parts), _TAKE_FEWER)
+        return (1, self._origin, [part.to_plain() for part in self._parts])
 
     def __setstate__(self, state: object) -> None:
         origin, parts = pickles.fields("Games", state)
@@ -187,8 +183,6 @@ def _joined(items: Iterable[object]) -> Iterator[Columns]:
             continue
         for item in run:
             assert isinstance(item, Games)
-            needed = _BYTES_PER_SHARED_PART * len(item._parts)
-            memory.require("the next games", needed, "join fewer at a time")
             count += len(item)
             yield from item._parts
 

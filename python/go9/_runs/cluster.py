@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -24,9 +24,7 @@ def cores() -> int:
     return max(int(ray.cluster_resources().get("CPU", 0)), 1)
 
 
-def play(
-    folder: Folder, shards: Iterator[int], most: int | None, report: Callable[[Totals], None]
-) -> None:
+def play(folder: Folder, shards: Iterator[int], most: int | None) -> Generator[Totals, None, None]:
     """Keeps `most` shards under way, or else two for each core, which bounds the memory."""
     task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_play_shard)
     plan = ray.put(pack(folder.plan))
@@ -43,7 +41,7 @@ def play(
                 data, totals = _outcome(result, shard)
                 with folder.adding(shard) as file:
                     file.write(data)
-                report(totals)
+                yield totals
     finally:
         for result in running:
             with suppress(ray.exceptions.RayError):

@@ -4,7 +4,8 @@ import logging
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from go9._errors import GoError, missing_extra
@@ -26,58 +27,40 @@ def connected(address: str, cores: int) -> Iterator[None]:
             raise GoError("this process is already connected to Ray: give ray='auto' to use that")
         yield
         return
-    try:
+    with privately() if address == "local" else nullcontext():
         try:
             _connect(address, cores)
-        except (OSError, RuntimeError, ValueError) as error:
-            raise GoError(f"cannot use Ray at {address}: {error}") from error
-        yield
-    except ray.exceptions.RayError as error:
-        raise GoError(f"Ray at {address} failed: {error}") from error
-    finally:
-        ray.shutdown()
+            yield
+        except ray.exceptions.RayError as error:
+            raise GoError(f"Ray at {address} failed: {error}") from error
+        finally:
+            ray.shutdown()
 
 
 def _connect(address: str, cores: int) -> None:
-    quietly = {"logging_level": logging.ERROR, "log_to_driver": False}
-    if address == "local":
-        with privately():
-            ray.init(
-                "local",
-                num_cpus=cores,
-                include_dashboard=False,
-                _node_ip_address=LOOPBACK,
-                **quietly,
-            )
-        return
-    if address != "auto":
-        # Ray itself would try a wrong address for many minutes.
-        parts = urlsplit(address if "://" in address else f"//{address}")
-        if not parts.hostname or parts.port is None:
-            raise ValueError("give local, auto, HOST:PORT or ray://HOST:PORT")
-        socket.create_connection((parts.hostname, parts.port), _SECONDS_TO_CONNECT).close()
-    ray.init(address, **quietly)
+    local = {"num_cpus": cores, "include_dashboard": False, "_node_ip_address": LOOPBACK}
+    options = local if address == "local" else {}
+    try:
+        if address not in ("local", "auto"):
+            # Ray itself would try a wrong address for many minutes.
+            parts = urlsplit(address if "://" in address else f"//{address}")
+            if not parts.hostname or parts.port is None:
+                raise ValueError("give local, auto, HOST:PORT or ray://HOST:PORT")
+            socket.create_connection((parts.hostname, parts.port), _SECONDS_TO_CONNECT).close()
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise GoError(f"cannot use Ray at {address}: {error}") from error
 
 
 @contextmanager
 def privately() -> Iterator[None]:
     """The nodes that start in this block listen on loopback alone, and call nobody."""
-    from ray._private import node, ray_constants
-
-    with ExitStack() as undo:
-        for name in ("RAY_USAGE_STATS_ENABLED", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"):
-            if name in os.environ:
-                undo.callback(os.environ.__setitem__, name, os.environ[name])
-            else:
-                undo.callback(os.environ.pop, name, None)
-            os.environ[name] = "0"
-        for owner, name, value in [
-            # Ray reads the second variable on import. Without it, loopback means the outer address.
-            (ray_constants, "ENABLE_RAY_CLUSTER", False),
-            # With the dashboard and the statistics off, Ray still starts the dashboard's process,
-            # which asks the cloud providers' metadata addresses where it is. No option stops that.
-            (node.Node, "start_api_server", lambda *_, **__: None),
-        ]:
-            undo.callback(setattr, owner, name, getattr(owner, name))
-            setattr(owner, name, value)
+    with (
+        patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"),
+        # Ray reads the second variable on import. Without it, loopback means the outer address.
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        # With the dashboard and the statistics off, Ray still starts the dashboard's process,
+        # which asks the cloud providers' metadata addresses where it is. No option stops that.
+        patch("ray._private.node.Node.start_api_server", lambda *_, **__: None),
+    ):
         yield

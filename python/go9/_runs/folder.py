@@ -1,10 +1,14 @@
-"""A run's folder. Whoever uses it holds its lock."""
+"""A run's folder: its lock, its manifest and its shards."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
+
+import filelock
+import numpy as np
 
 from go9._data import folders, parquet
 from go9._data.games import Games
@@ -14,20 +18,8 @@ from go9._runs import manifest
 from go9._runs.plan import Plan
 from go9._system import atomic
 
+_LOCK = ".go9-lock"
 _DRAFT = "go9-run"
-
-
-def recorded(path: str) -> manifest.Manifest | None:
-    """The settings of the run in a folder, or `None` if a run may begin there."""
-    # The manifest comes before any shard, so it is read second: a run may be starting there now.
-    names = folders.parquet_names(path)
-    found = manifest.read(os.path.join(path, folders.MANIFEST))
-    if found is None and names:
-        raise GoError(
-            f"{path} holds {names[0]} but no {folders.MANIFEST}, so it is not a run's folder: "
-            "name another"
-        )
-    return found
 
 
 @dataclass(frozen=True)
@@ -35,39 +27,36 @@ class Folder:
     path: str
     plan: Plan
 
-    def claim(self, there: manifest.Manifest | None) -> None:
-        """Records the plan, or else makes sure that it is the recorded one."""
-        here = manifest.of(self.plan)
-        if there is None:
-            with atomic.creating(os.path.join(self.path, folders.MANIFEST), _DRAFT) as file:
-                file.write(manifest.encode(here))
-        elif differences := manifest.differences(there, here):
-            error = GoError(
-                f"{self.path} holds a run with other settings: {'; '.join(differences)}"
-            )
-            if not folders.parquet_names(self.path):
-                error.add_note(f"it has no games yet: remove its {folders.MANIFEST} to start anew")
-            raise error
-        for draft in atomic.drafts(self.path, _DRAFT):
-            os.remove(draft)
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keeps other runs out, and records the plan or makes sure that it is the recorded one."""
+        os.makedirs(self.path, exist_ok=True)
+        try:
+            lock = filelock.FileLock(os.path.join(self.path, _LOCK)).acquire(blocking=False)
+        except filelock.Timeout:
+            raise GoError(f"{self.path} is in use by another run") from None
+        with lock:
+            manifest.agree(self.path, self.plan, _DRAFT)
+            for name in os.listdir(self.path):
+                if re.fullmatch(rf"\.{_DRAFT}-[0-9a-f]{{16}}\.tmp", name):
+                    os.remove(os.path.join(self.path, name))
+            yield
 
     def finished(self) -> Iterator[int]:
         for name in folders.parquet_names(self.path):
-            shard = folders.shard_index(name)
-            if shard is not None and shard < self.plan.shards and name == self._name(shard):
+            shard = int(found[1]) if (found := folders.SHARD.fullmatch(name)) else self.plan.shards
+            if shard < self.plan.shards and name == self._name(shard):
                 yield shard
 
     def check(self, shard: int) -> Totals:
         """Reads a finished shard, all of it, since only that finds damage."""
         path = os.path.join(self.path, self._name(shard))
+        numbers = self.plan.numbers_of(range(shard, shard + 1))
         try:
-            parts, origin = parquet.read(path)
-            games, numbers = (
-                Games._from(parts, origin),
-                self.plan.numbers_of(range(shard, shard + 1)),
-            )
-            found = [part.numbers for part in parts]
-            if manifest.differences(origin or {}, self.plan.origin) or not _cover(found, numbers):
+            games = Games._from(*parquet.read(path))
+            if manifest.differences(games._origin or {}, self.plan.origin) or not np.array_equal(
+                games.numbers, numbers.start + np.arange(len(numbers))
+            ):
                 raise GoError(f"{path}: it does not hold this run's games from {numbers[0]}")
         except GoError as error:
             error.add_note("move it away, and the run will play those games again")
@@ -79,12 +68,4 @@ class Folder:
         return atomic.creating(os.path.join(self.path, self._name(shard)), _DRAFT)
 
     def _name(self, shard: int) -> str:
-        return folders.shard_name(shard, self.plan.shards)
-
-
-def _cover(pieces: Iterable[object], numbers: range) -> bool:
-    for piece in pieces:
-        if not isinstance(piece, range) or piece != numbers[: len(piece)]:
-            return False
-        numbers = numbers[len(piece) :]
-    return not numbers
+        return f"games-{shard:0{max(6, len(str(self.plan.shards - 1)))}}.parquet"

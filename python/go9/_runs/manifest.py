@@ -2,79 +2,90 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+import os
+from collections.abc import Iterator
 from typing import Any
 
-from go9._data.origin import is_plain
-from go9._data.parquet import FORMAT
-from go9._data.starts import StartRow
+from go9._data import parquet, starts
+from go9._data.folders import MANIFEST, parquet_names
 from go9._errors import GoError
 from go9._game import Game
-from go9._runs.plan import MAX_GAMES_PER_SHARD, Plan
+from go9._rules import DEFAULT_RULES, to_fields
+from go9._runs.plan import Plan
+from go9._system import atomic
+from go9._system.text import printable
 
 Manifest = dict[str, Any]
-_MAX_BYTES = 2**20
+_USUAL_RULES = to_fields(DEFAULT_RULES)
 
 
-def of(plan: Plan) -> Manifest:
-    rules = {start.rules for start in plan.starts}
-    manifest = {
-        "format": FORMAT,
+def read(folder: str) -> Manifest:
+    """The settings of the run in a folder, or none if a run may begin there."""
+    # The manifest comes before any shard, so it is looked for second: a run may be starting.
+    names = parquet_names(folder) if os.path.lexists(folder) else []
+    if not os.path.exists(path := os.path.join(folder, MANIFEST)):
+        if names:
+            problem = f"{folder} holds {names[0]} but no {MANIFEST}"
+            raise GoError(f"{problem}, so it is not a run's folder: name another")
+        return {}
+    with open(path, "rb") as file:
+        manifest = starts.json_object(file.read()) or {}
+    if not all(type(manifest.get(name)) is int for name in ("seed", "shard_size")):
+        raise GoError(f"{path} is damaged, or is not the manifest of a go9 run")
+    if isinstance(manifest.get("rules"), dict):
+        manifest["rules"] = _USUAL_RULES | manifest["rules"]
+    return manifest
+
+
+def agree(folder: str, plan: Plan, draft: str) -> None:
+    """Records the plan in a folder, or else makes sure that it is the recorded one."""
+    text = json.dumps(_of(plan), indent=2)
+    if not (there := read(folder)):
+        with atomic.creating(os.path.join(folder, MANIFEST), draft) as file:
+            file.write(f"{text}\n".encode())
+    elif found := differences(there, json.loads(text)):
+        error = GoError(f"{folder} holds a run with other settings: {found}")
+        if not parquet_names(folder):
+            error.add_note(f"it has no games yet: remove its {MANIFEST} to start anew")
+        raise error
+
+
+def _of(plan: Plan) -> Manifest:
+    are_mixed = len({start.rules for start in plan.starts}) > 1
+    return {
+        "format": parquet.FORMAT,
         **plan.origin,
         "games": len(plan.numbers),
         "first": plan.numbers.start,
         "shard_size": plan.shard_size,
         "max_moves": plan.max_moves,
-        "rules": asdict(plan.starts[0].rules) if len(rules) == 1 else "each start's",
-        "start": _digest(plan.starts, with_rules=len(rules) > 1),
+        "rules": "each start's" if are_mixed else to_fields(plan.starts[0].rules),
+        "start": _digest(plan.starts, with_rules=are_mixed),
     }
-    # As it will be read back, with lists for tuples.
-    return dict(json.loads(json.dumps(manifest)))
 
 
-def _digest(starts: list[Game], with_rules: bool) -> str:
-    skip = 0 if with_rules else StartRow._fields.index("start_stones")
-    rows = [StartRow.of(start)[skip:] for start in starts]
-    if rows == [StartRow.of(Game())[skip:]]:
+def _digest(games: list[Game], with_rules: bool) -> str:
+    def row(game: Game) -> list[object]:
+        rules = to_fields(game.rules) if with_rules else {}
+        # An option that can be left out is not known by its place.
+        options = [x if name in _USUAL_RULES else {name: x} for name, x in rules.items()]
+        return [*options, *starts.to_fields(game).values()]
+
+    if (rows := list(map(row, games))) == [row(Game())]:
         return "the empty board"
     return hashlib.blake2b(json.dumps(rows, default=bytes.hex).encode(), digest_size=16).hexdigest()
 
 
-def encode(manifest: Manifest) -> bytes:
-    return json.dumps(manifest, indent=2).encode() + b"\n"
+def differences(there: Manifest, here: Manifest) -> str:
+    """What would make two manifests, or two origins, give other games."""
+    return printable("; ".join(_differences(there, here, "")))
 
 
-def read(path: str) -> Manifest | None:
-    try:
-        with open(path, "rb") as file:
-            manifest = json.loads(file.read(_MAX_BYTES))
-    except FileNotFoundError:
-        return None
-    except (ValueError, RecursionError):
-        manifest = None
-    limits = {"seed": range(2**64), "shard_size": range(1, MAX_GAMES_PER_SHARD + 1)}
-    if not (
-        isinstance(manifest, dict)
-        and is_plain(manifest)
-        and all(type(manifest.get(n)) is int and manifest[n] in limits[n] for n in limits)
-    ):
-        raise GoError(f"{path} is damaged, or is not the manifest of a go9 run")
-    return manifest
-
-
-def differences(there: Manifest, here: Manifest, prefix: str = "") -> list[str]:
-    found = []
-    for name in {**here, **there}:
+def _differences(there: Manifest, here: Manifest, prefix: str) -> Iterator[str]:
+    for name in here | there:
         old, new = there.get(name), here.get(name)
         if isinstance(old, dict) and isinstance(new, dict):
-            found += differences(old, new, f"{prefix}{name}.")
+            yield from _differences(old, new, f"{prefix}{name}.")
         elif old != new:
-            found.append(
-                f"{prefix}{_shown(name)[1:-1]} is {_shown(old)} there and {_shown(new)} here"
-            )
-    return found
-
-
-def _shown(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return (text if text.isprintable() else json.dumps(value))[:160]
+            old, new = (json.dumps(value, ensure_ascii=False) for value in (old, new))
+            yield f"{prefix}{name} is {old:.160} there and {new:.160} here"

@@ -1,8 +1,6 @@
 """The PettingZoo environment."""
 
-import math
 from copy import deepcopy
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -13,8 +11,7 @@ from go9._color import Color
 from go9._errors import GameOverError, GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Move, Rules
-from go9._system import pickles
-from go9.envs import _rendering, _restoring, _spaces
+from go9.envs import _rendering, _spaces
 from go9.envs._episode import Episode
 
 _COLORS = {"black_0": Color.BLACK, "white_0": Color.WHITE}
@@ -29,7 +26,7 @@ class Go9AECEnv(AECEnv[str, dict[str, Any], Move | None]):  # type: ignore[misc]
     metadata = {  # noqa: RUF012 - the base class declares it
         "name": "go9_v0",
         "render_modes": _rendering.MODES,
-        "render_fps": _rendering.FRAMES_A_SECOND,
+        "render_fps": _rendering.FRAMES_PER_SECOND,
         "is_parallelizable": False,
     }
 
@@ -115,34 +112,6 @@ class Go9AECEnv(AECEnv[str, dict[str, Any], Move | None]):  # type: ignore[misc]
 
     def __copy__(self) -> Self:
         return deepcopy(self)
-
-    def __setstate__(self, state: object) -> None:
-        kinds = {"_episode": Episode, "agents": list, "agent_selection": str}
-        _restoring.restore(self, state, {**kinds, "possible_agents": list}, Go9AECEnv._check)
-
-    def _check(self) -> None:
-        _rendering.check(self.render_mode, _rendering.MODES)
-        everyone, agents = list(_AGENTS), self.agents
-        pickles.expect(self.possible_agents == everyone, "agents")
-        pickles.expect(agents == [agent for agent in everyone if agent in agents], "agents")
-        pickles.expect(self.agent_selection in (agents or everyone), "agents")
-        tables: list[tuple[Any, list[str], type]] = [
-            (self.observation_spaces, everyone, spaces.Space),
-            (self.action_spaces, everyone, spaces.Space),
-            (self.rewards, agents, Real),
-            (self._cumulative_rewards, agents, Real),
-            (self.terminations, agents, bool),
-            (self.truncations, agents, bool),
-            (self.infos, agents, dict),
-        ]
-        for table, keys, kind in tables:
-            pickles.expect(isinstance(table, dict) and table.keys() == set(keys), "agents")
-            pickles.expect(all(isinstance(value, kind) for value in table.values()), "agents")
-        rewards = [*self.rewards.values(), *self._cumulative_rewards.values()]
-        pickles.expect(all(map(math.isfinite, rewards)), "rewards")
-        is_over = self._episode.is_over
-        pickles.expect(all(self.terminations.values()) if is_over else agents == everyone, "ending")
-        pickles.expect(getattr(self, "_skip_agent_selection", None) in (None, *everyone), "agents")
 
 
 def pettingzoo_env(

@@ -17,7 +17,7 @@ from go9._score import Score
 Frame = str | NDArray[np.uint8]
 
 MODES = ["human", "ansi", "rgb_array"]
-FRAMES_A_SECOND = 2
+FRAMES_PER_SECOND = 2
 
 
 def check(mode: str | None, modes: Sequence[str]) -> str | None:

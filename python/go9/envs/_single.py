@@ -12,7 +12,7 @@ from go9._core import RandomPlayer
 from go9._game import Game
 from go9._players.protocol import Player
 from go9._rules import MAX_MOVES, Move, Rules
-from go9.envs import _opponent, _rendering, _restoring, _spaces
+from go9.envs import _opponent, _rendering, _spaces
 from go9.envs._episode import Episode
 from go9.envs._spaces import Mask, Observation
 
@@ -27,7 +27,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
 
     metadata = {  # noqa: RUF012 - the base class declares it
         "render_modes": _rendering.MODES,
-        "render_fps": _rendering.FRAMES_A_SECOND,
+        "render_fps": _rendering.FRAMES_PER_SECOND,
     }
 
     def __init__(
@@ -109,12 +109,3 @@ class Go9Env(gymnasium.Env[Observation, Move]):
 
     def __copy__(self) -> Self:
         return deepcopy(self)
-
-    def __setstate__(self, state: object) -> None:
-        own = {"_episode": Episode, "_color": Color | None, "_seed": int}
-        _restoring.restore(self, state, _restoring.OF_GYMNASIUM | own, Go9Env._check)
-
-    def _check(self) -> None:
-        _opponent.check(self._opponent, self._fixed_color, self._episode.max_moves)
-        _rendering.check(vars(self)["render_mode"], _rendering.MODES)
-        _checks.seed(self._seed)

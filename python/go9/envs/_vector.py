@@ -6,7 +6,6 @@ from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
-from gymnasium import Space
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -14,15 +13,14 @@ from numpy.typing import NDArray
 
 from go9 import _checks
 from go9._color import Color
-from go9._core import Board, parse_move
+from go9._core import parse_move
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._game import Game
 from go9._players.protocol import Player
 from go9._rules import MAX_MOVES, PASS, Rules
 from go9._selfplay.batch import Batch, Step, check_observations
-from go9._system import memory, pickles
-from go9.envs import _opponent, _rendering, _restoring, _spaces
-from go9.envs._episode import RULES_BROKEN
+from go9._system import memory
+from go9.envs import _opponent, _rendering, _spaces
 from go9.envs._spaces import Mask, Observation
 
 _Slots = NDArray[np.bool_]
@@ -43,7 +41,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     metadata = {  # noqa: RUF012 - the base class declares it
         "render_modes": _RENDER_MODES,
-        "render_fps": _rendering.FRAMES_A_SECOND,
+        "render_fps": _rendering.FRAMES_PER_SECOND,
         "autoreset_mode": AutoresetMode.NEXT_STEP,
     }
 
@@ -247,40 +245,6 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def __copy__(self) -> Self:
         return deepcopy(self)
-
-    def __setstate__(self, state: object) -> None:
-        own = {
-            "single_observation_space": Space,
-            "single_action_space": Space,
-            "num_envs": int,
-            "autoreset_mode": AutoresetMode,
-            "_batch": Batch,
-            "_colors": np.ndarray,
-            "_ended": np.ndarray,
-            "_illegal": dict,
-            "_masks": np.ndarray | None,
-        }
-        _restoring.restore(self, state, _restoring.OF_GYMNASIUM | own, Go9VectorEnv._check)
-
-    def _check(self) -> None:
-        batch, size, ended = self._batch, self.num_envs, self._ended
-        _opponent.check(self._opponent, self._fixed_color, batch._max_moves)
-        _rendering.check(vars(self)["render_mode"], _RENDER_MODES)
-        pickles.expect(type(size) is int and size == len(batch), "size")
-        pickles.expect([(g.board, g.moves) for g in batch._starts] == [(Board(), ())], "start")
-        colors = [0] if self._masks is None else [1, -1]
-        pickles.expect(_restoring.is_array(self._colors, np.int64, (size,), colors), "colours")
-        pickles.expect(_restoring.is_array(ended, np.bool_, (size,), [0, 1]), "endings")
-        for slot, rule in self._illegal.items():
-            pickles.expect(type(slot) is int and ended[slot] and rule in RULES_BROKEN, "endings")
-        if self._masks is not None:
-            step = batch._restart([])
-            lengths = np.array([len(moves) for _, moves in batch._save()])
-            goes_on = step.legal[:, PASS] & (lengths < batch._max_moves)
-            pickles.expect((ended | (goes_on & (step.to_play == self._colors))).all(), "endings")
-            masks = np.where(ended[:, None], _spaces.final_mask(), step.legal)
-            pickles.expect(self._masks.dtype == np.int8, "masks")
-            pickles.expect(np.array_equal(self._masks, masks), "masks")
 
 
 def _autoreset_mode(mode: object) -> AutoresetMode:

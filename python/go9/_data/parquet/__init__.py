@@ -1,0 +1,126 @@
+"""Games in one Parquet file: its row groups and its metadata. `schema` has its columns."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+from go9._data.columns import POLICY, Columns
+from go9._data.origin import Origin, checked
+from go9._data.starts import json_object
+from go9._errors import GoError, missing_extra
+from go9._system import memory, threads
+from go9._system.text import printable
+
+try:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+except ModuleNotFoundError as error:
+    raise missing_extra("Parquet needs pyarrow", "data", error) from error
+
+from go9._data.parquet import schema
+
+FORMAT = 1
+# Working on this much at a time needs little memory beside the games, and lets Ctrl-C through.
+_BYTES_PER_GROUP = 2**24
+_BYTES_PER_GAME = 64
+_METADATA_KEY = b"go9"
+
+
+def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> None:
+    """Takes the parts as they come, and holds one row group at a time."""
+    # As a list of integers, the moves alone would take longer to write than to play. Random
+    # moves hardly compress, and other games are few or have far larger policies.
+    compressed = [name for name in schema.TYPES if name != "moves"]
+    with pq.ParquetWriter(
+        file,
+        schema.SCHEMA,
+        compression={"moves": "none"} | dict.fromkeys(compressed, "zstd"),
+        compression_level=dict.fromkeys(compressed, 1),
+        use_dictionary=schema.REPETITIVE,
+        column_encoding={"number": "DELTA_BINARY_PACKED"},
+        write_statistics=["number", "margin"],
+        write_page_checksum=True,
+        # Other programs then see plain strings, and not Arrow's dictionaries.
+        store_schema=False,
+    ) as writer:
+        for group in _row_groups(parts):
+            threads.check()
+            table = pa.Table.from_batches(map(schema.to_batch, group))
+            writer.write_table(table.unify_dictionaries())
+        fields = {"format": FORMAT, **(origin or {})}
+        writer.add_key_value_metadata({_METADATA_KEY: json.dumps(fields)})
+
+
+def _row_groups(parts: Iterable[Columns]) -> Iterator[list[Columns]]:
+    """Games with policies stay apart, or the others would be loaded with rows of zeros."""
+    group: list[Columns] = []
+    room = _BYTES_PER_GROUP
+    for part in parts:
+        per_move = 1 if part.policies is None else 1 + 2 * POLICY
+        for piece in part.pieces(per_move, _BYTES_PER_GAME, _BYTES_PER_GROUP):
+            size = per_move * len(piece.moves) + _BYTES_PER_GAME * len(piece)
+            if group and (size > room or (piece.policies is None) != (group[0].policies is None)):
+                yield group
+                group, room = [], _BYTES_PER_GROUP
+            group.append(piece)
+            room -= size
+    if group:
+        yield group
+
+
+def read(name: str) -> tuple[list[Columns], Origin | None]:
+    """Whatever is wrong with the file's contents is a `GoError` that names it."""
+    # Opening a named pipe would wait for a writer.
+    if os.path.exists(name) and not os.path.isfile(name):
+        raise GoError(f"{name}: Parquet can be read only from a regular file")
+    with open(name, "rb") as file:
+        try:
+            footer = pq.read_metadata(file)
+            origin = _origin((footer.metadata or {}).get(_METADATA_KEY))
+            return [schema.from_batch(batch, name) for batch in _batches(file, footer)], origin
+        except GoError as error:
+            raise GoError(f"{name}: {printable(str(error))}") from error
+        except (pa.ArrowException, OSError, UnicodeError) as error:
+            cause = printable(str(error).partition("\n")[0][:160])
+            raise GoError(f"{name}: it is damaged, or is not Parquet ({cause})") from error
+
+
+def _origin(metadata: bytes | None) -> Origin | None:
+    # Most programs that write a table again leave its metadata out.
+    if metadata is None:
+        return None
+    if "format" not in (fields := json_object(metadata) or {}):
+        raise GoError("its metadata is damaged")
+    if (version := fields.pop("format")) != FORMAT:
+        raise GoError(f"it has format {version!r:.20}, and this go9 reads {FORMAT}: upgrade go9")
+    return checked(fields) if fields else None
+
+
+def _batches(file: BinaryIO, footer: Any) -> Iterator[Any]:
+    """The rows, some at a time, if all fit in memory."""
+    names = schema.columns_among(footer.schema.to_arrow_schema())
+    groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
+    size = sum(group.total_byte_size + _BYTES_PER_GAME * group.num_rows for group in groups)
+    memory.require("its games", size, schema.ADVICE)
+
+    def batches(names: list[str], dictionaries: list[str]) -> Iterator[Any]:
+        options = {"page_checksum_verification": True, "pre_buffer": False, "buffer_size": 2**20}
+        reader = pq.ParquetFile(file, metadata=footer, read_dictionary=dictionaries, **options)
+        count = 0
+        for index, group in enumerate(groups):
+            rows = 2 * _BYTES_PER_GROUP * group.num_rows // max(group.total_byte_size, 1)
+            # Arrow's own threads would not survive a fork, and data loaders fork.
+            for batch in reader.iter_batches(min(max(rows, 1), 2**18), [index], names, False):
+                threads.check()
+                count += len(batch)
+                yield batch
+        if count != footer.num_rows:
+            raise GoError("it is damaged: some rows are missing")
+
+    if list(footer.metadata or ()) != [_METADATA_KEY]:
+        # Other programs store a repeated value once, so their footers understate the size.
+        for batch in batches(schema.BLOBS, schema.BLOBS):
+            size += schema.repeated_bytes(batch)
+            memory.require("its games", size, schema.ADVICE)
+    yield from batches(names, [name for name in names if name in schema.DICTIONARIES])

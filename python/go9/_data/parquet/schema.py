@@ -1,0 +1,290 @@
+"""`Columns` to and from the columns of a file. docs/datasets.md states the format.
+
+Python loops here run over distinct values and over rare games, never over a run's games. Arrays
+cross as buffers: `pa.array` would import pandas, which takes as long as half a million games.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from go9 import _checks, _rules
+from go9._color import Color
+from go9._data import starts
+from go9._data.columns import AREA_BYTES, OUT_OF_TURN, POLICY, Columns
+from go9._errors import GoError
+from go9._game import Game
+from go9._record import OUTCOMES, Outcome
+from go9._rules import PASS, POINTS
+from go9._system import memory, threads
+
+Array = NDArray[Any]
+
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+_BYTES = pa.dictionary(pa.int32(), pa.binary())
+_OPTION_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float32(), str: _TEXT}
+TYPES = {
+    "number": pa.int64(),
+    **{name: _OPTION_TYPES[type(getattr(_rules.DEFAULT_RULES, name))] for name in _rules.FIELDS},
+    "start_stones": _TEXT,
+    "start_to_play": _TEXT,
+    "start_ko": pa.int8(),
+    "start_black_prisoners": pa.int64(),
+    "start_white_prisoners": pa.int64(),
+    "start_colors": _TEXT,
+    "start_moves": _BYTES,
+    "colors": _TEXT,
+    "moves": pa.large_binary(),
+    "ending": _TEXT,
+    "margin": pa.float32(),
+    "dead": pa.large_binary(),
+    "black_area": pa.binary(AREA_BYTES),
+    "white_area": pa.binary(AREA_BYTES),
+    "info": _TEXT,
+    "policies": pa.large_binary(),
+}
+SCHEMA = pa.schema(pa.field(name, kind, nullable=False) for name, kind in TYPES.items())
+BLOBS = [name for name, kind in TYPES.items() if kind == pa.large_binary()]
+DICTIONARIES = [name for name, kind in TYPES.items() if pa.types.is_dictionary(kind)]
+_START_COLUMNS = [*_rules.FIELDS, *starts.to_fields(Game())]
+REPETITIVE = [*_START_COLUMNS, "colors", "ending"]
+
+ADVICE = "read it in parts, with pyarrow"
+_ENDINGS = [str(outcome or "truncated") for outcome in OUTCOMES]
+_BYTES_PER_POLICY = 2 * POLICY
+_BYTES_PER_START, _BYTES_PER_START_MOVE = 900, 200
+
+
+def to_batch(part: Columns) -> Any:
+    used = part.used_starts()
+    places = {start: place for place, start in enumerate(dict.fromkeys(used))}
+    which = np.array([places[start] for start in used]).take(np.arange(len(part)) % len(used))
+    rows = []
+    for start in places:
+        threads.check()
+        rows.append(vars(start.rules) | starts.to_fields(start))
+    columns = {name: _coded(name, [row[name] for row in rows], which) for name in _START_COLUMNS}
+    columns["colors"], moves = _colors(part, _white_begins(list(places))[which])
+    policies = np.empty(0) if part.policies is None else part.policies
+    policy_bytes = part.lengths.astype(np.int64) * (_BYTES_PER_POLICY if len(policies) else 0)
+    # NumPy copies one item of eleven bytes much faster than eleven items.
+    areas = np.ascontiguousarray(part.areas).view(f"V{AREA_BYTES}")
+    columns |= {
+        "number": _wrap(TYPES["number"], len(part), part.number_column()),
+        "moves": _blobs(moves, part.lengths),
+        "ending": _coded("ending", _ENDINGS, part.endings),
+        "margin": _wrap(TYPES["margin"], len(part), part.margins),
+        "dead": _points(part.dead_stones()),
+        "black_area": _wrap(TYPES["black_area"], len(part), areas[:, 0]),
+        "white_area": _wrap(TYPES["white_area"], len(part), areas[:, 1]),
+        "policies": _blobs(policies, policy_bytes),
+    }
+    return pa.RecordBatch.from_arrays([columns[name] for name in TYPES], schema=SCHEMA)
+
+
+def _wrap(kind: Any, rows: int, *arrays: Array) -> Any:
+    buffers = [pa.py_buffer(np.ascontiguousarray(array)) for array in arrays]
+    return pa.Array.from_buffers(kind, rows, [None, *buffers])
+
+
+def _blobs(data: Array, lengths: Any, kind: Any = TYPES["moves"], offset: type = np.int64) -> Any:
+    """Row `i` has the next `lengths[i]` bytes of `data`."""
+    offsets: Array = np.zeros(len(lengths) + 1, offset)
+    np.cumsum(lengths, out=offsets[1:])
+    return _wrap(kind, len(lengths), offsets, data)
+
+
+def _coded(name: str, values: Sequence[Any], which: Array) -> Any:
+    """The column whose row `i` is `values[which[i]]`."""
+
+    def spread(items: Sequence[Any], dtype: Any) -> Array:
+        array = np.array(items, dtype)
+        return np.full(len(which), array[0]) if len(array) == 1 else array.take(which)
+
+    if (kind := TYPES[name]) == pa.bool_():
+        return _wrap(kind, len(which), np.packbits(spread(values, bool), bitorder="little"))
+    if name not in DICTIONARIES:
+        return _wrap(kind, len(which), spread(values, kind.to_pandas_dtype()))
+    codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    items = [value.encode() if isinstance(value, str) else value for value in codes]
+    data = np.frombuffer(b"".join(items), np.uint8)
+    dictionary = _blobs(data, list(map(len, items)), kind.value_type, np.int32)
+    indices = _wrap(pa.int32(), len(which), spread([codes[value] for value in values], np.int32))
+    return pa.DictionaryArray.from_arrays(indices, dictionary, safe=False)
+
+
+def _white_begins(games: Sequence[Game]) -> NDArray[np.bool_]:
+    return np.array([game.to_play is Color.WHITE for game in games])
+
+
+def _in_turn(white_begins: int, length: int) -> str:
+    return (("WB" if white_begins else "BW") * (length // 2 + 1))[:length]
+
+
+def _colors(part: Columns, white_begins: NDArray[np.bool_]) -> tuple[Any, Array]:
+    """The colours, and the moves without their marks."""
+    keys = 2 * part.lengths + white_begins
+    used = np.bincount(keys) > 0
+    texts = [_in_turn(key % 2, key // 2) for key in np.flatnonzero(used).tolist()]
+    which, moves = (np.cumsum(used) - 1)[keys], part.moves
+    if moves.max(initial=0) >= OUT_OF_TURN:
+        marked, moves = moves >= OUT_OF_TURN, moves % OUT_OF_TURN
+        for row in np.unique(np.searchsorted(part.ends, np.flatnonzero(marked), "right")):
+            changes = np.cumsum(~marked[part.turns(row)])
+            which[row] = len(texts)
+            texts.append("".join(np.where((changes + white_begins[row]) % 2, "B", "W")))
+    return _coded("colors", texts, which), moves
+
+
+def _points(bits: NDArray[np.uint8]) -> Any:
+    # Most random games have no dead stone, so only the bytes that hold one are unpacked.
+    used = np.flatnonzero(bits != 0)
+    found = np.flatnonzero(np.unpackbits(bits.ravel()[used], bitorder="little"))
+    rows, points = np.divmod(8 * used[found // 8] + found % 8, 8 * AREA_BYTES)
+    return _blobs(points.astype(np.uint8), np.bincount(rows, minlength=len(bits)))
+
+
+def columns_among(found: Any) -> list[str]:
+    """Our columns in a file's schema. An option that files may leave out has its default."""
+    optional = set(_rules.FIELDS).difference(_rules.to_fields(_rules.DEFAULT_RULES))
+    names = [name for name in TYPES if name in found.names or name not in optional]
+    for name in names:
+        if found.names.count(name) != 1:
+            raise GoError(f"it is not a go9 data set, which has one column named {name}")
+        if pa.types.is_nested(found.field(name).type):
+            raise GoError(f"its column {name} has the wrong type, {found.field(name).type}")
+    return names
+
+
+def repeated_bytes(batch: Any) -> int:
+    """The bytes of the rows of some binary columns, counted without writing them out."""
+    columns = (_cast(batch, name, _BYTES) for name in batch.schema.names)
+    return sum(int(_unblob(c.dictionary)[1][_unwrap(c.indices, "i4")].sum()) for c in columns)
+
+
+def from_batch(batch: Any, source: str) -> Columns:
+    """Checks only what a replay cannot. That comes when a game or its samples are built."""
+    batch.validate(full=True)
+    columns = {name: _cast(batch, name, TYPES[name]) for name in batch.schema.names}
+    numbers, margins = _unwrap(columns["number"], "i8"), _unwrap(columns["margin"], "f4")
+    moves, lengths = _unblob(columns["moves"])
+    if numbers.min() < 0:
+        raise GoError("a game's number is negative")
+    if not np.isfinite(margins).all():
+        raise GoError("a margin is not a number")
+    if moves.max(initial=0) > PASS:
+        raise GoError(f"a move is not from 0 to {PASS}")
+    if lengths.max() > _checks.MAX_GAME_MOVES:
+        raise _checks.too_long()
+    games = _starts(columns)
+    white_begins = _white_begins(games)[np.arange(len(batch)) % len(games)]
+    texts, codes = _decoded(columns["ending"])
+    endings = [OUTCOMES.index(Outcome.parse(None if t == "truncated" else t)) for t in texts]
+    areas = [_unwrap(columns[name], ("u1", AREA_BYTES)) for name in ("black_area", "white_area")]
+    in_a_row = (np.diff(numbers) == 1).all()
+    return Columns(
+        starts=games,
+        phase=0,
+        moves=_marked(moves, lengths, columns["colors"], white_begins),
+        lengths=lengths.astype(np.int32),
+        margins=margins,
+        areas=np.stack(areas, axis=1),
+        endings=np.array(endings, np.uint8).take(codes),
+        numbers=range(int(numbers[0]), int(numbers[-1]) + 1) if in_a_row else numbers,
+        policies=_policies(*_unblob(columns["policies"]), lengths),
+        dead=_bits(*_unblob(columns["dead"])),
+        source=source,
+    )
+
+
+def _cast(batch: Any, name: str, kind: Any) -> Any:
+    if (column := batch[name]).null_count:
+        raise GoError(f"its column {name} has nulls")
+    try:
+        return column.cast(kind)
+    except pa.ArrowException:
+        raise GoError(f"its column {name} has the wrong type, {column.type}") from None
+
+
+def _unwrap(column: Any, kind: Any, extra: int = 0) -> Array:
+    count = column.offset + len(column) + extra
+    values: Array = np.frombuffer(column.buffers()[1], kind, count)[column.offset :]
+    return values
+
+
+def _unblob(column: Any) -> tuple[NDArray[np.uint8], Array]:
+    """The bytes of all the rows, and each row's length."""
+    column = column.cast(pa.large_binary())
+    offsets = _unwrap(column, "i8", extra=1)
+    data = np.frombuffer(column.buffers()[2] or b"", np.uint8)
+    return data[offsets[0] : offsets[-1]], np.diff(offsets)
+
+
+def _decoded(column: Any) -> tuple[list[Any], Array]:
+    """A column's distinct values, and each row's index into them."""
+    column = column.dictionary_encode()
+    return column.dictionary.to_pylist(), _unwrap(column.indices, "i4")
+
+
+def _starts(columns: Mapping[str, Any]) -> list[Game]:
+    """A start for each game, or as few as the games take in turn."""
+    fields = {name: _decoded(columns[name]) for name in _START_COLUMNS if name in columns}
+    kinds, examples = np.zeros(len(columns["number"]), np.int64), np.zeros(1, np.int64)
+    for values, codes in fields.values():
+        if len(values) > 1:
+            pairs = kinds * len(values) + codes
+            _, examples, kinds = np.unique(pairs, return_index=True, return_inverse=True)
+    rows = [{name: values[codes[i]] for name, (values, codes) in fields.items()} for i in examples]
+    needed = sum(_BYTES_PER_START + _BYTES_PER_START_MOVE * len(row["start_moves"]) for row in rows)
+    memory.require(f"its {len(rows):,} starts", needed, ADVICE)
+    games = []
+    for row in rows:
+        threads.check()
+        games.append(starts.from_fields(row))
+    return games if len(games) == 1 else starts.cycle([games[kind] for kind in kinds.tolist()])
+
+
+def _marked(moves: Array, lengths: Array, colors: Any, white_begins: Array) -> Array:
+    """The moves, with a mark on those that were played out of turn."""
+    texts, codes = _decoded(colors)
+    sizes = np.array([-1 if text.strip("BW") else len(text) for text in texts])
+    if not np.array_equal(sizes[codes], lengths):
+        raise GoError("colors must have a B or a W for each move")
+    usual = np.array([[text == _in_turn(side, len(text)) for side in (0, 1)] for text in texts])
+    if len(unusual := np.flatnonzero(~usual[codes, white_begins.view(np.uint8)])):
+        moves, ends = moves.copy(), np.cumsum(lengths)
+        for row in unusual:
+            text = ("B" if white_begins[row] else "W") + texts[codes[row]]
+            letters = np.frombuffer(text.encode(), np.uint8)
+            moves[ends[row] - lengths[row] : ends[row]][letters[1:] == letters[:-1]] += OUT_OF_TURN
+    return moves
+
+
+def _bits(points: NDArray[np.uint8], counts: Array) -> NDArray[np.uint8]:
+    if points.max(initial=0) >= POINTS:
+        raise GoError("a dead stone is not on the board")
+    bits = np.zeros((len(counts), AREA_BYTES), np.uint8)
+    rows = np.repeat(np.arange(len(counts)), counts)
+    np.bitwise_or.at(bits, (rows, points // 8), np.uint8(1) << points % 8)
+    return bits
+
+
+def _policies(data: NDArray[np.uint8], sizes: Array, lengths: Array) -> Array | None:
+    if not len(data):
+        return None
+    if not np.array_equal(sizes, (sizes > 0) * lengths * _BYTES_PER_POLICY):
+        raise GoError(f"policies must be empty, or have {POLICY} float16 for each move")
+    # Floats that are not negative are in the order of their bits, and NaN comes last.
+    bits, one, minus_zero = data.view("<u2"), *np.array([1, -0.0], "<f2").view("<u2")
+    if ((bits > one) & (bits != minus_zero)).any():
+        raise GoError("a policy has a value that is not from 0 to 1")
+    rows: Array = data.view("<f2").reshape(-1, POLICY)
+    if len(rows) == lengths.sum():
+        return rows
+    memory.require("its policies", int(lengths.sum()) * _BYTES_PER_POLICY, ADVICE)
+    policies = np.zeros((lengths.sum(), POLICY), np.float16)
+    policies[np.repeat(sizes > 0, lengths)] = rows
+    return policies

@@ -1,0 +1,152 @@
+"""A damaged, foreign or oversized Parquet file is refused with its name."""
+
+import numpy as np
+import pytest
+from data.examples import policies, searched, unusual, whole
+from helpers import output_of, played
+
+import go9
+from go9 import Games, GoError
+
+pytestmark = pytest.mark.slow
+pq = pytest.importorskip("pyarrow.parquet")
+pa = pytest.importorskip("pyarrow")
+
+
+def edited(path, column, value):
+    """Saves the game E5 C3 pass pass, with one value changed as another program would."""
+    Games([played("E5 C3 pass pass")]).save(path)
+    table = pq.read_table(path)
+    metadata = pq.read_metadata(path).metadata
+    if column == "metadata":
+        metadata = value
+    elif value is ...:
+        table = table.drop_columns([column])
+    else:
+        table = table.set_column(table.column_names.index(column), column, pa.array([value]))
+    pq.write_table(table.replace_schema_metadata(metadata), path)
+    return path
+
+
+def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
+    games = Games.load(edited(tmp_path / "a.parquet", "info", '{"PB": "me"}'))
+    assert (games[0].info, games[0].moves) == ({"PB": "me"}, played("E5 C3 pass pass").moves)
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "cause"),
+    [
+        ("metadata", {"go9": "["}, "metadata is damaged"),
+        ("metadata", {"go9": '{"format": 2}'}, "format 2"),
+        ("metadata", {"go9": '{"format": 1, "seed": "x"}'}, "metadata is damaged"),
+        ("moves", ..., "column named moves"),
+        ("komi", ..., "column named komi"),
+        ("moves", None, "nulls"),
+        ("moves", [40, 56, 81, 81], "wrong type"),
+        ("moves", bytes([40, 200, 81, 81]), "not from 0 to 81"),
+        ("moves", bytes([40, 40, 81, 81]), "game 0 is damaged: E5 is occupied"),
+        ("number", -1, "negative"),
+        ("komi", 0.1, "komi"),
+        ("scoring", "chinese", "chinese"),
+        ("start_stones", "X", "81"),
+        ("start_stones", "X" * 81, "libert"),
+        ("start_to_play", "", "B or W"),
+        ("start_ko", 3, "ko"),
+        ("start_ko", -7, "-7"),
+        ("start_black_prisoners", -1, "prisoners"),
+        ("start_moves", b"\0", "start_colors"),
+        ("colors", "BWB", "colors"),
+        ("colors", "B?BW", "colors"),
+        ("ending", "B+X", "ending"),
+        ("margin", float("nan"), "margin"),
+        ("margin", 3.5, "margin"),
+        ("dead", bytes([90]), "dead stone"),
+        ("dead", bytes([40]), "dead stones"),
+        ("black_area", b"\xff" * 11, "dead stones"),
+        ("black_area", bytes(11), "dead stones"),
+        ("black_area", b"", "wrong type"),
+        ("info", '{"PB": 1}', "info"),
+        ("policies", bytes(164), "policies"),
+        ("policies", np.full((4, 82), np.nan, "<f2").tobytes(), "policy"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_a_bad_value_is_an_error_that_names_the_file(column, value, cause, tmp_path):
+    with pytest.raises(GoError, match=rf"bad\.parquet: .*{cause}"):
+        list(Games.load(edited(tmp_path / "bad.parquet", column, value)))
+
+
+def test_samples_name_the_file_with_an_illegal_move(tmp_path):
+    bad = Games.load(edited(tmp_path / "bad.parquet", "moves", bytes([40, 40, 81, 81])))
+    with pytest.raises(GoError, match=r"bad\.parquet: game 0 is damaged: E5 is occupied"):
+        Games([go9.selfplay(2), bad]).samples()
+
+
+def test_a_damaged_byte_is_found_or_changes_no_game(tmp_path):
+    path, games = tmp_path / "bad.parquet", Games([*unusual()[:2], searched()[0]])
+    games.save(path)
+    data, expected, errors = path.read_bytes(), (whole(games), policies(games)), []
+    flips = [data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :] for at in range(0, len(data), 29)]
+    for damaged in [b"", data[:-1], data[: len(data) // 2], *flips]:
+        path.write_bytes(damaged)
+        try:
+            loaded = Games.load(path)
+            assert (whole(loaded), policies(loaded)) == expected
+        except GoError as error:
+            errors.append(str(error))
+    assert len(errors) > len(flips) / 3
+    assert all(error.startswith(str(path)) for error in errors)
+
+
+def test_a_footer_that_contradicts_itself_does_not_end_the_process(tmp_path):
+    # In the footer, these two bytes say that a column holds binary values. Zero means booleans.
+    script = r"""
+        import pathlib, re, go9
+        path, refused = pathlib.Path("a.parquet"), 0
+        go9.selfplay(3, seed=1).save(path)
+        data = path.read_bytes()
+        for found in re.finditer(b"\x15\x0c", data):
+            path.write_bytes(data[: found.end() - 1] + b"\0" + data[found.end() :])
+            try:
+                go9.Games.load(path)
+            except go9.GoError:
+                refused += 1
+        print(refused)
+    """
+    assert int(output_of(script, cwd=tmp_path)) >= 3
+
+
+def test_what_cannot_be_loaded(tmp_path):
+    with pytest.raises(FileNotFoundError, match="absent"):
+        Games.load(tmp_path / "absent.parquet")
+    with pytest.raises(GoError, match=r"no \.parquet file"):
+        Games.load(tmp_path)
+    with pytest.raises(GoError, match="read_sgf"):
+        Games.load(tmp_path / "games.sgf")
+
+
+def test_a_table_of_something_else_is_refused(tmp_path):
+    pq.write_table(pa.table({"price": [1.5]}), tmp_path / "a.parquet")
+    with pytest.raises(GoError, match=r"a\.parquet: it is not a go9 data set"):
+        Games.load(tmp_path / "a.parquet")
+
+
+@pytest.mark.parametrize("name", ["a.parquet", ""], ids=["file", "folder"])
+def test_games_that_cannot_fit_are_refused_before_they_are_read(name, tmp_path, monkeypatch):
+    go9.selfplay(1000, seed=1).save(tmp_path / "a.parquet")
+    monkeypatch.setattr("go9._system.memory.SMALL", 0)
+    monkeypatch.setattr("go9._system.memory.left", lambda: 100_000)
+    monkeypatch.delattr(pq, "ParquetFile")
+    with pytest.raises(GoError, match=f"{name}: its games would take"):
+        Games.load(tmp_path / name)
+
+
+def test_a_small_file_that_repeats_a_long_game_is_refused_in_little_memory(tmp_path, monkeypatch):
+    path, rows = edited(tmp_path / "a.parquet", "number", 0), np.zeros(50_000, np.int32)
+    table = pq.read_table(path).take(rows)
+    moves = pa.DictionaryArray.from_arrays(rows, [bytes(100_000)])
+    pq.write_table(table.set_column(table.column_names.index("moves"), "moves", moves), path)
+    monkeypatch.setattr("go9._system.memory.left", lambda: 2**30)
+    with pytest.raises(GoError, match=r"a\.parquet: its games would take 5\.0 GB"):
+        Games.load(path)
+    assert pa.default_memory_pool().max_memory() < 2**30
