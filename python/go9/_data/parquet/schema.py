@@ -61,13 +61,14 @@ _BYTES_PER_START, _BYTES_PER_START_MOVE = 900, 200
 def to_batch(part: Columns) -> Any:
     used = part.used_starts()
     places = {start: place for place, start in enumerate(dict.fromkeys(used))}
-    which = np.array([places[start] for start in used]).take(np.arange(len(part)) % len(used))
+    which = np.array([places[start] for start in used], np.int32)
+    which = np.tile(which, -(-len(part) // len(used)))[: len(part)]
     rows = []
     for start in places:
         threads.check()
         rows.append(vars(start.rules) | starts.to_fields(start))
     columns = {name: _coded(name, [row[name] for row in rows], which) for name in _START_COLUMNS}
-    columns["colors"], moves = _colors(part, _white_begins(list(places))[which])
+    columns["colors"], moves = _colors(part, _white_begins(list(places)).take(which))
     policies = np.empty(0) if part.policies is None else part.policies
     policy_bytes = part.lengths.astype(np.int64) * (_BYTES_PER_POLICY if len(policies) else 0)
     # NumPy copies one item of eleven bytes much faster than eleven items.
@@ -99,20 +100,19 @@ def _blobs(data: Array, lengths: Any, kind: Any = TYPES["moves"], offset: type =
 
 def _coded(name: str, values: Sequence[Any], which: Array) -> Any:
     """The column whose row `i` is `values[which[i]]`."""
-
-    def spread(items: Sequence[Any], dtype: Any) -> Array:
-        array = np.array(items, dtype)
-        return np.full(len(which), array[0]) if len(array) == 1 else array.take(which)
-
-    if (kind := TYPES[name]) == pa.bool_():
-        return _wrap(kind, len(which), np.packbits(spread(values, bool), bitorder="little"))
+    kind, rows = TYPES[name], len(which)
     if name not in DICTIONARIES:
-        return _wrap(kind, len(which), spread(values, kind.to_pandas_dtype()))
+        column = np.array(values, kind.to_pandas_dtype())
+        column = np.full(rows, column[0]) if len(values) == 1 else column.take(which)
+        is_bits = column.dtype == np.bool_
+        return _wrap(kind, rows, np.packbits(column, bitorder="little") if is_bits else column)
     codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    if len(codes) < len(values):
+        which = np.array([codes[value] for value in values], np.int32).take(which)
     items = [value.encode() if isinstance(value, str) else value for value in codes]
     data = np.frombuffer(b"".join(items), np.uint8)
     dictionary = _blobs(data, list(map(len, items)), kind.value_type, np.int32)
-    indices = _wrap(pa.int32(), len(which), spread([codes[value] for value in values], np.int32))
+    indices = _wrap(pa.int32(), rows, which.astype(np.int32, copy=False))
     return pa.DictionaryArray.from_arrays(indices, dictionary, safe=False)
 
 
@@ -129,7 +129,7 @@ def _colors(part: Columns, white_begins: NDArray[np.bool_]) -> tuple[Any, Array]
     keys = 2 * part.lengths + white_begins
     used = np.bincount(keys) > 0
     texts = [_in_turn(key % 2, key // 2) for key in np.flatnonzero(used).tolist()]
-    which, moves = (np.cumsum(used) - 1)[keys], part.moves
+    which, moves = (np.cumsum(used, dtype=np.int32) - 1).take(keys), part.moves
     if moves.max(initial=0) >= OUT_OF_TURN:
         marked, moves = moves >= OUT_OF_TURN, moves % OUT_OF_TURN
         for row in np.unique(np.searchsorted(part.ends, np.flatnonzero(marked), "right")):
