@@ -36,18 +36,35 @@ number = 3
 
 
 @pytest.fixture
-def folder(tmp_path):
-    """A working folder with a user's players in it."""
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `go9 selfplay` in this process, in a working folder with a user's players in it."""
     (tmp_path / "mine.py").write_text(PLAYERS)
     (tmp_path / "unfinished.py").write_text("def player(:")
-    return tmp_path
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            sys.exit(main(["selfplay", *map(str, arguments)]))
+        sys.modules.pop("mine", None)
+        return subprocess.CompletedProcess(arguments, stop.value.code, *capsys.readouterr())
+
+    return run
 
 
-def summary(*arguments, **options):
-    process = run_go9("selfplay", "--json", *arguments, **options)
-    assert (process.returncode, process.stderr) == (0, "")
-    (line,) = process.stdout.splitlines()
-    return json.loads(line)
+@pytest.fixture
+def summary(command):
+    def run(*arguments):
+        process = command("--json", *arguments)
+        assert (process.returncode, process.stderr) == (0, "")
+        (line,) = process.stdout.splitlines()
+        return json.loads(line)
+
+    return run
+
+
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
 
 
 def figures(games):
@@ -62,14 +79,14 @@ def figures(games):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_json_sums_up_the_games_that_python_plays(threads, random_games):
+def test_json_sums_up_the_games_that_python_plays(threads, random_games, summary):
     found = summary("--games", 1000, "--seed", random_games.seed, "--threads", threads)
     assert found.pop("seconds") > 0
     assert found == {**figures(random_games), "threads": threads}
 
 
-def test_the_summary_for_people(random_games):
-    process = run_go9("selfplay", "--games", "1,000", "--seed", random_games.seed)
+def test_the_summary_for_people(random_games, command):
+    process = command("--games", "1,000", "--seed", random_games.seed)
     assert (process.returncode, process.stderr) == (0, "")
     expected = figures(random_games)
     for name in ["games", "moves", "black_wins", "white_wins"]:
@@ -78,14 +95,14 @@ def test_the_summary_for_people(random_games):
     assert f"seed {random_games.seed}" in process.stdout
 
 
-def test_a_drawn_seed_is_told_and_survives_a_json_reader_with_floats():
+def test_a_drawn_seed_is_told_and_survives_a_json_reader_with_floats(summary):
     found = summary("--games", 100)
     assert found["seed"] < 2**53
     assert figures(go9.selfplay(100, seed=found["seed"])).items() <= found.items()
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs processor affinity")
-def test_the_default_threads_are_the_cores_that_the_process_may_use():
+def test_the_default_threads_are_the_cores_that_the_process_may_use(summary):
     cores = os.sched_getaffinity(0)
     assert summary("--games", 1)["threads"] == len(cores)
     os.sched_setaffinity(0, {min(cores)})
@@ -127,6 +144,7 @@ def test_the_rule_options(options, rules, calls, capsys):
     assert expected.items() <= json.loads(capsys.readouterr().out).items()
 
 
+@pytest.mark.slow
 def test_a_long_run_holds_only_a_part_of_its_games_at_a_time(calls):
     assert main(["selfplay", "--games", "250000", "--threads", "1"]) == 0
     assert sum(call["size"] for call in calls) == 250_000
@@ -134,18 +152,18 @@ def test_a_long_run_holds_only_a_part_of_its_games_at_a_time(calls):
     assert max(call["held"] for call in calls) <= 1
 
 
-def test_a_users_player_takes_both_colours(folder):
-    found = summary("--games", 3, "--player", "mine:passer", cwd=folder)
+def test_a_users_player_takes_both_colours(summary):
+    found = summary("--games", 3, "--player", "mine:passer")
     assert (found["moves"], found["black_wins"], found["white_wins"]) == (6, 0, 3)
 
 
-def test_a_users_opponent_takes_white(folder):
-    found = summary("--games", 3, "--opponent", "mine:passer", cwd=folder)
+def test_a_users_opponent_takes_white(summary):
+    found = summary("--games", 3, "--opponent", "mine:passer")
     assert (found["black_wins"], found["white_wins"]) == (3, 0)
 
 
-def test_games_that_reach_the_cap_are_reported(folder):
-    found = summary("--games", 2, "--player", "mine:lowest", cwd=folder)
+def test_games_that_reach_the_cap_are_reported(summary):
+    found = summary("--games", 2, "--player", "mine:lowest")
     assert (found["truncated"], found["moves"]) == (2, 2 * go9.MAX_MOVES)
 
 
@@ -179,23 +197,15 @@ def test_games_that_reach_the_cap_are_reported(folder):
         ("--opponent mine:broken", 1, "idea"),
     ],
 )
-def test_bad_input_gives_one_line_that_names_the_cause(
-    options, status, cause, folder, monkeypatch, capsys
-):
-    monkeypatch.chdir(folder)
-    monkeypatch.syspath_prepend(folder)
-    with pytest.raises(SystemExit) as stop:
-        sys.exit(main(["selfplay", *options.split()]))
-    sys.modules.pop("mine", None)
-    process = subprocess.CompletedProcess(options, stop.value.code, *capsys.readouterr())
-    assert cause in complaint(process, status)
+def test_bad_input_gives_one_line_that_names_the_cause(options, status, cause, command):
+    assert cause in complaint(command(*options.split()), status)
 
 
-@pytest.mark.parametrize("name", ["run", "run.parquet/", "games.parquet", "games.sgf"])
-def test_out_stores_the_games_that_python_plays(name, tmp_path, random_games):
+@pytest.mark.parametrize("name", ["games.sgf", *slow("run", "run.parquet/", "games.parquet")])
+def test_out_stores_the_games_that_python_plays(name, tmp_path, random_games, summary):
     if name != "games.sgf":
         pytest.importorskip("pyarrow")
-    found = summary("--games", 30, "--seed", random_games.seed, "--out", name, cwd=tmp_path)
+    found = summary("--games", 30, "--seed", random_games.seed, "--out", name)
     path = tmp_path / name
     games = go9.Games(go9.read_sgf(path)) if name == "games.sgf" else go9.Games.load(path)
     assert contents(games) == contents(random_games[:30])
@@ -203,29 +213,34 @@ def test_out_stores_the_games_that_python_plays(name, tmp_path, random_games):
     assert path.is_dir() == name.startswith("run")
 
 
-@pytest.mark.parametrize("name", ["mine.sgf", "mine.parquet", "mine"])
-def test_out_replaces_no_file(name, tmp_path):
-    pytest.importorskip("pyarrow")
+@pytest.mark.parametrize("name", ["mine.sgf", *slow("mine.parquet", "mine")])
+def test_out_replaces_no_file(name, tmp_path, command):
+    if name != "mine.sgf":
+        pytest.importorskip("pyarrow")
     (tmp_path / name).write_text("mine")
-    assert name in complaint(run_go9("selfplay", "--out", name, cwd=tmp_path), 1)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert name in complaint(command("--out", name), 1)
+    assert (tmp_path / name).read_text() == "mine"
+    assert {path.name for path in tmp_path.iterdir()} == {name, "mine.py", "unfinished.py"}
 
 
-def test_a_resumed_runs_summary_covers_the_whole_set(folder):
+@pytest.mark.slow
+def test_a_resumed_runs_summary_covers_the_whole_set(tmp_path, command, summary):
     pytest.importorskip("pyarrow")
     options = ["--games", 10, "--shard-size", 4, "--opponent", "mine:passer", "--out", "run"]
-    first = summary(*options, cwd=folder)
-    (folder / "run" / "games-000001.parquet").unlink()
-    assert {**summary(*options, cwd=folder), "seconds": 0} == {**first, "seconds": 0}
-    assert "10 were already there" in run_go9("selfplay", *options, cwd=folder).stdout
-    other = run_go9("selfplay", *options, "--opponent", "mine:lowest", cwd=folder)
+    first = summary(*options)
+    (tmp_path / "run" / "games-000001.parquet").unlink()
+    assert {**summary(*options), "seconds": 0} == {**first, "seconds": 0}
+    assert "10 were already there" in command(*options).stdout
+    other = command(*options, "--opponent", "mine:lowest")
     assert 'opponent is "mine:passer" there and "mine:lowest" here' in complaint(other, 1)
 
 
+@pytest.mark.slow
 def test_an_unknown_command_is_wrong_usage():
     assert "selfplay" in complaint(run_go9("selfpaly"), 2)
 
 
+@pytest.mark.slow
 def test_a_reader_that_has_left_causes_no_traceback():
     reader, writer = os.pipe()
     os.close(reader)
@@ -243,6 +258,7 @@ def read_until(terminal, pattern):
     return shown
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_a_terminal_shows_progress_and_ctrl_c_stops_the_command():
     terminal, screen = os.openpty()

@@ -2,16 +2,18 @@
 
 import importlib.util
 import json
-import os
 import socket
 import sys
 
 import pytest
 from helpers import complaint, output_of, run_go9
 
-pytestmark = pytest.mark.skipif(
-    not all(map(importlib.util.find_spec, ["pyarrow", "ray"])), reason="needs the cluster extra"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not all(map(importlib.util.find_spec, ["pyarrow", "ray"])), reason="needs the cluster extra"
+    ),
+]
 
 # The first worker to get a game dies. The module then goes, so a worker cannot import it.
 PLAYERS = """
@@ -93,10 +95,7 @@ TWO_NODES = """
 """
 
 
-@pytest.mark.skipif(
-    sys.platform != "linux" or not os.environ.get("GO9_TEST_CLUSTER"),
-    reason="slow: set GO9_TEST_CLUSTER=1, on Linux",
-)
+@pytest.mark.skipif(sys.platform != "linux", reason="Ray runs several nodes only on Linux")
 def test_two_nodes_of_which_one_is_killed_midway(tmp_path):
     lines = output_of(TWO_NODES, cwd=tmp_path).splitlines()
     # Ray has lines of its own.

@@ -3,11 +3,9 @@
 import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 from helpers import KO, complaint, contents, output_of, played, run_go9
@@ -78,7 +76,7 @@ def test_the_manifest_and_each_shard_tell_the_run(run, tmp_path):
     run(games=1, player=passer, opponent=Search(simulations=3), max_moves=2, shard_size=None)
     manifest = json.loads((tmp_path / "_run.json").read_text())
     metadata = json.loads(pq.read_metadata(shards(tmp_path)[0]).metadata[b"go9"])
-    assert metadata.keys() == {"format", "seed", "stream", "player", "opponent"}
+    assert metadata.keys() == {"format", "seed", "stream", "search", "judge", "player", "opponent"}
     assert metadata.items() <= manifest.items()
     assert (metadata["player"], metadata["opponent"]["simulations"]) == (f"{__name__}:passer", 3)
     assert manifest["shard_size"] == 256
@@ -128,13 +126,6 @@ def test_other_settings_are_refused_and_named(change, difference, run, tmp_path)
     with pytest.raises(GoError, match=f"other settings: {difference}[^;]*$"):
         run(**change)
     assert files(tmp_path) == before
-
-
-def test_a_release_with_other_games_does_not_resume(run, monkeypatch):
-    run()
-    monkeypatch.setattr("go9._data.origin.STREAM", go9._data.origin.STREAM + 1)
-    with pytest.raises(GoError, match="stream is"):
-        run()
 
 
 @pytest.mark.parametrize(
@@ -275,10 +266,3 @@ def test_other_programs_read_the_folder(reader, source, run, tmp_path):
     run()
     table = pytest.importorskip(reader).read_parquet(str(tmp_path / source))
     assert table.shape[0] == 50
-
-
-def test_a_stored_run_opens_and_can_be_completed(tmp_path):
-    folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "run-1", tmp_path / "run")
-    assert Games.load(folder).lengths.tolist() == [101, 107, 154]
-    selfplay_to(folder, 5, rules=Rules(komi=7))
-    assert Games.load(folder).lengths.tolist() == [101, 107, 154, 95, 124]

@@ -4,7 +4,7 @@ import os
 import site
 import sys
 import sysconfig
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import ModuleType
 
 from ray import cloudpickle
@@ -15,18 +15,16 @@ from go9._runs.plan import Plan
 
 def pack(plan: Plan) -> bytes:
     """The user's own modules go by value, as far as the players use them."""
+    with suppress(Exception), ExitStack() as undo:
+        for module in _own_modules():
+            cloudpickle.register_pickle_by_value(module)
+            undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        return bytes(cloudpickle.dumps(plan))
+    # What cannot be pickled may yet be made by each worker, as it imports the module.
     try:
-        with ExitStack() as undo:
-            for module in _own_modules():
-                cloudpickle.register_pickle_by_value(module)
-                undo.callback(cloudpickle.unregister_pickle_by_value, module)
-            return bytes(cloudpickle.dumps(plan))
-    except Exception:
-        # What cannot be pickled may yet be made by each worker, as it imports the module.
-        try:
-            return bytes(cloudpickle.dumps(plan))
-        except Exception as error:
-            raise GoError(f"the player cannot be sent to Ray's workers: {error}") from error
+        return bytes(cloudpickle.dumps(plan))
+    except Exception as error:
+        raise GoError(f"the player cannot be sent to Ray's workers: {error}") from error
 
 
 def _own_modules() -> list[ModuleType]:

@@ -128,9 +128,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             _rendering.warn_of_no_mode()
             return None
         if self.render_mode == "rgb_array":
-            memory.require(
-                f"{self.num_envs:,} frames", self.num_envs * _BYTES_PER_FRAME, "use fewer"
-            )
+            memory.require("these frames", self.num_envs * _BYTES_PER_FRAME, "use fewer slots")
         frames = []
         for slot, ended in enumerate(self._ended):
             game, illegal = self.game(slot), self._illegal.get(slot)
@@ -192,9 +190,8 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if numbers := _list(slots):
             self._batch._restart(numbers)
             self._colors = self._colors.copy()
-            self._colors[slots] = _opponent.draw_colors(
-                self._fixed_color, self.np_random, len(numbers)
-            )
+            drawn = _opponent.draw_colors(self._fixed_color, self.np_random, len(numbers))
+            self._colors[slots] = drawn
             self._ended = self._ended & ~slots
             self._illegal = {slot: rule for slot, rule in self._illegal.items() if not slots[slot]}
 
