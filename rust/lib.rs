@@ -1,13 +1,14 @@
 //! The core of go9: 9×9 Go on bitboards.
 //!
 //! Each module uses only those before it: [`board`], [`random`], [`tactics`], [`judge`], [`sim`],
-//! [`search`], and the Python bindings behind the `python` feature.
+//! [`network`], [`search`], and the Python bindings behind the `python` feature.
 
 pub mod board;
 #[cfg(any(test, feature = "invariants"))]
 pub mod invariants;
 pub mod judge;
 pub mod math;
+pub mod network;
 #[cfg(feature = "python")]
 mod python;
 pub mod random;

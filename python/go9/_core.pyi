@@ -28,6 +28,8 @@ __all__ = [
     "count",
     "kernel",
     "move_name",
+    "network_inputs",
+    "network_outputs",
     "observe",
     "parse_move",
     "positions",
@@ -35,6 +37,7 @@ __all__ = [
     "prior_features",
     "seki_stones",
     "selfplay",
+    "strict_areas",
     "transform_move",
 ]
 
@@ -135,6 +138,13 @@ class Batch:
     def restore(self, slot: int, start: int, moves: bytes) -> None: ...
 
 def seki_stones(board: Board, dead: Iterable[_Move]) -> _Points: ...
+def network_inputs(
+    position: tuple[Board, tuple[int, int], bool, Rules],
+) -> tuple[bytes, list[float]]: ...
+def network_outputs(
+    weights: bytes, kernel: str, positions: Sequence[tuple[Board, tuple[int, int], bool, Rules]]
+) -> list[NDArray[np.float32]]: ...
+def strict_areas(board: Board) -> bytes: ...
 def prior_features(board: Board, last: _Move, before_last: _Move) -> bytes: ...
 
 @final

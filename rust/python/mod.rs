@@ -6,6 +6,7 @@ mod convert;
 mod errors;
 mod guided;
 mod judge;
+mod network;
 mod samples;
 mod search;
 mod selfplay;
@@ -57,6 +58,8 @@ mod _core {
     use super::guided::PyGuided;
     #[pymodule_export]
     use super::judge::{count, possible_verdicts, seki_stones};
+    #[pymodule_export]
+    use super::network::{network_inputs, network_outputs, strict_areas};
     #[pymodule_export]
     use super::samples::positions;
     #[pymodule_export]

@@ -15,6 +15,7 @@ mod threads;
 
 pub use batch::{Batch, Ending, Refusal, Shown, Start};
 pub use game::Game;
+pub(crate) use kernel::InstructionSet;
 pub use kernel::{Kernel, KernelError};
 pub use observation::{Observations, Plane, Rows, Stones, planes, stones_of};
 pub use outcomes::Outcomes;

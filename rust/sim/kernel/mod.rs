@@ -22,7 +22,7 @@ use super::{Outcomes, Run, Stopped, Watch};
 pub struct Kernel(InstructionSet);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum InstructionSet {
+pub(crate) enum InstructionSet {
     #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(target_arch = "x86_64")]
@@ -63,6 +63,10 @@ impl Kernel {
                 KernelError { asked, available }
             },
         )
+    }
+
+    pub(crate) fn instruction_set(self) -> InstructionSet {
+        self.0
     }
 
     pub fn name(self) -> &'static str {
