@@ -1,0 +1,1 @@
+"""Makes the weights of the built-in network. It is not shipped."""

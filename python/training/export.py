@@ -1,0 +1,65 @@
+"""Rounds a checkpoint to a weights file, and compares both with the teacher on unseen positions."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from go9 import _core
+from training import checkpoint, weights
+from training.positions import Labels, Position, shards
+from training.samples import Samples
+from training.student import Student
+
+CALIBRATION_SAMPLES = 4096
+# The logits, the value, the margin and the ownership.
+Answers = list[Tensor]
+
+
+@torch.no_grad()
+def float_answers(student: Student, samples: Samples) -> Answers:
+    parts = zip(*(torch.split(field, 256) for field in samples.inputs()), strict=True)
+    outputs = zip(*(student(*part) for part in parts), strict=True)
+    logits, value, margin, ownership = map(torch.cat, outputs)
+    return [logits, value.tanh(), margin, ownership.tanh()]
+
+
+def integer_answers(file: bytes, labels: Labels) -> Answers:
+    positions = [Position.of(label) for label in labels]
+    return list(map(torch.from_numpy, _core.network_outputs(file, _core.kernel(), positions)))
+
+
+def quality(answers: Answers, samples: Samples) -> str:
+    logits, value, margin, ownership = answers
+    log_policy, policy = samples.log_policy(logits), samples.policy.float()
+    divergence = (policy.xlogy(policy) - policy * log_policy).sum(1)
+    return (
+        f"top move {(log_policy.argmax(1) == policy.argmax(1)).float().mean():.1%},"
+        f" policy KL {divergence.mean():.3f},"
+        f" value RMSE {(value - samples.value).square().mean().sqrt():.3f},"
+        f" margin error {(margin - samples.margin).abs().mean():.2f},"
+        f" ownership error {(ownership - samples.ownership).abs().mean():.3f}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("labels", type=Path, help="a folder of shards that were not trained on")
+    parser.add_argument("weights", type=Path, help="the file to write")
+    options = parser.parse_args()
+
+    torch.manual_seed(0)
+    student = checkpoint.mapped(options.checkpoint)
+    labels = np.concatenate([np.load(path) for path in shards(options.labels)])
+    samples = Samples.of(labels)
+    file = weights.rounded(student, *samples.draw(CALIBRATION_SAMPLES).inputs())
+    options.weights.write_bytes(file)
+    print("float:  ", quality(float_answers(student, samples), samples))
+    print("integer:", quality(integer_answers(file, labels), samples))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""Trains the student on one core until a time of day, taking in new shards as they appear.
+
+The parameters live in a mapped file. Run the command again to go on, or several times at once to
+use more cores: each process adds its steps to the same parameters, without locks.
+"""
+
+import argparse
+import itertools
+import time
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, huber_loss
+
+from training import checkpoint, weights
+from training.positions import shards
+from training.samples import Samples
+from training.student import Outputs, Student
+
+BATCH = 256
+MUON_RATE = 0.011
+MUON_DECAY = 0.05
+MOMENTUM = 0.95
+ADAM_RATE = 0.004
+WARM_UP_STEPS = 50
+STEPS_PER_REPORT = 500
+
+
+def loss(outputs: Outputs, samples: Samples) -> Tensor:
+    def cross_entropy(before_tanh: Tensor, target: Tensor) -> Tensor:
+        return binary_cross_entropy_with_logits(2 * before_tanh, (target.float() + 1) / 2)
+
+    return (
+        -(samples.policy * samples.log_policy(outputs.logits)).sum(1).mean()
+        + 1.5 * cross_entropy(outputs.value, samples.value)
+        + 4 * cross_entropy(outputs.ownership, samples.ownership)
+        + 0.01 * huber_loss(outputs.margin, samples.margin.float(), delta=4)
+    )
+
+
+def _orthogonalised(x: Tensor) -> Tensor:
+    """Muon's Newton-Schulz iteration, which brings every singular value near to 1."""
+    x = x / (x.square().sum().sqrt() + 1e-7)
+    for _ in range(5):
+        square = x @ x.T
+        x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
+    return x
+
+
+class Trainer:
+    """Muon for the convolutions, and AdamW for the rest."""
+
+    def __init__(self, student: Student) -> None:
+        self._student = student
+        self._momenta = {p: torch.zeros_like(p) for p in student.parameters() if p.dim() == 4}
+        rest = [p for p in student.parameters() if p.dim() < 4]
+        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), fused=True)
+
+    def step(self, samples: Samples, pace: float) -> float:
+        """Learns from one batch at `pace` times the full rates, and returns its loss."""
+        self._student.zero_grad()
+        batch = samples.draw(BATCH)
+        error = loss(self._student(*batch.inputs()), batch)
+        torch.autograd.backward(error)
+        self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
+        self._adam.step()
+        for weight, momentum in self._momenta.items():
+            assert weight.grad is not None
+            momentum.lerp_(weight.grad, 1 - MOMENTUM)
+            update = _orthogonalised(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
+            weight.data -= MUON_RATE * pace * (update.view_as(weight) + MUON_DECAY * weight.data)
+        return error.item()
+
+
+def _paces(end: float, decay: float) -> Iterator[float]:
+    """A warm-up, the full rate, and a straight line down to 0 over the last `decay` seconds."""
+    for step in itertools.count(1):
+        left = end - time.time()
+        if left <= 0:
+            return
+        yield min(1, step / WARM_UP_STEPS) * min(1, left / decay)
+
+
+def _read(paths: Iterable[Path]) -> list[Samples]:
+    return [Samples.of(np.load(path)) for path in paths]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path, help="a folder of shards")
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--until", type=datetime.fromisoformat, required=True, help="ISO 8601")
+    parser.add_argument("--decay", type=float, required=True, help="minutes of falling rates")
+    parser.add_argument("--start", type=Path, help="a weights file for a new checkpoint")
+    options = parser.parse_args()
+
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.seed()
+    if not options.checkpoint.exists():
+        start = weights.restored(options.start.read_bytes()) if options.start else Student()
+        checkpoint.create(options.checkpoint, start)
+    trainer = Trainer(checkpoint.mapped(options.checkpoint))
+
+    known = shards(options.labels)
+    samples, losses = Samples.joined(*_read(known)), []
+    for step, pace in enumerate(_paces(options.until.timestamp(), 60 * options.decay), 1):
+        losses.append(trainer.step(samples, pace))
+        if step % STEPS_PER_REPORT == 0:
+            new = [path for path in shards(options.labels) if path not in known]
+            samples, known = samples.joined(*_read(new)), known + new
+            print(
+                f"{step * BATCH} samples of {len(samples.value)} labels in"
+                f" {time.process_time():.0f} s: loss {np.mean(losses[-STEPS_PER_REPORT:]):.4f}",
+                flush=True,
+            )
+    print(f"{len(losses) * BATCH} samples in {time.process_time():.0f} s")
+
+
+if __name__ == "__main__":
+    main()

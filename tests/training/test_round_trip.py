@@ -1,0 +1,69 @@
+"""Training, rounding and the Rust inference fit together."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from go9 import PASS, _core
+
+ROOT = Path(__file__).parents[2]
+BUILT_IN = (ROOT / "rust/network/weights.bin").read_bytes()
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def labels(monkeypatch):
+    """The built-in network's own games, with its answers in place of a teacher's."""
+    pytest.importorskip("torch")
+    monkeypatch.syspath_prepend(ROOT / "python")
+    from training.games import Game
+    from training.positions import LABEL
+
+    rng, rows = np.random.default_rng(0), []
+    while len(rows) < 600:
+        game = Game(rng)
+        while not game.is_over:
+            outputs = _core.network_outputs(BUILT_IN, _core.kernel(), [game.position()])
+            logits, value, margin, ownership = (output[0] for output in outputs)
+            rows.append((*game.position().fields(), game.policy(logits), value, margin, ownership))
+            game.advance(game.policy(logits), float(value), float(margin))
+    return np.array(rows, LABEL)
+
+
+def assert_agree(student, file, labels):
+    from training.export import float_answers, integer_answers
+    from training.samples import Samples
+
+    exact, whole = float_answers(student, Samples.of(labels)), integer_answers(file, labels)
+    for floats, integers in zip(exact, whole, strict=True):
+        assert (floats - integers).abs().mean() < 0.05 * floats.std()
+    assert (exact[0] - whole[0])[:, PASS].abs().mean() < 0.2
+
+
+def test_a_trained_student_answers_alike_once_it_is_rounded(labels, tmp_path):
+    import torch
+
+    from training import checkpoint, weights
+    from training.samples import Samples
+    from training.student import Student
+    from training.train import Trainer
+
+    torch.manual_seed(0)
+    path, samples = tmp_path / "student.npy", Samples.of(labels)
+    checkpoint.create(path, Student())
+    trainer = Trainer(checkpoint.mapped(path))
+    losses = [trainer.step(samples, pace=1) for _ in range(16)]
+    assert losses[-1] < 0.9 * losses[0]
+
+    student = checkpoint.mapped(path)
+    assert_agree(student, weights.rounded(student, *samples.inputs()), labels)
+
+
+def test_training_can_go_on_from_the_built_in_weights(labels):
+    from training import weights
+
+    assert_agree(weights.restored(BUILT_IN), BUILT_IN, labels)
+    with pytest.raises(ValueError, match="not intact"):
+        weights.restored(BUILT_IN[:-1])
