@@ -11,7 +11,10 @@ import time
 import pytest
 from helpers import run_python
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn and signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn and signals"),
+]
 
 COMMANDS = [
     "--version",

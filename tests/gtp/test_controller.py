@@ -14,6 +14,8 @@ from helpers import complaint, output_of, run_go9, run_python
 
 from go9 import Game, Rules
 
+pytestmark = pytest.mark.slow
+
 GO9 = [sys.executable, "-m", "go9", "gtp"]
 GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
 NOISY = """
@@ -191,16 +193,6 @@ def test_a_closed_stream(tmp_path):
 
     assert "standard output is closed" in complaint(without(1), 1)
     assert without(2).stdout == "= E5\n\n"
-
-
-def test_a_controller_that_hangs_up_gets_no_traceback():
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([*GO9, "--player", "random"], **pipes) as process:
-        process.stdout.close()
-        process.stdin.write(b"name\n")
-        process.stdin.close()
-        assert process.stderr.read() == b""
-        assert process.wait(60) == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

@@ -123,6 +123,7 @@ def folder(tmp_path_factory):
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("folder")
 @fuzz_target
 @given(st.sampled_from(list(PLAYERS)), RULES, st.lists(lines(), min_size=10, max_size=40))

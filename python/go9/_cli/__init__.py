@@ -4,21 +4,15 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
 from typing import NoReturn
 
 from go9 import _core
 from go9._cli import options
 from go9._cli.output import complain, describe
 from go9._errors import GoError
-from go9._system import streams as _streams
+from go9._system import streams
 
 _COMMANDS = ("play", "score", "selfplay", "gtp")
-
-
-def _module(command: str) -> ModuleType:
-    """Loaded late, so that a Ctrl-C meanwhile is caught."""
-    return import_module(f"go9._cli.{command}")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,7 +31,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="store_true", help="name the version and the kernel")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name in _COMMANDS:
-        module = _module(name)
+        # Loaded late, so that a Ctrl-C meanwhile is caught.
+        module = import_module(f"go9._cli.{name}")
         summary = (module.__doc__ or "").partition("\n")[0]
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         module.add_options(command)
@@ -46,9 +41,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(arguments: list[str]) -> int:
-    if not arguments or (
-        arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")
-    ):
+    first = arguments[0] if arguments else "-"
+    if first.startswith("-") and first not in ("-h", "--help", "--version"):
         arguments = ["play", *arguments]
     try:
         args = _parser().parse_args(options.join_negative_komi(arguments))
@@ -58,7 +52,7 @@ def _run(arguments: list[str]) -> int:
     if args.version:
         print(f"go9 {_core.VERSION} ({_core.kernel()} kernel)")
         return 0
-    status: int = _module(args.command).run(args)
+    status: int = import_module(f"go9._cli.{args.command}").run(args)
     return status
 
 
@@ -77,14 +71,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain("interrupted")
         # Python's last flush could wait for a reader that has stalled.
         if not sys.stdout.seekable():
-            _streams.drop_unwritten(sys.stdout)
+            streams.discard(sys.stdout)
         return 130
     except (GoError, OSError) as error:
         try:
             sys.stdout.flush()
         except OSError:
-            _streams.drop_unwritten(sys.stdout)
-        if isinstance(error, OSError) and _streams.is_closed_pipe(error):
+            streams.discard(sys.stdout)
+        if isinstance(error, OSError) and streams.is_closed_pipe(error):
             # The reader has what it wanted.
             return 0
         complain(describe(error))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from go9 import _sgf
-from go9._errors import SgfError, SgfWarning
+from go9._errors import GoError, SgfError, SgfWarning
 from go9._game import Game
 from go9._sgf import limits
 from go9._system.text import printable
@@ -24,22 +24,21 @@ def read_sgf(
     if on_error is not None and not callable(on_error):
         raise TypeError(f"on_error must be a callable, not {type(on_error).__name__}")
     name = os.fsdecode(path)
-    return _games(labelled_readings(name, read_file(name)), on_error)
+    return _games(name, read_file(name), on_error)
 
 
 def _games(
-    readings: Iterator[tuple[str, _sgf.Reading | SgfError]],
-    on_error: Callable[[SgfError], object] | None,
+    name: str, data: bytes | SgfError, on_error: Callable[[SgfError], object] | None
 ) -> Iterator[Game]:
-    for label, reading in readings:
+    for label, reading in labelled_readings(name, data):
         try:
             if isinstance(reading, SgfError):
                 raise reading
-            game = _sgf.replay(reading.record, Game._from_record)
-        except SgfError as error:
-            error.args = (f"{label}: {error}",)
+            game = Game._from_record(reading.record)
+        except GoError as cause:
+            error = SgfError(f"{label}: {cause}")
             if on_error is None:
-                raise
+                raise error from cause
             on_error(error)
             continue
         for doubt in reading.doubts:

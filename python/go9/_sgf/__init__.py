@@ -10,7 +10,7 @@ from go9._sgf import limits, splitting
 from go9._sgf.reading import Reading, read
 from go9._sgf.writing import write
 
-__all__ = ["Reading", "read_all", "read_first", "replay", "write"]
+__all__ = ["Reading", "read_all", "read_first", "write"]
 
 T = TypeVar("T")
 
@@ -27,14 +27,6 @@ def read_all(data: bytes | str) -> Iterator[Reading | SgfError]:
             yield SgfError(str(error))
 
 
-def replay(record: Record, build: Callable[[Record], T]) -> T:
-    """`build(record)`, where a move that breaks a rule is the record's fault."""
-    try:
-        return build(record)
-    except GoError as error:
-        raise SgfError(str(error)) from error
-
-
 def read_first(data: bytes | str, build: Callable[[Record], T]) -> T:
     """Builds the first game. Its warnings point at the caller of this function's caller."""
     if isinstance(data, bytearray | memoryview):
@@ -46,7 +38,10 @@ def read_first(data: bytes | str, build: Callable[[Record], T]) -> T:
     reading = next(read_all(data))
     if isinstance(reading, SgfError):
         raise reading
-    game = replay(reading.record, build)
+    try:
+        game = build(reading.record)
+    except GoError as error:
+        raise SgfError(str(error)) from error
     for doubt in reading.doubts:
         warnings.warn(doubt, SgfWarning, stacklevel=3)
     return game

@@ -3,7 +3,6 @@
 import errno
 import os
 import sys
-from contextlib import suppress
 from typing import TextIO
 
 
@@ -20,16 +19,10 @@ def is_closed_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def drop_unwritten(stream: TextIO) -> None:
-    """Empties the stream's buffer, on which Python's last flush would fail or wait."""
-    if (number := descriptor(stream)) is None:
-        return
-    with suppress(OSError), open(os.devnull, "wb") as nowhere, open(os.dup(number), "wb") as kept:
-        os.dup2(nowhere.fileno(), number)
-        try:
-            stream.flush()
-        finally:
-            os.dup2(kept.fileno(), number)
+def discard(stream: TextIO) -> None:
+    """Sends all that is still to be written nowhere: Python's last flush would fail or wait."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def remark(line: str) -> None:
@@ -38,4 +31,4 @@ def remark(line: str) -> None:
         try:
             print(f"go9: {line}", file=sys.stderr, flush=True)
         except OSError:
-            drop_unwritten(sys.stderr)
+            discard(sys.stderr)

@@ -1,0 +1,38 @@
+import io
+import sys
+import tempfile
+
+import pytest
+from playing import TWO
+
+from go9._cli import main
+
+
+@pytest.fixture(autouse=True)
+def temporary(tmp_path, monkeypatch):
+    """An empty working folder, and an empty temporary one, which is returned."""
+    for name in ("work", "temporary"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    monkeypatch.setenv("TMPDIR", tempfile.tempdir)
+    return tmp_path / "temporary"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Pipes lines to `go9`, checks its status, and returns all that it printed."""
+
+    def run(lines, *arguments, status=0):
+        data = lines if isinstance(lines, bytes) else "\n".join(lines).encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"))
+        assert main(arguments) == status
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def play(run):
+    """As `run`, with two players."""
+    return lambda lines, *arguments, **options: run(lines, *arguments, TWO, **options)

@@ -1,0 +1,123 @@
+"""`go9 play` against the computer."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playing import ALIVE, TWO, moves, resume_arguments, saved, screens
+
+from go9 import parse_move
+from go9._cli.play.computer import Computer
+from go9._players import levels
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """The computer's coming moves, for a test to list. `None` resigns."""
+    moves = []
+
+    def move(self, game):
+        if isinstance(name := moves.pop(0), BaseException):
+            raise name
+        return name and parse_move(name)
+
+    monkeypatch.setattr(Computer, "move", move)
+    yield moves
+    assert moves == []
+
+
+def test_go9_alone_is_black_at_level_1(run, answers):
+    answers += ["A1", "B1"]
+    start, first, second, _ = screens(run(["a2", "pass"]))
+    assert "You are Black, against the computer at level 1 of 5." in start
+    assert re.search(r"You played A2\..*The computer played A1\.\nBlack> $", first, re.S)
+    assert "You passed. If the computer passes too, the game ends" in second
+
+
+def test_the_computer_opens_for_a_player_of_white(run, answers):
+    answers += ["E5"]
+    start, undone, _ = screens(run(["undo"], "--color", "White"))
+    assert start.endswith("The computer played E5.\nWhite> ")
+    assert undone == "There is no move of yours to undo.\nWhite> "
+
+
+@pytest.mark.parametrize(
+    ("lines", "replies", "said", "undone"),
+    [
+        (["d4"], ["D5"], "The computer played D5.", "Black's D4 and White's D5"),
+        (
+            ["d4"],
+            ["pass"],
+            "The computer passed. If you pass too, the game ends and is counted.",
+            "Black's D4 and White's pass",
+        ),
+        (["pass"], ["pass"], "Both players passed: you lose.", "Black's pass and White's pass"),
+        (["d4"], [None], "The computer resigned: you win (B+R).", "Black's D4 and the result B+R"),
+        (["resign"], [], "You resigned: you lose (W+R).", "the result W+R"),
+    ],
+)
+def test_undo_goes_back_to_the_players_own_decision(run, answers, lines, replies, said, undone):
+    answers += ["C3", *replies]
+    *_, before, after, _ = screens(run(["e5", *lines, "undo"], "--save", "g.sgf", ALIVE))
+    assert said in before
+    assert after.endswith(f"Took back {undone}.\nBlack> ")
+    assert moves("g.sgf") == ["E5", "C3"]
+    assert not saved("g.sgf").is_over
+
+
+def test_the_player_may_end_the_game_and_take_that_back(run, answers):
+    answers += ["pass"]
+    *_, end, undone, _ = screens(run(["e5", "pass", "undo"]))
+    assert "(B+73.5).\nBoth players passed: you win." in end
+    assert "Took back Black's pass.\nThe computer passed." in undone
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "names", "level"),
+    [
+        (["--level", "3"], [], ("Human", "go9 level 3"), 3),
+        (["--color", "white", "--level", "2"], [], ("go9 level 2", "Human"), 2),
+        (["--level", "3"], ["--level", "4"], ("Human", "go9 level 4"), 4),
+        (["--level", "3"], ["--color", "white"], ("go9 level 3", "Human"), 3),
+        (["--level", "3"], [TWO], ("Human", "Human"), None),
+        ([TWO], [], ("Human", "Human"), None),
+        ([TWO], ["--level", "2"], ("Human", "go9 level 2"), 2),
+    ],
+)
+def test_a_game_resumes_as_it_was_set_up(run, monkeypatch, first, then, names, level):
+    asked, real = [], levels.computer
+    monkeypatch.setattr(levels, "computer", lambda n, seed: asked.append(n) or real(1, seed))
+    output = run([], *resume_arguments(run([], "--save", "g.sgf", *first)), *then)
+    assert (saved("g.sgf").info["PB"], saved("g.sgf").info["PW"]) == names
+    if level is None:
+        assert "computer" not in output
+    else:
+        you = "Black" if names[0] == "Human" else "White"
+        assert f"You are {you}, against the computer at level {level}" in output
+        assert asked[-1] == level
+
+
+@pytest.mark.parametrize("note", ["", "GONINEPLAY[computer=W level=9]"])
+def test_in_another_programs_record_the_player_is_to_move(run, note):
+    Path("f.sgf").write_text(f"(;SZ[9]PB[Black's name]{note};B[ee])")
+    output = run([], "--load", "f.sgf")
+    assert "You are White, against the computer at level 1" in output
+    assert resume_arguments(output) == ["play", "--load", "f.sgf"]
+    run([], "--load", "f.sgf", "--save", "g.sgf")
+    assert saved("g.sgf").info["PB"] == "Black's name"
+
+
+def test_ctrl_c_while_the_computer_thinks_loses_nothing(run, answers):
+    answers += ["C3", KeyboardInterrupt(), "G3"]
+    arguments = resume_arguments(run(["e5", "g7"], "--level", "2", status=130))
+    assert moves(arguments[-1]) == ["E5", "C3", "G7"]
+    assert re.search("You are Black.*level 2.*computer played G3", run([], *arguments), re.S)
+
+
+@pytest.mark.slow
+def test_a_seed_repeats_a_game_and_advice_does_not_change_it(run):
+    lines = ["e5", "a1", "j9", "a9"]
+    run(lines, "--seed", "1", "--save", "a")
+    run(["e5", "hint", "score", *lines[1:]], "--seed", "1", "--save", "b")
+    run(lines, "--seed", "2", "--save", "c")
+    assert moves("a") == moves("b") != moves("c")

@@ -1,0 +1,133 @@
+"""`go9 play` loses no game, and replaces no other file."""
+
+import errno
+import os
+from pathlib import Path
+
+import pytest
+from playing import ALIVE, CLOSED_WALLS, moves, resume_arguments, saved
+
+from go9 import Game, Rules
+
+
+def test_an_unsaved_game_is_kept_out_of_the_way(play, temporary):
+    first, second = (resume_arguments(play(lines)) for lines in (["e5"], ["c3", "g7", "quit"]))
+    assert os.listdir() == []
+    assert len(list(temporary.iterdir())) == 2
+    assert "last move: E5" in play([], *first)
+    assert "last move: G7" in play([], *second)
+    assert len(list(temporary.iterdir())) == 2
+
+
+@pytest.mark.parametrize("lines", [[], ["e5", "undo"], ["e5", "resign"], ["e5", "save", "quit"]])
+def test_nothing_is_kept_without_need(play, temporary, lines):
+    play(lines)
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_copy_that_is_behind_is_not_offered(play, temporary):
+    *_, path = resume_arguments(play(["e5", "save copy.sgf", "d4"]))
+    assert Path(path).parent == temporary
+    assert (moves("copy.sgf"), moves(path)) == (["E5"], ["E5", "D4"])
+
+
+@pytest.mark.parametrize("name", ["my game.sgf", "-x.sgf", "碁.sgf"])
+def test_the_printed_command_resumes_and_goes_on_saving(play, name):
+    play(["d4"], *resume_arguments(play(["e5"], f"--save={name}", "--komi", "0.5")))
+    assert moves(name) == ["E5", "D4"]
+    assert saved(name).rules == Rules(komi=0.5)
+    assert os.listdir() == [name]
+
+
+def test_save_makes_copies_and_replaces_only_its_own(play):
+    Path("go9-game-1.sgf").write_text("notes")
+    output = play(["e5", "save", "d4", "save", "save go9-game-1.sgf", "c3", 'save "a b.sgf"'])
+    assert "go9-game-1.sgf exists" in output
+    assert Path("go9-game-1.sgf").read_text() == "notes"
+    assert moves("go9-game-2.sgf") == ["E5", "D4"]
+    assert moves("a b.sgf") == ["E5", "D4", "C3"]
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "cause"),
+    [
+        ("notes", ["--save", "f"], "f exists"),
+        ("(;SZ[9];B[aa])(;SZ[9];B[bb])", ["--load", "f", "--save", "f"], "f exists"),
+        ("(;SZ[9];B[aa])(;SZ[19])", ["--load", "f", "--save", "f"], "f exists"),
+        ("notes", ["--load", "f", "--save", "new"], "go9: f"),
+        ("", ["--load", "f"], "go9: f"),
+        ("(;SZ[19])", ["--load", "f"], "19×19"),
+        ("(;SZ[9];B[aa];W[aa])", ["--load", "f"], "go9: f: move 2 (White): A9 is occupied"),
+        ("", ["--save", "new", "--seed", "-1"], "seed"),
+        ("", ["--load", "missing"], "missing: No such file"),
+        ("", ["--save", "missing/new"], "missing/new: No such file"),
+        ("", ["--save", "."], "directory"),
+        ("", ["--save", "new", "--komi", "0.1"], "komi"),
+    ],
+)
+def test_a_bad_start_names_the_cause_and_changes_no_file(play, content, arguments, cause):
+    Path("f").write_text(content)
+    assert cause in play(["e5"], *arguments, status=1).splitlines()[-1]
+    assert os.listdir() == ["f"]
+    assert Path("f").read_text() == content
+
+
+def test_load_alone_never_writes_to_its_file(play):
+    Path("f.sgf").write_text(record := "(;SZ[9]KM[6.5]C[a comment];B[ee])")
+    play(["d4", "save f.sgf"], "--load", "f.sgf")
+    assert Path("f.sgf").read_text() == record
+
+
+def test_rule_options_override_those_of_the_file(play):
+    play([*CLOSED_WALLS, "pass", "pass"], "--save", "g.sgf", "--scoring", "area", ALIVE)
+    output = play([], "--load", "g.sgf", "--save", "g.sgf", "--komi", "-2")
+    assert "Black wins by 2 points" in output
+    assert saved("g.sgf").rules == Rules(komi=-2, scoring="area", remove_dead=False)
+    assert saved("g.sgf").info["RE"] == "B+2"
+
+
+@pytest.mark.parametrize(
+    ("options", "komi"),
+    [([], 2.5), (["--scoring", "territory"], 0.5), (["--scoring", "territory", "--komi", "3"], 3)],
+)
+def test_whites_points_for_a_handicap_go_with_area_scoring(play, options, komi):
+    Path("g.sgf").write_text("(;SZ[9]RU[Chinese]KM[0.5]HA[2]AB[cg][gc])")
+    play([], "--load", "g.sgf", "--save", "new.sgf", *options)
+    assert saved("new.sgf").rules.komi == komi
+
+
+def test_no_remove_dead_overrides_a_stored_verdict(play):
+    game = Game()
+    for move in ["C3", "G7", "pass", "pass"]:
+        game.play(move)
+    game.settle(["G7"])
+    Path("g.sgf").write_text(game.to_sgf(), encoding="utf-8")
+    assert "(B+74.5)" in play([], "--load", "g.sgf")
+    assert "(W+6.5)" in play([], "--load", "g.sgf", ALIVE)
+
+
+@pytest.mark.parametrize(
+    ("result", "words"),
+    [("B+T", "White ran out of time: Black wins"), ("W+2.5", "The record itself says W+2.5")],
+)
+def test_the_ending_of_another_programs_record(play, result, words):
+    Path("g.sgf").write_text(f"(;SZ[9]KM[6.5]RE[{result}];B[ee])")
+    assert words in play([], "--load", "g.sgf")
+
+
+def test_a_full_disk_is_reported_and_loses_no_move(play, monkeypatch, temporary):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    play(["e5"], "--save", "g.sgf")
+    monkeypatch.setattr(os, "fsync", full)
+    output = play(["d4", "resign"], "--load", "g.sgf", "--save", "g.sgf")
+    assert "White played D4. Not saved: g.sgf: No space left on device." in output
+    assert os.listdir() == ["g.sgf"]
+    assert moves("g.sgf") == ["E5"]
+    assert moves(resume_arguments(output)[-1]) == ["E5", "D4"]
+
+
+def test_with_nowhere_to_write_the_moves_are_printed(play, temporary):
+    temporary.rmdir()
+    assert play(["e5", "pass", "c3"]).endswith("were:\nE5 pass C3\n")
