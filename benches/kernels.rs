@@ -3,10 +3,12 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use go9::board::{Board, Color, Move};
-use go9::judge::{Count, Rules};
-use go9::search::{Budget, Context, Root, Searcher, Style};
-use go9::sim::{Batch, Game, Kernel, Outcomes, Run, Start, Watch, planes};
+use go9::board::{Board, Color};
+use go9::game::{Game, History, Rules};
+use go9::judge;
+use go9::search::Budget;
+use go9::search::rollout::{Searcher, Style};
+use go9::sim::{Batch, Interrupt, Kernel, Outcomes, Run, Start, planes};
 
 const GAMES: u64 = 16_384;
 
@@ -23,7 +25,7 @@ fn random_games(c: &mut Criterion) {
     for kernel in Kernel::available() {
         let play = || {
             let mut outcomes = Outcomes::with_capacity(GAMES as usize);
-            kernel.play(&run, 0..GAMES, &mut outcomes, &mut Watch::never()).unwrap();
+            kernel.play(&run, 0..GAMES, &mut outcomes, &mut Interrupt::never()).unwrap();
             outcomes
         };
         assert!(play() == expected);
@@ -33,13 +35,13 @@ fn random_games(c: &mut Criterion) {
 }
 
 fn batch_steps(c: &mut Criterion) {
-    let start = Start { game: Game::NEW, rules: Rules::DEFAULT, past: Vec::new() };
-    let (mut batch, mut draw) = (Batch::new(1024, vec![start], 400, 1), 0);
+    let start = Start { history: History::new(Board::EMPTY), rules: Rules::DEFAULT };
+    let (mut batch, mut draw) = (Batch::new(1024, vec![start], 400, 1, 1), 0);
     let mut shown = vec![[0; 81]; 1024 * planes(1)];
     let mut step = || {
         draw += 1 << 20;
         let moves: Vec<_> = batch.random_moves(draw).map(Some).collect();
-        batch.check(&moves).unwrap().play(&mut shown, true, &mut Watch::never()).unwrap().1
+        batch.check(&moves).unwrap().play(&mut shown, true, &mut Interrupt::never()).unwrap().1
     };
     // The random player's Black wins 42.7% of its games.
     let margins: Vec<f32> = (0..2000).flat_map(|_| step()).map(|ending| ending.margin).collect();
@@ -54,17 +56,19 @@ fn batch_steps(c: &mut Criterion) {
 fn judge(c: &mut Criterion) {
     let diagram = ["...X..O..\n".repeat(4), "O..X..O..\n".into(), "...X..O..\n".repeat(4)].concat();
     let board = Board::from_diagram(&diagram, Color::Black).unwrap();
-    let margin = || Count::new(black_box(&board), &Rules::DEFAULT).margin(&board, &Rules::DEFAULT);
+    let margin =
+        || judge::count(black_box(&board), &Rules::DEFAULT).margin(&board, &Rules::DEFAULT);
     assert_eq!(margin(), 3.5);
     c.bench_function("judge a dead stone", |b| b.iter(margin));
 }
 
 fn search(c: &mut Criterion) {
-    let context = Context { game: Game::NEW, recent: [Move::PASS; 2] };
-    let root = Root { context, rules: Rules::DEFAULT, earlier: Vec::new() };
+    let history = History::new(Board::EMPTY);
     let budget = Budget { simulations: 5000, time: None };
     let analyze = || {
-        Searcher::new(1, 1).analyze(&root, budget, Style::default(), &mut Watch::never()).unwrap()
+        Searcher::new(1, 1)
+            .analyze(&history, &Rules::DEFAULT, budget, Style::default(), &mut Interrupt::never())
+            .unwrap()
     };
     let opening = analyze().mv.point().unwrap();
     assert!((2..7).contains(&opening.row()) && (2..7).contains(&opening.column()));

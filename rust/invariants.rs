@@ -4,22 +4,28 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
-use crate::judge::{Count, Rules, Unconditional, dead_stones};
-use crate::search::{Budget, Context, Root, Searcher, Style};
-use crate::sim::{Game, Kernel, Outcomes, Run, Watch, stones_of};
+use crate::game::{Game, History, Rules, stones_of};
+use crate::judge::{self, Unconditional, dead_stones};
+use crate::search::Budget;
+use crate::search::rollout::{Searcher, Style};
+use crate::sim::{Interrupt, Kernel, Outcomes, Run};
 
-/// Every position of the game that `bytes` stand for. A byte is a move if that is legal, and
-/// else a rank among the legal points.
-fn positions(bytes: &[u8]) -> Vec<Board> {
+/// The moves that `bytes` stand for, each with the position after it. A byte is a move if that is
+/// legal, and else a rank among the legal points.
+fn moves(bytes: &[u8]) -> impl Iterator<Item = (Move, Board)> {
     let mut board = Board::EMPTY;
-    let after = bytes.iter().map(|&byte| {
+    bytes.iter().map(move |&byte| {
         let legal = board.legal_points();
         let named = Move::new(byte.into()).filter(|&mv| board.check(mv).is_ok());
         let ranked = u32::from(byte).checked_rem(legal.len()).map(|rank| legal.nth(rank).into());
-        board.play_legal(named.or(ranked).unwrap_or(Move::PASS));
-        board
-    });
-    std::iter::once(Board::EMPTY).chain(after).collect()
+        let mv = named.or(ranked).unwrap_or(Move::PASS);
+        board.play_legal(mv);
+        (mv, board)
+    })
+}
+
+fn positions(bytes: &[u8]) -> Vec<Board> {
+    std::iter::once(Board::EMPTY).chain(moves(bytes).map(|(_, board)| board)).collect()
 }
 
 /// Bits that choose the options, and that any change to the input changes.
@@ -94,7 +100,7 @@ pub fn judge(bytes: &[u8]) {
     let swapped = Color::BOTH.map(|color| symmetry.set(board.stones(!color)));
     let other = Board::from_stones(swapped, Color::White).unwrap();
     assert_eq!(dead_stones(&other), symmetry.set(dead), "{board:?}");
-    let [black, white] = Count::with_dead(&board, &rules(bits), dead).areas();
+    let [black, white] = judge::count_with(&board, &rules(bits), dead).areas();
     assert!(!black.meets(white) && (board.occupied() - dead).is_within(black | white));
 }
 
@@ -116,27 +122,31 @@ pub fn kernels(bytes: &[u8]) {
     numbers.clone().for_each(|number| run.play_plainly(number, &mut expected));
     for kernel in Kernel::available() {
         let mut found = Outcomes::default();
-        kernel.play(&run, numbers.clone(), &mut found, &mut Watch::never()).unwrap();
+        kernel.play(&run, numbers.clone(), &mut found, &mut Interrupt::never()).unwrap();
         assert!(found == expected, "{} differs from the twin", kernel.name());
     }
 }
 
 /// A short search gives a line of legal moves that begins with no repeated position.
 pub fn search(bytes: &[u8]) {
-    let (mut boards, bits) = (positions(bytes), options(bytes));
-    let mut game = Game { board: boards.pop().unwrap(), passes: (bits >> 3 & 1) as u8 };
-    let context = Context { game, recent: [Move::PASS; 2] };
-    let root =
-        Root { context, rules: rules(bits), earlier: boards.iter().map(stones_of).collect() };
+    let (mut history, bits) = (History::new(Board::EMPTY), options(bytes));
+    moves(bytes).for_each(|(mv, _)| history.play_legal(mv));
+    if bits & 8 != 0 {
+        history.play_legal(Move::PASS);
+    }
+    let (mut game, earlier): (_, Vec<_>) =
+        (history.game(), positions(bytes).iter().map(stones_of).collect());
     let budget = Budget { simulations: 1 + (bits >> 16) % 60, time: None };
     let style = Style { explore: bits & 16 != 0, carelessness: (bits >> 5 & 1) as f32 };
-    let found = Searcher::new(bits, 1).analyze(&root, budget, style, &mut Watch::never()).unwrap();
+    let found = Searcher::new(bits, 1)
+        .analyze(&history, &rules(bits), budget, style, &mut Interrupt::never())
+        .unwrap();
     assert!((0.0..=1.0).contains(&found.win_rate) && found.margin.is_finite());
     assert_eq!(found.line[0], found.mv);
     for (depth, &mv) in found.line.iter().enumerate() {
         assert!(!game.is_over() && game.board.check(mv).is_ok(), "{mv}\n{:?}", game.board);
         game.play_legal(mv);
-        assert!(depth > 0 || mv == Move::PASS || !root.earlier.contains(&stones_of(&game.board)));
+        assert!(depth > 0 || mv == Move::PASS || !earlier.contains(&stones_of(&game.board)));
     }
 }
 

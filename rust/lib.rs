@@ -1,9 +1,10 @@
 //! The core of go9: 9×9 Go on bitboards.
 //!
-//! Each module uses only those before it: [`board`], [`random`], [`tactics`], [`judge`], [`sim`],
-//! [`network`], [`search`], and the Python bindings behind the `python` feature.
+//! Each module uses only those before it: [`board`], [`random`], [`game`], [`tactics`], [`judge`],
+//! [`sim`], [`network`], [`search`], and the Python bindings behind the `python` feature.
 
 pub mod board;
+pub mod game;
 #[cfg(any(test, feature = "invariants"))]
 pub mod invariants;
 pub mod judge;

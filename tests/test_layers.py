@@ -24,7 +24,7 @@ PYTHON = """
     __init__ _cli
     __main__
 """
-RUST = "board math\nrandom\ntactics\njudge\nsim\nnetwork\nsearch\ninvariants python"
+RUST = "board math\ngame random\ntactics\njudge\nsim\nnetwork\nsearch\ninvariants python"
 
 
 def python_imports(path):

@@ -175,3 +175,21 @@ def test_a_fresh_process_opens_pickles_without_importing_go9_first():
 def test_endings_keep_the_order_that_pickles_hold():
     stored_order = (None, "count", "B+R", "W+R", "B+F", "W+F", "B+T", "W+T")
     assert go9._record.OUTCOMES[: len(stored_order)] == tuple(map(Outcome.parse, stored_order))
+
+
+def test_a_stored_score():
+    assert stored("score") == played("E5 C3", rules=Rules(komi=0.5)).score()
+
+
+def test_a_stored_search():
+    search = stored("search")
+    twin = go9.Search(simulations=300, seconds=60, seed=11, threads=2, explore=True)
+    assert search.analyze(Game()).visits.tolist() == twin.analyze(Game()).visits.tolist()
+
+
+def test_a_stored_batch_goes_on():
+    batch = stored("batch")
+    assert [len(batch.game(slot).moves) for slot in range(3)] == [4, 2, 4]
+    assert {slot: game.result for slot, game in batch.finished().items()} == {1: "W+0.5"}
+    assert batch.random_moves().tolist() == [41, 47, 42]
+    assert batch.step(["B1", "B1", "B1"]).observation.shape == (3, 7, 9, 9)

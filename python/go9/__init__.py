@@ -49,7 +49,7 @@ __all__ = [
 
 # These need NumPy or sgfmill, so they load on first use and `import go9` stays quick.
 _LAZY = {
-    "Analysis": "_players.search",
+    "Analysis": "_players.searcher",
     "Search": "_players.search",
     "Batch": "_selfplay.batch",
     "Step": "_selfplay.batch",
@@ -65,7 +65,8 @@ if _typing.TYPE_CHECKING:
     from go9._data.games import Games
     from go9._data.samples import Samples
     from go9._data.sgf_files import read_sgf
-    from go9._players.search import Analysis, Search
+    from go9._players.search import Search
+    from go9._players.searcher import Analysis
     from go9._runs import selfplay_to
     from go9._selfplay import selfplay
     from go9._selfplay.batch import Batch, Step

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, Self, SupportsIndex, TypeAlias, final
+from typing import Any, ClassVar, Protocol, Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,12 +8,6 @@ from go9._color import Color
 from go9._rules import Rules
 
 _Move: TypeAlias = SupportsIndex | str
-# A board, and whether a pass would end the game.
-_Position: TypeAlias = tuple[Board, bool]
-# With the positions before it, newest first.
-_Start: TypeAlias = tuple[_Position, Rules, Sequence[Board]]
-# A position, its rules, the last two moves (newest first), and the earlier boards.
-_Root: TypeAlias = tuple[_Position, Rules, tuple[int, int], list[Board]]
 _Points: TypeAlias = frozenset[int]
 
 __all__ = [
@@ -21,16 +15,16 @@ __all__ = [
     "Batch",
     "Board",
     "Endings",
-    "Guided",
+    "History",
     "RandomPlayer",
     "Searcher",
     "available_kernels",
     "count",
+    "gumbel_search",
     "kernel",
     "move_name",
     "network_inputs",
     "network_outputs",
-    "observe",
     "parse_move",
     "positions",
     "possible_verdicts",
@@ -78,9 +72,35 @@ class Board:
     def __deepcopy__(self, _memo: object) -> Board: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __setstate__(self, state: object) -> None: ...
-    def _after(self, move: _Move, color: Color | None) -> tuple[Board, int, tuple[int, ...]]: ...
-    def _game_key(self, passes: int) -> int: ...
     def _repr_svg_(self) -> str: ...
+
+@final
+class History:
+    def __new__(cls, start: Board) -> Self: ...
+    def copy(self) -> History: ...
+    def __len__(self) -> int: ...
+    def play(self, move: _Move, color: Color | None) -> tuple[int, ...]: ...
+    def replay(self, turns: bytes | Sequence[tuple[Color, int]]) -> None: ...
+    def undo(self) -> None: ...
+    def skip_turn(self) -> None: ...
+    @property
+    def start(self) -> Board: ...
+    @property
+    def board(self) -> Board: ...
+    @property
+    def passes(self) -> int: ...
+    def turns(self) -> tuple[tuple[Color, int], ...]: ...
+    def moves(self) -> tuple[int, ...]: ...
+    def last_turn(self) -> tuple[Color, int] | None: ...
+    def packed(self) -> bytes: ...
+    def key(self, is_over: bool) -> int: ...
+    def observe(
+        self, rules: Rules, depth: int, is_over: bool
+    ) -> tuple[NDArray[np.uint8], float, NDArray[np.bool_]]: ...
+
+class _Game(Protocol):
+    _history: History
+    _rules: Rules
 
 def parse_move(move: _Move) -> int: ...
 def move_name(move: _Move) -> str: ...
@@ -92,7 +112,7 @@ def possible_verdicts(board: Board) -> list[tuple[_Points, list[float]]]: ...
 def kernel() -> str: ...
 def available_kernels() -> list[str]: ...
 def selfplay(
-    starts: Sequence[tuple[_Position, Rules]],
+    starts: Sequence[_Game],
     seed: int,
     first: int,
     games: int,
@@ -105,10 +125,6 @@ class RandomPlayer:
     def __new__(cls, seed: int, game: int) -> Self: ...
     def choose(self, board: Board) -> int: ...
 
-def observe(
-    board: Board, passes: int, past: Sequence[Board], rules: Rules, history: int
-) -> tuple[NDArray[np.uint8], float, NDArray[np.bool_]]: ...
-
 @final
 class Endings:
     def games(self) -> list[tuple[int, int, bytes, _Points]]: ...
@@ -118,7 +134,7 @@ class Batch:
     def __new__(
         cls,
         slots: int,
-        starts: Sequence[_Start],
+        starts: Sequence[_Game],
         max_moves: int,
         history: int,
         threads: int,
@@ -152,31 +168,22 @@ class Searcher:
     def __new__(cls, seed: int, threads: int) -> Self: ...
     def analyze(
         self,
-        root: _Root,
+        game: _Game,
         budget: tuple[int, float | None],
         style: tuple[bool, float],
         check: Callable[[], None] | None,
     ) -> tuple[int, list[int], float, float, list[float], list[int]]: ...
 
-@final
-class Guided:
-    def __new__(
-        cls,
-        roots: Sequence[_Root],
-        seeds: Sequence[int],
-        simulations: int,
-        history: int,
-        explore: bool,
-    ) -> Self: ...
-    def leaves(self) -> list[NDArray[Any]]: ...
-    def absorb(self, logits: NDArray[np.float32], values: NDArray[np.float32]) -> None: ...
-    def found(
-        self,
-    ) -> tuple[list[tuple[int, float, bytes]], NDArray[np.float32], NDArray[np.int32]]: ...
-
+def gumbel_search(
+    games: Sequence[tuple[_Game, int]],
+    evaluate: Callable[..., object],
+    history: int,
+    simulations: int,
+    seconds: float | None,
+    explore: bool,
+) -> tuple[list[tuple[int, float, bytes]], NDArray[np.float32], NDArray[np.int32]]: ...
 def positions(
-    starts: Sequence[_Start],
-    taken: NDArray[np.int64],
+    starts: Sequence[_Game],
     lengths: NDArray[np.int32],
     moves: NDArray[np.uint8],
     history: int,

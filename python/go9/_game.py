@@ -1,16 +1,15 @@
 """The flow of a game: turns, passes, resignation, undo and the end."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._checks import MAX_GAME_MOVES
 from go9._color import Color
-from go9._core import Board, observe
-from go9._errors import GameOverError, GoError, IllegalMoveError
+from go9._core import Board, History
+from go9._errors import GameOverError, GoError
 from go9._record import COUNTED, Outcome, Record
-from go9._rules import DEFAULT_RULES, PASS, Move, Rules
+from go9._rules import DEFAULT_RULES, Move, Rules
 from go9._score import Score
 from go9._system import pickles
 from go9._system.text import counted
@@ -28,10 +27,9 @@ class Game:
 
     def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
         self._rules = _checks.instance("rules", rules, Rules)
-        board = Board() if start is None else _checks.instance("start", start, Board).copy()
-        # Each position, the move that led to it, and the passes in a row there. These boards never
-        # change, so copies of the game share them.
-        self._history: list[tuple[Board, int, int]] = [(board, PASS, 0)]
+        self._history = History(
+            Board() if start is None else _checks.instance("start", start, Board)
+        )
         self._outcome: Outcome | None = None
         # The verdict on the last position, once it is fixed.
         self._dead: frozenset[int] | None = None
@@ -41,18 +39,12 @@ class Game:
         """Plays a move and returns the captured points. `color` plays out of turn."""
         if self._outcome is not None:
             raise self._over()
-        if len(self._history) > MAX_GAME_MOVES:
+        history = self._history
+        if len(history) >= MAX_GAME_MOVES:
             raise _checks.too_long()
-        before, _, passes = self._history[-1]
-        board, number, captured = before._after(move, color)
-        if number != PASS:
-            passes = 0
-        elif passes == 1 and board.to_play is not before.to_play:
-            passes = 2
+        captured = history.play(move, color)
+        if history.passes == 2:
             self._end(COUNTED)
-        else:
-            passes = 1
-        self._history.append((board, number, passes))
         self._dead = None
         return captured
 
@@ -66,9 +58,9 @@ class Game:
     def undo(self) -> None:
         """Takes back a resignation, or else the last move."""
         if self._outcome in (None, COUNTED):
-            if len(self._history) == 1:
+            if not self._history:
                 raise GoError("there is no move to undo")
-            self._history.pop()
+            self._history.undo()
         self._reopen()
 
     def resume(self) -> None:
@@ -91,79 +83,52 @@ class Game:
 
     def is_legal(self, move: Move) -> bool:
         """Whether the player to move may play `move`. Nothing is legal once the game is over."""
-        return self._board.is_legal(move) and self._outcome is None
+        return self.board.is_legal(move) and self._outcome is None
 
     def legal_moves(self) -> list[int]:
         """The legal moves in ascending order, with `PASS` last."""
-        return self._history[-1][0].legal_moves() if self._outcome is None else []
+        return self._history.board.legal_moves() if self._outcome is None else []
 
     def legal_mask(self) -> "NDArray[np.bool_]":
         """The legal moves as `bool[82]`."""
-        mask = self._board.legal_mask()
+        mask = self.board.legal_mask()
         if self._outcome is not None:
             mask[:] = False
         return mask
 
     def observe(self, *, history: int = 1) -> "tuple[NDArray[np.uint8], float, NDArray[np.bool_]]":
         """The observation, the lead and the legal moves, as one slot of a `Batch` gives them."""
-        history = _checks.history(history)
-        board, _, passes = self._history[-1]
-        # After `resume`, the passes before it no longer count.
-        passes = passes if self._outcome else passes % 2
-        planes, lead, legal = observe(board, passes, self._past(history), self._rules, history)
-        if self._outcome is not None:
-            legal[:] = False
-        return planes, lead, legal
-
-    def _past(self, history: int) -> list[Board]:
-        """Up to `history - 1` earlier positions, newest first."""
-        return [board for board, _, _ in self._history[-2 : -history - 1 : -1]]
-
-    @property
-    def _board(self) -> Board:
-        return self._history[-1][0]
-
-    @property
-    def _position(self) -> tuple[Board, bool]:
-        """The game as the core takes it: the board, and whether a pass would end the game."""
-        board, _, passes = self._history[-1]
-        return board, passes == 1
-
-    @property
-    def _root(self) -> tuple[tuple[Board, bool], Rules, tuple[int, int], list[Board]]:
-        """The game as a search takes it, with the last two moves and the earlier positions."""
-        past = self._history[:-1]
-        recent = (self._history[-1][1], past[-1][1] if past else PASS)
-        return self._position, self._rules, recent, [board for board, _, _ in past]
+        return self._history.observe(self._rules, _checks.history(history), self.is_over)
 
     @property
     def board(self) -> Board:
         """A copy of the current position."""
-        return self._board.copy()
+        return self._history.board
 
     @property
     def start(self) -> Board:
         """A copy of the position before the first move."""
-        return self._history[0][0].copy()
+        return self._history.start
 
     @property
     def moves(self) -> tuple[int, ...]:
         """The moves so far, passes included."""
-        return tuple([move for _, move, _ in self._history[1:]])
+        return self._history.moves()
 
     @property
     def turns(self) -> tuple[tuple[Color, int], ...]:
         """The moves so far, each with its colour."""
-        return tuple([(board.to_play.opponent, move) for board, move, _ in self._history[1:]])
-
-    def _latest_turns(self) -> Iterator[tuple[Color, int]]:
-        """`turns` from the end, without the time that it takes to list a long game."""
-        for board, move, _ in islice(reversed(self._history), len(self._history) - 1):
-            yield board.to_play.opponent, move
+        return self._history.turns()
 
     @property
     def _last_move(self) -> int | None:
-        return next((move for _, move in self._latest_turns()), None)
+        turn = self._history.last_turn()
+        return turn and turn[1]
+
+    @property
+    def _follows_a_pass(self) -> bool:
+        """Whether a pass would end the game."""
+        return self._history.passes == 1
 
     @property
     def rules(self) -> Rules:
@@ -178,7 +143,7 @@ class Game:
     @property
     def to_play(self) -> Color:
         """The player to move."""
-        return self._history[-1][0].to_play
+        return self._history.board.to_play
 
     @property
     def is_over(self) -> bool:
@@ -202,14 +167,13 @@ class Game:
     @property
     def key(self) -> int:
         """A hash for transposition tables: `board.key`, the prisoner lead and a pending pass."""
-        board, pending = self._position
-        return board._game_key(2 if self.is_over else int(pending))
+        return self._history.key(self.is_over)
 
     def score(self, *, dead: Iterable[Move] | None = None) -> Score:
         """The count if play stopped here. `dead` replaces the verdict: a stone names its group."""
         if dead is not None:
-            return Score(self._board, self._rules, dead)
-        score = Score(self._board, self._rules, self._dead)
+            return Score(self.board, self._rules, dead)
+        score = Score(self.board, self._rules, self._dead)
         if self.is_over:
             self._dead = score.dead
         return score
@@ -246,17 +210,22 @@ class Game:
 
     __copy__ = copy
 
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
     def _on_turn(self, color: Color) -> "Game":
         """A copy in which `color` is to play, for a player that is asked out of turn."""
         game = self.copy()
         if self.to_play is not color:
-            # The skipped turn is a pass that counts for nothing: another would not end the game.
-            board, _, _ = self._board._after(PASS, None)
-            game._history[len(self._history) if self.moves else 0 :] = [(board, PASS, 0)]
+            game._history.skip_turn()
         return game
 
-    def __deepcopy__(self, memo: object) -> "Game":
-        return self.copy()
+    def _continued(self, packed: bytes) -> "Game":
+        """A copy after some more moves, as `History.packed` gives them."""
+        game = self.copy()
+        game._history.replay(packed)
+        game._outcome = COUNTED if packed and game._history.passes == 2 else None
+        return game
 
     def _record(self) -> Record:
         """The game as plain data. A finished game's verdict is fixed here at the latest."""
@@ -267,13 +236,7 @@ class Game:
     def _from_record(record: Record) -> "Game":
         """Replays a record, and names the first move that breaks a rule."""
         game = Game(rules=record.rules, start=record.start)
-        for number, (color, move) in enumerate(record.turns, 1):
-            game._outcome = None
-            try:
-                game.play(move, color=color)
-            except IllegalMoveError as error:
-                message = f"move {number} ({color.name.title()}): {error}"
-                raise IllegalMoveError(message, error.move, error.reason) from None
+        game._history.replay(record.turns)
         game._outcome, game._info = record.outcome, dict(record.info)
         if record.dead is not None:
             game._dead = game.score(dead=record.dead).dead
@@ -289,16 +252,17 @@ class Game:
         rules, start, colors, moves, outcome, dead, info = pickles.fields("Game", state)
         players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]
         turns = list(zip(players, moves, strict=True))
-        game = Game._from_record(Record(rules, start, turns, Outcome.parse(outcome), dead, info))
+        verdict = None if dead is None else frozenset(dead)
+        game = Game._from_record(Record(rules, start, turns, Outcome.parse(outcome), verdict, info))
         self._rules, self._history, self._info = game._rules, game._history, game._info
         self._outcome, self._dead = game._outcome, game._dead
 
     def __str__(self) -> str:
-        return str(self._board)
+        return str(self.board)
 
     def __repr__(self) -> str:
         state = self.result or f"{self.to_play.name.title()} to play"
-        return f"<go9.Game after {counted(len(self._history) - 1, 'move')}: {state}>"
+        return f"<go9.Game after {counted(len(self._history), 'move')}: {state}>"
 
     def _repr_svg_(self) -> str:
-        return self._board._repr_svg_()
+        return self.board._repr_svg_()

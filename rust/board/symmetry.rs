@@ -6,6 +6,8 @@ use super::{Bitboard, Board, Move, Point, SIZE};
 pub struct Symmetry(u8);
 
 impl Symmetry {
+    pub const IDENTITY: Symmetry = Symmetry(0);
+
     pub fn new(k: usize) -> Option<Symmetry> {
         (k < 8).then_some(Symmetry(k as u8))
     }

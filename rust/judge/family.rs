@@ -1,7 +1,7 @@
 //! Groups that live or die together, and their eyes, under a given verdict.
 
-use super::Count;
 use crate::board::{Bitboard, Color, Point};
+use crate::game::Count;
 use crate::tactics::is_killing_shape;
 
 /// Living groups of one colour that share territory or can safely join on a neutral point.

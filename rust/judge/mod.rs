@@ -1,7 +1,6 @@
-//! The end of a game: which stones are dead, and whose each point is.
+//! Which stones are dead and which are in seki, and with that the count.
 
 mod benson;
-mod count;
 mod family;
 mod seki;
 mod survey;
@@ -10,6 +9,23 @@ mod weighing;
 mod weights;
 
 pub use benson::Unconditional;
-pub use count::{Count, Rules};
-pub use seki::{in_seki, stones_in_seki};
+pub use seki::stones_in_seki;
 pub use verdict::{dead_stones, is_settled, possible_verdicts};
+
+use crate::board::{Bitboard, Board};
+use crate::game::{Count, Rules};
+
+/// Counts with the judge's verdict, or with none if the rules remove nothing.
+pub fn count(board: &Board, rules: &Rules) -> Count {
+    count_with(board, rules, if rules.remove_dead { dead_stones(board) } else { Bitboard::EMPTY })
+}
+
+/// Counts with a given verdict, which must consist of whole groups.
+pub fn count_with(board: &Board, rules: &Rules, dead: Bitboard) -> Count {
+    let mut count = Count::new(board, dead);
+    if !rules.area && !rules.seki_territory {
+        let seki = seki::in_seki(&count);
+        count.territory = count.territory.map(|points| points - seki);
+    }
+    count
+}

@@ -1,15 +1,15 @@
 //! Seki: groups that live without two eyes, because neither side dares fill the points they share.
 
 use super::family::{Family, families};
-use super::{Count, Rules};
 use crate::board::{Bitboard, Board, Color};
+use crate::game::Count;
 
 /// A seki leaves a few points open. More room than this is an unfinished game.
 const MAX_SHARED: u32 = 6;
 
 /// The living stones that are in seki, given all the `dead` ones.
 pub fn stones_in_seki(board: &Board, dead: Bitboard) -> Bitboard {
-    in_seki(&Count::with_dead(board, &Rules::DEFAULT, dead)) & (board.occupied() - dead)
+    in_seki(&Count::new(board, dead)) & (board.occupied() - dead)
 }
 
 /// The groups in seki, with the points that they enclose.

@@ -2,7 +2,7 @@
 
 use super::Unconditional;
 use super::survey::{MAX_ROLLOUTS, Survey};
-use super::weighing::{Candidate, candidates, hopeless};
+use super::weighing::{Verdict, candidates, hopeless};
 use crate::board::{Bitboard, Board, Color, POINTS, Symmetry};
 
 /// Stones that can reach this many points which no opposing stone touches are not trapped.
@@ -51,7 +51,7 @@ pub fn dead_stones(board: &Board) -> Bitboard {
 }
 
 /// The verdicts that the judge chooses among, best first.
-pub fn possible_verdicts(board: &Board) -> Vec<Candidate> {
+pub fn possible_verdicts(board: &Board) -> Vec<Verdict> {
     let (certain, undecided) = what_is_certain(board);
     let (mut survey, mut verdicts) = (Survey::new(board, undecided), Vec::new());
     for (rollouts, lead) in STAGES {
@@ -64,7 +64,7 @@ pub fn possible_verdicts(board: &Board) -> Vec<Candidate> {
         }
         verdicts = candidates(board, &survey, certain);
         verdicts.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
-        let is_clear = |second: &Candidate| {
+        let is_clear = |second: &Verdict| {
             second.cost() - verdicts[0].cost() >= lead && !verdicts[0].overrules_the_rollouts()
         };
         if verdicts.get(1).is_none_or(is_clear) {

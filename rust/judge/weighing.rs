@@ -6,19 +6,19 @@
 use super::family::families;
 use super::survey::{Fate, Survey};
 use super::weights::WEIGHTS;
-use super::{Count, Rules};
 use crate::board::{Bitboard, Board, Color};
+use crate::game::Count;
 
 /// Every combination of this many doubtful clusters is weighed. The rest keep their usual fate.
 const MAX_DOUBTS: usize = 6;
 
 /// A set of dead stones, and what speaks against it, in the order of [`WEIGHTS`].
-pub struct Candidate {
+pub struct Verdict {
     pub dead: Bitboard,
     pub evidence: [f32; WEIGHTS.len()],
 }
 
-impl Candidate {
+impl Verdict {
     /// The log odds against the verdict, up to a constant.
     pub fn cost(&self) -> f32 {
         self.evidence.iter().zip(WEIGHTS).map(|(amount, weight)| amount * weight).sum()
@@ -38,7 +38,7 @@ struct Cluster {
 }
 
 /// The verdicts worth weighing, at least one, given the stones that are certainly `dead`.
-pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Candidate> {
+pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Verdict> {
     let n = survey.rollouts;
     let mut clusters: Vec<Cluster> = Vec::new();
     let mut in_seki = Bitboard::EMPTY;
@@ -57,7 +57,7 @@ pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Can
         }
     }
     if clusters.is_empty() {
-        return vec![Candidate { dead, evidence: Default::default() }];
+        return vec![Verdict { dead, evidence: Default::default() }];
     }
     clusters.sort_by_key(|cluster| (2 * cluster.leader.lived.count()).abs_diff(n));
     for cluster in clusters.drain(MAX_DOUBTS.min(clusters.len())..) {
@@ -74,7 +74,7 @@ pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Can
                 .map(|(_, cluster)| cluster)
         };
         let dead = dead | dying().map(|cluster| cluster.stones).collect();
-        let count = Count::with_dead(board, &Rules::DEFAULT, dead);
+        let count = Count::new(board, dead);
         let is_trapped =
             |cluster: &Cluster| cluster.stones.is_within(count.territory[!cluster.leader.color]);
         let [black, white] = Color::BOTH.map(|color| dead & board.stones(color));
@@ -86,24 +86,24 @@ pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Can
             openness(&count, in_seki),
             eyeless(&count, in_seki),
         ];
-        Candidate { dead, evidence }
+        Verdict { dead, evidence }
     };
     (0..1 << clusters.len()).map(candidate).collect()
 }
 
 /// The verdict on a game that stopped with much of the board still open, where borders tell
 /// nothing: a group is dead if it hardly ever lives, or seldom does and is shut in.
-pub fn hopeless(board: &Board, survey: &Survey, certain: Bitboard) -> Candidate {
+pub fn hopeless(board: &Board, survey: &Survey, certain: Bitboard) -> Verdict {
     let living_at_most = |part: u32| -> Bitboard {
         let fates = survey.fates.iter().filter(|fate| fate.lived.count() * part <= survey.rollouts);
         certain | fates.map(|fate| fate.stones).collect()
     };
-    let count = Count::with_dead(board, &Rules::DEFAULT, living_at_most(4));
+    let count = Count::new(board, living_at_most(4));
     let shut_in: Bitboard = Color::BOTH
         .into_iter()
         .map(|color| board.stones(color) & count.territory[!color])
         .collect();
-    Candidate { dead: living_at_most(24) | shut_in, evidence: Default::default() }
+    Verdict { dead: living_at_most(24) | shut_in, evidence: Default::default() }
 }
 
 /// Whether two groups' fates differ less than a third as often as those of unrelated groups would.

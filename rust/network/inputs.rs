@@ -3,7 +3,7 @@
 use super::ladders;
 use super::shape::{PLANES, SCALARS};
 use crate::board::{Bitboard, Board, Color, Move, Point};
-use crate::judge::Rules;
+use crate::game::Rules;
 use crate::tactics::after;
 
 /// The range of [`Input::komi`] that training covers.

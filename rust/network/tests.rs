@@ -5,7 +5,7 @@ use super::vector::Sums;
 use super::*;
 use crate::board::tests::{point, positions};
 use crate::board::{Bitboard, Board, Color, Move, mix};
-use crate::judge::Rules;
+use crate::game::Rules;
 use crate::random::Rng;
 
 /// Every prediction that the built-in weights make for [`for_each_input`]. New weights change it.

@@ -5,55 +5,15 @@ use std::sync::{Mutex, MutexGuard};
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyFrozenSet, PyTuple};
+use pyo3::types::{PyBytes, PyFrozenSet};
 
-use super::board::PyBoard;
 use super::convert::{numbered_move, py_points};
 use super::errors::{go_error, illegal_move};
+use super::history::PyGame;
 use super::interruptibly;
-use crate::board::{Move, SIZE};
-use crate::judge::Rules;
+use crate::board::{Move, SIZE, Symmetry};
 use crate::random::Rng;
-use crate::sim::{
-    Batch, Ending, Game, Observations, Refusal, Shown, Start, Stones, planes, stones_of,
-};
-
-/// The stones of the `history - 1` earlier positions. Before the start, the board is empty.
-fn past_stones(boards: &[PyBoard], history: usize) -> Vec<Stones> {
-    let known = boards.iter().map(|board| stones_of(&board.0));
-    known.chain(std::iter::repeat(Stones::default())).take(history - 1).collect()
-}
-
-/// A start, its rules and the positions before it, newest first.
-#[derive(FromPyObject)]
-pub struct PyStart(Game, Rules, Vec<PyBoard>);
-
-impl PyStart {
-    pub fn with_history(self, history: usize) -> Start {
-        Start { game: self.0, rules: self.1, past: past_stones(&self.2, history) }
-    }
-}
-
-/// The planes, the lead and the legal moves as bytes, of one game. `past` is newest first.
-#[pyfunction]
-pub fn observe<'py>(
-    py: Python<'py>,
-    board: PyBoard,
-    passes: u8,
-    past: Vec<PyBoard>,
-    rules: Rules,
-    history: usize,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let mut one = Observations::blank(1, history);
-    one.rows().write(0, &Game { board: board.0, passes }, &past_stones(&past, history), &rules);
-    let planes = PyArray1::from_slice(py, one.planes.as_flattened()).reshape([
-        planes(history),
-        SIZE,
-        SIZE,
-    ])?;
-    (planes, one.leads[0], PyArray1::from_slice(py, &one.legal[0].map(|legal| legal == 1)))
-        .into_pyobject(py)
-}
+use crate::sim::{Batch, Ending, Observations, Observed, Refusal, Start, planes};
 
 /// The planes, leads, legal moves as bytes, and sides to move.
 pub fn arrays(py: Python<'_>, mut observations: Observations) -> PyResult<[Bound<'_, PyAny>; 4]> {
@@ -99,16 +59,20 @@ impl PyBatch {
     #[new]
     fn new(
         slots: usize,
-        starts: Vec<PyStart>,
+        starts: Vec<PyGame>,
         max_moves: usize,
         history: usize,
         threads: usize,
     ) -> Self {
-        let start = |start: PyStart| start.with_history(history);
+        let start = |game: PyGame| Start {
+            history: game.history.tail(history, Symmetry::IDENTITY),
+            rules: game.rules,
+        };
         Self(Mutex::new(Batch::new(
             slots,
             starts.into_iter().map(start).collect(),
             max_moves,
+            history,
             threads,
         )))
     }
@@ -133,7 +97,8 @@ impl PyBatch {
             }
         })?;
         let planes = planes.as_slice_mut()?.as_chunks_mut().0;
-        let (observations, endings) = interruptibly(py, |watch| step.play(planes, restart, watch))?;
+        let (observations, endings) =
+            interruptibly(py, |interrupt| step.play(planes, restart, interrupt))?;
         step_arrays(py, observations, endings)
     }
 
@@ -232,7 +197,7 @@ fn read_moves(moves: &Bound<'_, PyAny>, chosen: Option<&[bool]>) -> PyResult<Vec
 
 fn step_arrays<'py>(
     py: Python<'py>,
-    observations: Shown,
+    observations: Observed,
     endings: Vec<Ending>,
 ) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
     let slots = observations.leads.len();

@@ -49,20 +49,9 @@ impl PyBoard {
 
     /// Plays a move for the side to move, and returns the points of the stones that it captured.
     fn play<'py>(&mut self, r#move: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
-        self.place(r#move.py(), r#move.extract()?)
-    }
-
-    /// The position after a move by `color` or the side to move, the move's number, and the
-    /// captured points.
-    fn _after<'py>(
-        &self,
-        r#move: &Bound<'py, PyAny>,
-        color: Option<Color>,
-    ) -> PyResult<(Self, usize, Bound<'py, PyTuple>)> {
-        let mv: Move = r#move.extract()?;
-        let mut after = Self(color.map_or(self.0, |color| self.0.with_to_play(color)));
-        let captured = after.place(r#move.py(), mv)?;
-        Ok((after, mv.index(), captured))
+        let mv = r#move.extract()?;
+        let captured = self.0.play(mv).map_err(|rule| illegal_move("", mv, rule))?;
+        PyTuple::new(r#move.py(), captured.into_iter().map(Point::index))
     }
 
     /// Whether the side to move may play this move.
@@ -132,11 +121,6 @@ impl PyBoard {
         self.0.key()
     }
 
-    /// `key`, with the prisoner lead and a pending pass.
-    fn _game_key(&self, passes: u8) -> u64 {
-        crate::sim::Game { board: self.0, passes }.key()
-    }
-
     /// The position turned as by `np.rot90(a, k % 4)`, and then flipped by `np.fliplr` if `k >= 4`.
     fn transformed(&self, k: Symmetry) -> Self {
         Self(k.board(&self.0))
@@ -200,11 +184,6 @@ impl PyBoard {
 }
 
 impl PyBoard {
-    fn place<'py>(&mut self, py: Python<'py>, mv: Move) -> PyResult<Bound<'py, PyTuple>> {
-        let captured = self.0.play(mv).map_err(|rule| illegal_move("", mv, rule))?;
-        PyTuple::new(py, captured.into_iter().map(Point::index))
-    }
-
     fn set_up(
         stones: [Bitboard; 2],
         to_play: Color,

@@ -7,8 +7,7 @@ use pyo3::{Borrowed, intern};
 
 use super::errors::{go_error, wrong_type};
 use crate::board::{Bitboard, Color, Move, Point, Symmetry};
-use crate::judge::Rules;
-use crate::sim::Game;
+use crate::game::Rules;
 
 /// Anything with `__index__` but a `bool`, clamped to an `i64` so that the caller's range check
 /// refuses a huge number like any other.
@@ -81,11 +80,6 @@ from_python! {
             remove_dead: value.getattr(intern!(py, "remove_dead"))?.extract()?,
             seki_territory: value.getattr(intern!(py, "seki_territory"))?.extract()?,
         })
-    }
-
-    Game: |value| {
-        let (board, passed): (super::board::PyBoard, bool) = value.extract()?;
-        Ok(Game { board: board.0, passes: passed.into() })
     }
 }
 

@@ -7,7 +7,8 @@ use super::board::PyBoard;
 use super::convert::py_points;
 use super::errors::go_error;
 use crate::board::{Bitboard, Point};
-use crate::judge::{Count, Rules, stones_in_seki};
+use crate::game::Rules;
+use crate::judge::{self, stones_in_seki};
 
 type Points<'py> = Bound<'py, PyFrozenSet>;
 
@@ -22,13 +23,13 @@ pub fn count<'py>(
 ) -> PyResult<[Points<'py>; 5]> {
     let board = board.0;
     let count = match dead {
-        None => py.detach(|| Count::new(&board, &rules)),
+        None => py.detach(|| judge::count(&board, &rules)),
         Some(stones) => {
             let stones: Bitboard = stones.into_iter().collect();
             if let Some(point) = (stones & board.empty()).first() {
                 return Err(go_error(format!("{point} is empty: name a stone of each dead group")));
             }
-            Count::with_dead(&board, &rules, board.groups(stones))
+            judge::count_with(&board, &rules, board.groups(stones))
         }
     };
     let ([a, b], [c, d]) = (count.territory, count.living);
@@ -39,7 +40,7 @@ pub fn count<'py>(
 /// The verdicts that the judge chooses among, each with its evidence: for training its weights.
 #[pyfunction]
 pub fn possible_verdicts(py: Python<'_>, board: PyBoard) -> PyResult<Vec<(Points<'_>, Vec<f32>)>> {
-    let verdicts = crate::judge::possible_verdicts(&board.0).into_iter();
+    let verdicts = judge::possible_verdicts(&board.0).into_iter();
     verdicts.map(|verdict| Ok((py_points(py, verdict.dead)?, verdict.evidence.to_vec()))).collect()
 }
 

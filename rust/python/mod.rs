@@ -4,7 +4,9 @@ mod batch;
 mod board;
 mod convert;
 mod errors;
-mod guided;
+mod evaluator;
+mod gumbel;
+mod history;
 mod judge;
 mod network;
 mod samples;
@@ -13,7 +15,7 @@ mod selfplay;
 
 use pyo3::prelude::*;
 
-use crate::sim::{Stopped, Watch};
+use crate::sim::{Interrupt, Stopped};
 
 /// It reuses large arrays that NumPy has released. The system's allocator maps each one afresh,
 /// and the page faults then cost more than filling it.
@@ -23,7 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Runs `work` without the GIL. A signal handler that raises, as Ctrl-C's does, stops it.
 fn interruptibly<T: Send>(
     py: Python<'_>,
-    work: impl FnOnce(&mut Watch) -> Result<T, Stopped> + Send,
+    work: impl FnOnce(&mut Interrupt) -> Result<T, Stopped> + Send,
 ) -> PyResult<T> {
     cancellably(py, None, work)
 }
@@ -32,7 +34,7 @@ fn interruptibly<T: Send>(
 fn cancellably<T: Send>(
     py: Python<'_>,
     check: Option<Py<PyAny>>,
-    work: impl FnOnce(&mut Watch) -> Result<T, Stopped> + Send,
+    work: impl FnOnce(&mut Interrupt) -> Result<T, Stopped> + Send,
 ) -> PyResult<T> {
     let poll = |py: Python<'_>| {
         py.check_signals()?;
@@ -40,7 +42,7 @@ fn cancellably<T: Send>(
     };
     py.detach(|| {
         let mut raised = None;
-        let result = work(&mut Watch::new(&mut || {
+        let result = work(&mut Interrupt::new(&mut || {
             raised = Python::attach(poll).err();
             raised.is_some()
         }));
@@ -51,11 +53,13 @@ fn cancellably<T: Send>(
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::batch::{PyBatch, PyEndings, observe};
+    use super::batch::{PyBatch, PyEndings};
     #[pymodule_export]
     use super::board::{PyBoard, move_name, parse_move, transform_move};
     #[pymodule_export]
-    use super::guided::PyGuided;
+    use super::gumbel::gumbel_search;
+    #[pymodule_export]
+    use super::history::PyHistory;
     #[pymodule_export]
     use super::judge::{count, possible_verdicts, seki_stones};
     #[pymodule_export]

@@ -7,7 +7,8 @@ use pyo3::types::PyBytes;
 use super::board::PyBoard;
 use super::errors::go_error;
 use crate::board::{Bitboard, Color, Move, POINTS, Symmetry};
-use crate::judge::{Count, Rules, Unconditional};
+use crate::game::{Count, Rules};
+use crate::judge::Unconditional;
 use crate::network::{Input, Network};
 use crate::sim::Kernel;
 
@@ -65,7 +66,7 @@ pub fn network_outputs<'py>(
 #[pyfunction]
 pub fn strict_areas(py: Python<'_>, board: PyBoard) -> Bound<'_, PyBytes> {
     let safe = Color::BOTH.map(|color| Unconditional::of(&board.0, color).area());
-    let areas = Count::with_dead(&board.0, &Rules::DEFAULT, Bitboard::EMPTY).areas();
+    let areas = Count::new(&board.0, Bitboard::EMPTY).areas();
     let planes = Color::BOTH.map(|color| (safe[color] | (areas[color] - safe[!color])).to_bytes());
     PyBytes::new(py, planes.as_flattened())
 }

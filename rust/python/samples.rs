@@ -3,43 +3,31 @@
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
-use super::batch::{PyStart, arrays};
-use super::errors::go_error;
-use super::interruptibly;
-use crate::board::Symmetry;
-use crate::sim::{Observations, replay};
+use super::batch::arrays;
+use super::errors::illegal_move;
+use super::history::{PyGame, unpack};
+use crate::sim::{Observations, observe_game};
 
-/// The arrays of `observe`, with `forms` rows for each move. Game `i` has the start `taken[i]`.
+/// The arrays of `observe`, with `forms` rows for each packed move. The games take `starts` in turn.
 #[pyfunction]
 pub fn positions<'py>(
     py: Python<'py>,
-    starts: Vec<PyStart>,
-    taken: PyReadonlyArray1<'py, i64>,
+    starts: Vec<PyGame>,
     lengths: PyReadonlyArray1<'py, i32>,
     moves: PyReadonlyArray1<'py, u8>,
     history: usize,
     forms: usize,
 ) -> PyResult<[Bound<'py, PyAny>; 4]> {
-    let starts: Vec<_> = starts.into_iter().map(|start| start.with_history(history)).collect();
-    let symmetries: Vec<Symmetry> = Symmetry::all().take(forms).collect();
-    let (taken, lengths, moves) = (taken.as_slice()?, lengths.as_slice()?, moves.as_slice()?);
-    let observed = interruptibly(py, |watch| {
-        let mut observations = Observations::blank(moves.len() * forms, history);
-        let (mut rows, mut first) = (observations.rows(), 0);
-        for (game, (&start, &length)) in taken.iter().zip(lengths).enumerate() {
-            watch.check()?;
-            let moves = &moves[first..][..length as usize];
-            if let Err(turn) =
-                replay(&starts[start as usize], moves, &symmetries, &mut rows, first * forms)
-            {
-                return Ok(Err(format!(
-                    "move {} of game {game} is illegal: the games are damaged",
-                    turn + 1
-                )));
-            }
-            first += moves.len();
-        }
-        Ok(Ok(observations))
+    let (lengths, mut moves) = (lengths.as_slice()?, moves.as_slice()?);
+    let mut observations = Observations::blank(moves.len() * forms, history);
+    let mut rows = observations.rows();
+    py.detach(|| {
+        lengths.iter().zip(starts.iter().cycle()).try_for_each(|(&length, start)| {
+            let own = moves.split_off(..length as usize).expect("the lengths add up to the moves");
+            let (turns, rows) = (unpack(own, &start.history)?, rows.split_off(own.len() * forms));
+            observe_game(&start.history, &start.rules, &turns, forms, rows)
+                .map_err(|(turn, rule)| illegal_move("", turn.mv, rule))
+        })
     })?;
-    arrays(py, observed.map_err(go_error)?)
+    arrays(py, observations)
 }

@@ -3,32 +3,19 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use pyo3::Borrowed;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList};
+use pyo3::types::PyBytes;
 
 use super::board::PyBoard;
 use super::cancellably;
 use super::errors::go_error;
+use super::history::PyGame;
 use crate::board::{Move, POINTS};
-use crate::search::{Budget, Context, Features, Root, Searcher, Style};
-use crate::sim::stones_of;
+use crate::search::Budget;
+use crate::search::rollout::{Features, Searcher, Style};
 
 /// The move, the visits, the win rate, the margin, the ownership and the line.
 type Analysis = (usize, Vec<u32>, f32, f32, Vec<f32>, Vec<usize>);
-
-/// From the position, the rules, the last two moves (newest first) and the earlier boards.
-impl<'a, 'py> FromPyObject<'a, 'py> for Root {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'a, 'py, PyAny>) -> PyResult<Root> {
-        let (game, rules, (last, before), boards): (_, _, _, Bound<'py, PyList>) =
-            value.extract()?;
-        let stones = |board: Bound<'py, PyAny>| Ok(stones_of(&board.cast::<PyBoard>()?.borrow().0));
-        let earlier = boards.iter().map(stones).collect::<PyResult<_>>()?;
-        Ok(Root { context: Context { game, recent: [last, before] }, rules, earlier })
-    }
-}
 
 #[pyclass(name = "Searcher", module = "go9._core", frozen)]
 pub struct PySearcher(Mutex<Searcher>);
@@ -44,7 +31,7 @@ impl PySearcher {
     fn analyze(
         &self,
         py: Python<'_>,
-        root: Root,
+        game: PyGame,
         budget: (u64, Option<f64>),
         style: (bool, f32),
         check: Option<Py<PyAny>>,
@@ -57,7 +44,9 @@ impl PySearcher {
         let busy =
             |_| go_error("another thread is using this Search: take turns, or give each its own");
         let searcher = &mut *self.0.try_lock().map_err(busy)?;
-        let found = cancellably(py, check, |watch| searcher.analyze(&root, budget, style, watch))?;
+        let found = cancellably(py, check, |interrupt| {
+            searcher.analyze(&game.history, &game.rules, budget, style, interrupt)
+        })?;
         let line = found.line.into_iter().map(Move::index).collect();
         Ok((
             found.mv.index(),

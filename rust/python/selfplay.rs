@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::board::PyBoard;
+use super::history::PyGame;
 use super::interruptibly;
 use crate::board::Bitboard;
-use crate::judge::Rules;
-use crate::sim::{self, Game, Kernel, KernelError, Outcomes, RandomPlayer, Run};
+use crate::sim::{self, Kernel, KernelError, Outcomes, RandomPlayer, Run};
 
 static KERNEL: LazyLock<Result<Kernel, KernelError>> = LazyLock::new(Kernel::chosen);
 
@@ -30,16 +30,17 @@ pub fn available_kernels() -> Vec<&'static str> {
 #[pyfunction]
 pub fn selfplay<'py>(
     py: Python<'py>,
-    starts: Vec<(Game, Rules)>,
+    starts: Vec<PyGame>,
     seed: u64,
     first: u64,
     games: u64,
     max_moves: usize,
     threads: usize,
 ) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let starts: Vec<_> = starts.iter().map(|game| (game.history.game(), game.rules)).collect();
     let (run, kernel) = (Run { seed, starts: &starts, max_moves }, KERNEL.clone()?);
-    let parts = interruptibly(py, |watch| {
-        sim::selfplay(&run, first..first + games, kernel, threads, watch)
+    let parts = interruptibly(py, |interrupt| {
+        sim::selfplay(&run, first..first + games, kernel, threads, interrupt)
     })?;
     parts.into_iter().map(|outcomes| columns(py, outcomes)).collect()
 }

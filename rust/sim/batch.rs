@@ -3,25 +3,25 @@
 use std::sync::Mutex;
 
 use super::move_log::MoveLog;
-use super::observation::{Observations, Plane, Stones, stones_of};
-use super::{Game, Stopped, Watch, in_parallel};
+use super::observation::{Observations, Plane};
+use super::{Interrupt, Stopped, in_parallel};
 use crate::board::{Bitboard, Illegal, Move, mix};
-use crate::judge::{Count, Rules, is_settled};
+use crate::game::{Game, History, Rules, Stones, Turn, stones_of};
+use crate::judge::{self, is_settled};
 
 /// Stepping fewer slots than this takes less time than starting a thread for them.
 const MIN_SLOTS_PER_THREAD: usize = 2048;
 
 /// The planes are the caller's, who can use their memory again in a later step.
-pub type Shown<'p> = Observations<&'p mut [Plane]>;
+pub type Observed<'p> = Observations<&'p mut [Plane]>;
 
 /// Where games begin.
 pub struct Start {
-    pub game: Game,
+    pub history: History,
     pub rules: Rules,
-    /// The `history - 1` positions before it, newest first.
-    pub past: Vec<Stones>,
 }
 
+/// Just the end of a [`History`], since a large batch must stay in the cache.
 #[derive(Clone)]
 pub struct Slot {
     /// Which start the game took.
@@ -32,20 +32,17 @@ pub struct Slot {
 }
 
 impl Slot {
-    fn new(starts: &[Start], start: usize) -> Slot {
-        Slot {
-            start,
-            moves: MoveLog::default(),
-            game: starts[start].game,
-            past: starts[start].past.as_slice().into(),
-        }
+    fn new(start: usize, game: Game, history: &History, depth: usize) -> Slot {
+        let past = history.past().take(depth - 1).collect();
+        Slot { start, moves: MoveLog::default(), game, past }
     }
 
     /// Slot `i` of `n` plays games `i`, `i + n` and so on, and the games take the starts in turn.
     fn restart(&mut self, starts: &[Start], slots: usize) {
         self.start = (self.start + slots) % starts.len();
-        self.game = starts[self.start].game;
-        self.past.copy_from_slice(&starts[self.start].past);
+        let history = &starts[self.start].history;
+        self.game = history.game();
+        self.past.iter_mut().zip(history.past()).for_each(|(kept, stones)| *kept = stones);
         self.moves.clear();
     }
 
@@ -85,13 +82,25 @@ pub struct Batch {
     starts: Vec<Start>,
     slots: Vec<Slot>,
     max_moves: usize,
+    /// The positions in an observation.
+    depth: usize,
     threads: usize,
 }
 
 impl Batch {
-    pub fn new(slots: usize, starts: Vec<Start>, max_moves: usize, threads: usize) -> Batch {
-        let slots = (0..slots).map(|slot| Slot::new(&starts, slot % starts.len())).collect();
-        Batch { starts, slots, max_moves, threads }
+    pub fn new(
+        slots: usize,
+        starts: Vec<Start>,
+        max_moves: usize,
+        depth: usize,
+        threads: usize,
+    ) -> Batch {
+        let slot = |start: usize| {
+            let history = &starts[start].history;
+            Slot::new(start, history.game(), history, depth)
+        };
+        let slots = (0..slots).map(|index| slot(index % starts.len())).collect();
+        Batch { starts, slots, max_moves, depth, threads }
     }
 
     pub fn slots(&self) -> &[Slot] {
@@ -100,12 +109,12 @@ impl Batch {
 
     /// Puts a game into a slot by replaying it. Changes nothing unless that is possible.
     pub fn restore(&mut self, index: usize, start: usize, moves: &[u8]) -> Option<()> {
-        self.starts.get(start)?;
-        let mut slot = Slot::new(&self.starts, start);
-        for &byte in moves {
-            let mv = Move::new(byte.into())?;
-            self.refusal(&slot, mv).is_none().then(|| slot.play_legal(mv))?;
-        }
+        let mut history = self.starts.get(start)?.history.clone();
+        let turns: Option<Vec<Turn>> = Turn::unpack(moves, history.board().to_play()).collect();
+        history.replay(turns?, |_, _| {}).ok()?;
+        let game = if moves.is_empty() { history.game() } else { history.last() };
+        let mut slot = Slot::new(start, game, &history, self.depth);
+        moves.iter().for_each(|&byte| slot.moves.push(byte));
         *self.slots.get_mut(index)? = slot;
         Some(())
     }
@@ -116,7 +125,7 @@ impl Batch {
         self.slots[slot].restart(&self.starts, slots);
     }
 
-    /// The random player's move in each slot. The same `key` gives the same choices.
+    /// The random player's move in each slot. The same `key` gives the same candidates.
     pub fn random_moves(&self, key: u64) -> impl Iterator<Item = Move> {
         (0..).zip(&self.slots).map(move |(index, slot)| {
             let board = &slot.game.board;
@@ -154,7 +163,7 @@ impl Batch {
         Ok(Step { batch: self, moves, last_moves })
     }
 
-    pub fn observe<'p>(&mut self, planes: &'p mut [Plane]) -> Shown<'p> {
+    pub fn observe<'p>(&mut self, planes: &'p mut [Plane]) -> Observed<'p> {
         self.observe_after(planes, |_, _, _| {})
     }
 
@@ -163,25 +172,30 @@ impl Batch {
         &mut self,
         planes: &'p mut [Plane],
         change: impl Fn(usize, &mut Slot, &[Start]) + Sync,
-    ) -> Shown<'p> {
-        let (count, history) = (self.slots.len(), self.starts[0].past.len() + 1);
-        let mut observations = Observations::on(planes, count, history);
+    ) -> Observed<'p> {
+        let count = self.slots.len();
+        let mut observations = Observations::on(planes, count, self.depth);
         let share = count.div_ceil((count / MIN_SLOTS_PER_THREAD).clamp(1, self.threads));
         let mut rows = observations.rows();
         let shares: Vec<_> = self
             .slots
             .chunks_mut(share)
-            .map(|slots| Mutex::new((rows.split_off(slots.len(), history), slots)))
+            .map(|slots| Mutex::new((rows.split_off(slots.len()), slots)))
             .collect();
-        let work = |job: usize, _: &mut Watch| {
+        let work = |job: usize, _: &mut Interrupt| {
             let (rows, slots) = &mut *shares[job].lock().expect("each share has one job");
             for (row, slot) in slots.iter_mut().enumerate() {
                 change(job * share + row, slot, &self.starts);
-                rows.write(row, &slot.game, &slot.past, &self.starts[slot.start].rules);
+                rows.write(
+                    row,
+                    &slot.game,
+                    slot.past.iter().copied(),
+                    &self.starts[slot.start].rules,
+                );
             }
             Ok(())
         };
-        in_parallel(shares.len(), self.threads, &mut Watch::never(), work)
+        in_parallel(shares.len(), self.threads, &mut Interrupt::never(), work)
             .expect("nothing stops it");
         drop(shares);
         observations
@@ -203,9 +217,9 @@ impl Step<'_> {
         self,
         planes: &'p mut [Plane],
         restart: bool,
-        watch: &mut Watch,
-    ) -> Result<(Shown<'p>, Vec<Ending>), Stopped> {
-        let endings = self.count(watch)?;
+        interrupt: &mut Interrupt,
+    ) -> Result<(Observed<'p>, Vec<Ending>), Stopped> {
+        let endings = self.count(interrupt)?;
         let (slots, max_moves) = (self.batch.slots.len(), self.batch.max_moves);
         let observations = self.batch.observe_after(planes, |index, slot, starts| {
             if let Some(mv) = self.moves[index] {
@@ -218,19 +232,19 @@ impl Step<'_> {
         Ok((observations, endings))
     }
 
-    fn count(&self, watch: &mut Watch) -> Result<Vec<Ending>, Stopped> {
+    fn count(&self, interrupt: &mut Interrupt) -> Result<Vec<Ending>, Stopped> {
         let Batch { starts, slots, threads, .. } = &*self.batch;
         let needs_the_judge = |&&(index, _): &&(usize, Move)| {
             starts[slots[index].start].rules.remove_dead && !is_settled(&slots[index].game.board)
         };
         let threads =
             (self.last_moves.iter().filter(needs_the_judge).count() / 2).clamp(1, *threads);
-        in_parallel(self.last_moves.len(), threads, watch, |job, _| {
+        in_parallel(self.last_moves.len(), threads, interrupt, |job, _| {
             let (index, mv) = self.last_moves[job];
             let Slot { start, ref moves, mut game, .. } = slots[index];
             let (rules, mover) = (&starts[start].rules, game.board.to_play());
             game.play_legal(mv);
-            let count = Count::new(&game.board, rules);
+            let count = judge::count(&game.board, rules);
             let margin = count.margin(&game.board, rules);
             let reward =
                 if margin == 0.0 { 0.0 } else { margin.signum() * f32::from(mover.sign()) };

@@ -1,7 +1,6 @@
 //! Whole games, many at a time.
 
 mod batch;
-mod game;
 mod kernel;
 mod move_log;
 mod observation;
@@ -13,13 +12,12 @@ mod selfplay;
 mod tests;
 mod threads;
 
-pub use batch::{Batch, Ending, Refusal, Shown, Start};
-pub use game::Game;
+pub use batch::{Batch, Ending, Observed, Refusal, Start};
 pub(crate) use kernel::InstructionSet;
 pub use kernel::{Kernel, KernelError};
-pub use observation::{Observations, Plane, Rows, Stones, planes, stones_of};
+pub use observation::{Observations, Plane, Rows, planes};
 pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
-pub use replay::replay;
+pub use replay::observe_game;
 pub use selfplay::{Run, selfplay};
-pub use threads::{Stopped, Watch, in_parallel};
+pub use threads::{Interrupt, Stopped, in_parallel};

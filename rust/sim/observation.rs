@@ -1,21 +1,14 @@
 //! A position as a network sees it, from the mover's side.
 
-use super::Game;
-use crate::board::{Bitboard, Board, Color, Move, POINTS};
-use crate::judge::Rules;
+use crate::board::{Color, Move, POINTS};
+use crate::game::{Game, Rules, Stones, stones_of};
 
 pub type Plane = [u8; POINTS];
 pub type Mask = [u8; Move::COUNT];
-/// Black's and White's stones in an earlier position.
-pub type Stones = [Bitboard; 2];
 
 /// The planes of one observation.
 pub const fn planes(history: usize) -> usize {
     2 * history + 3
-}
-
-pub fn stones_of(board: &Board) -> Stones {
-    Color::BOTH.map(|color| board.stones(color))
 }
 
 /// Observations of several games, in arrays that NumPy can take over.
@@ -51,6 +44,7 @@ impl<Planes: AsMut<[Plane]>> Observations<Planes> {
             leads: &mut self.leads,
             legal: &mut self.legal,
             to_play: &mut self.to_play,
+            history: self.history,
         }
     }
 }
@@ -61,30 +55,36 @@ pub struct Rows<'a> {
     leads: &'a mut [f32],
     legal: &'a mut [Mask],
     to_play: &'a mut [i8],
+    pub history: usize,
 }
 
 impl<'a> Rows<'a> {
     /// Takes the first `games` rows away, for another thread to fill.
-    pub fn split_off(&mut self, games: usize, history: usize) -> Rows<'a> {
+    pub fn split_off(&mut self, games: usize) -> Rows<'a> {
         const ENOUGH: &str = "there is a row for each game";
         Rows {
-            planes: self.planes.split_off_mut(..games * planes(history)).expect(ENOUGH),
+            planes: self.planes.split_off_mut(..games * planes(self.history)).expect(ENOUGH),
             leads: self.leads.split_off_mut(..games).expect(ENOUGH),
             legal: self.legal.split_off_mut(..games).expect(ENOUGH),
             to_play: self.to_play.split_off_mut(..games).expect(ENOUGH),
+            history: self.history,
         }
     }
 
-    /// Fills one row. `past` holds the `history - 1` earlier positions, newest first.
+    /// Fills one row. `past` gives at least `history - 1` earlier positions, newest first.
     #[inline]
-    pub fn write(&mut self, row: usize, game: &Game, past: &[Stones], rules: &Rules) {
+    pub fn write(
+        &mut self,
+        row: usize,
+        game: &Game,
+        past: impl IntoIterator<Item = Stones>,
+        rules: &Rules,
+    ) {
         let (board, us) = (&game.board, game.board.to_play());
-        let count = planes(past.len() + 1);
+        let count = planes(self.history);
         let (pairs, rest) = self.planes[row * count..][..count].split_at_mut(count - 3);
-        let now = stones_of(board);
-        for (stones, [own, theirs]) in
-            std::iter::once(&now).chain(past).zip(pairs.as_chunks_mut().0)
-        {
+        let positions = std::iter::once(stones_of(board)).chain(past);
+        for ([own, theirs], stones) in pairs.as_chunks_mut().0.iter_mut().zip(positions) {
             stones[us].write_plane(own);
             stones[!us].write_plane(theirs);
         }

@@ -1,6 +1,6 @@
-use super::Game;
 use crate::board::Bitboard;
-use crate::judge::{Count, Rules};
+use crate::game::{Game, Rules};
+use crate::judge;
 
 /// Counted games in columns, ready to become NumPy arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,7 +42,7 @@ impl Outcomes {
 
     /// Counts the game that `moves` led to, and adds it.
     pub fn push_counted(&mut self, moves: &[u8], end: &Game, rules: &Rules) {
-        let count = Count::new(&end.board, rules);
+        let count = judge::count(&end.board, rules);
         if !count.dead.is_empty() {
             self.dead.resize(self.lengths.len(), Bitboard::EMPTY.to_bytes());
             self.dead.push(count.dead.to_bytes());

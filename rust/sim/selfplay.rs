@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Game, Kernel, Outcomes, RandomPlayer, Stopped, Watch, in_parallel};
-use crate::judge::Rules;
+use super::{Interrupt, Kernel, Outcomes, RandomPlayer, Stopped, in_parallel};
+use crate::game::{Game, Rules};
 
 /// A job this long keeps the kernel's lanes busy 99% of the time.
 const MAX_GAMES_PER_JOB: u64 = 32_768;
@@ -47,20 +47,20 @@ pub fn selfplay(
     numbers: Range<u64>,
     kernel: Kernel,
     threads: usize,
-    watch: &mut Watch,
+    interrupt: &mut Interrupt,
 ) -> Result<Vec<Outcomes>, Stopped> {
     let games = numbers.end - numbers.start;
     // Every thread gets the same number of jobs.
     let jobs = games.div_ceil(MAX_GAMES_PER_JOB).next_multiple_of(threads as u64);
     let size = games.div_ceil(jobs.max(1)).max(MIN_GAMES_PER_JOB);
-    in_parallel(games.div_ceil(size) as usize, threads, watch, |job, watch| {
+    in_parallel(games.div_ceil(size) as usize, threads, interrupt, |job, interrupt| {
         let first = numbers.start + job as u64 * size;
         let games = size.min(numbers.end - first);
         let mut outcomes = Outcomes::with_capacity(games as usize);
         if games < MIN_GAMES_PER_KERNEL {
             (first..first + games).for_each(|number| run.play_plainly(number, &mut outcomes));
         } else {
-            kernel.play(run, first..first + games, &mut outcomes, watch)?;
+            kernel.play(run, first..first + games, &mut outcomes, interrupt)?;
         }
         outcomes.moves.shrink_to_fit();
         Ok(outcomes)

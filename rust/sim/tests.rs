@@ -1,7 +1,7 @@
 use super::*;
 use crate::board::tests::positions;
 use crate::board::{Color, Move};
-use crate::judge::Rules;
+use crate::game::{Game, Rules};
 
 fn plainly(run: &Run, numbers: std::ops::Range<u64>) -> Outcomes {
     let mut outcomes = Outcomes::default();
@@ -13,7 +13,7 @@ fn assert_kernels_equal_the_twin(run: &Run, numbers: std::ops::Range<u64>) -> Ou
     let expected = plainly(run, numbers.clone());
     for kernel in Kernel::available() {
         let mut outcomes = Outcomes::default();
-        kernel.play(run, numbers.clone(), &mut outcomes, &mut Watch::never()).unwrap();
+        kernel.play(run, numbers.clone(), &mut outcomes, &mut Interrupt::never()).unwrap();
         assert!(outcomes == expected, "{} differs from the twin", kernel.name());
     }
     // The widest word's lanes, also on a processor without AVX-512.
@@ -74,7 +74,7 @@ fn threads_change_no_game() {
     let run = Run { seed: 4, starts: &[(Game::NEW, Rules::DEFAULT)], max_moves: 400 };
     let kernel = Kernel::available().next().unwrap();
     for threads in [1, 2, 5] {
-        let parts = selfplay(&run, 10..1040, kernel, threads, &mut Watch::never()).unwrap();
+        let parts = selfplay(&run, 10..1040, kernel, threads, &mut Interrupt::never()).unwrap();
         let moves: Vec<u8> = parts.into_iter().flat_map(|part| part.moves).collect();
         assert!(moves == plainly(&run, 10..1040).moves);
     }
@@ -82,10 +82,10 @@ fn threads_change_no_game() {
 
 #[test]
 fn an_interrupt_stops_every_thread() {
-    let endless = |_, watch: &mut Watch| -> Result<(), Stopped> {
+    let endless = |_, interrupt: &mut Interrupt| -> Result<(), Stopped> {
         loop {
-            watch.check()?;
+            interrupt.check()?;
         }
     };
-    assert_eq!(in_parallel(8, 3, &mut Watch::new(&mut || true), endless), Err(Stopped));
+    assert_eq!(in_parallel(8, 3, &mut Interrupt::new(&mut || true), endless), Err(Stopped));
 }

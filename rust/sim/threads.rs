@@ -13,20 +13,20 @@ const POLL_EVERY: Duration = Duration::from_millis(40);
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stopped;
 
-/// Tells a long loop when to give up.
-pub struct Watch<'a> {
+/// Tells a long loop when to give up: on Ctrl-C, or when another thread has.
+pub struct Interrupt<'a> {
     stop: Option<&'a AtomicBool>,
     /// Asks the host for an interrupt. Only the calling thread may, and only now and then.
     interrupted: Option<(&'a mut dyn FnMut() -> bool, Instant)>,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(interrupted: &'a mut dyn FnMut() -> bool) -> Watch<'a> {
-        Watch { stop: None, interrupted: Some((interrupted, Instant::now())) }
+impl<'a> Interrupt<'a> {
+    pub fn new(interrupted: &'a mut dyn FnMut() -> bool) -> Interrupt<'a> {
+        Interrupt { stop: None, interrupted: Some((interrupted, Instant::now())) }
     }
 
-    pub fn never() -> Watch<'a> {
-        Watch { stop: None, interrupted: None }
+    pub fn never() -> Interrupt<'a> {
+        Interrupt { stop: None, interrupted: None }
     }
 
     pub fn check(&mut self) -> Result<(), Stopped> {
@@ -47,17 +47,19 @@ impl<'a> Watch<'a> {
 pub fn in_parallel<T: Send>(
     jobs: usize,
     threads: usize,
-    watch: &mut Watch,
-    work: impl Fn(usize, &mut Watch) -> Result<T, Stopped> + Sync,
+    interrupt: &mut Interrupt,
+    work: impl Fn(usize, &mut Interrupt) -> Result<T, Stopped> + Sync,
 ) -> Result<Vec<T>, Stopped> {
     if threads.min(jobs) <= 1 {
-        return (0..jobs).map(|job| watch.check().and_then(|()| work(job, watch))).collect();
+        return (0..jobs)
+            .map(|job| interrupt.check().and_then(|()| work(job, interrupt)))
+            .collect();
     }
     let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let take_jobs = |watch: &mut Watch| {
+    let take_jobs = |interrupt: &mut Interrupt| {
         std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
             .take_while(|&job| job < jobs)
-            .map(|job| Ok((job, watch.check().and_then(|()| work(job, watch))?)))
+            .map(|job| Ok((job, interrupt.check().and_then(|()| work(job, interrupt))?)))
             .collect::<Result<Vec<_>, Stopped>>()
     };
     let mut results = thread::scope(|scope| {
@@ -65,7 +67,7 @@ pub fn in_parallel<T: Send>(
         for _ in 1..threads.min(jobs) {
             let (sender, stop, take_jobs) = (sender.clone(), &stop, &take_jobs);
             let helper = move || {
-                drop(sender.send(take_jobs(&mut Watch { stop: Some(stop), interrupted: None })))
+                drop(sender.send(take_jobs(&mut Interrupt { stop: Some(stop), interrupted: None })))
             };
             // Where the system allows no more threads, those that exist do all the jobs.
             if thread::Builder::new().spawn_scoped(scope, helper).is_err() {
@@ -73,11 +75,11 @@ pub fn in_parallel<T: Send>(
             }
         }
         drop(sender);
-        let gathered = take_jobs(watch).and_then(|mut results| {
+        let gathered = take_jobs(interrupt).and_then(|mut results| {
             loop {
                 match receiver.recv_timeout(POLL_EVERY) {
                     Ok(more) => results.extend(more?),
-                    Err(RecvTimeoutError::Timeout) => watch.check()?,
+                    Err(RecvTimeoutError::Timeout) => interrupt.check()?,
                     Err(RecvTimeoutError::Disconnected) => return Ok(results),
                 }
             }

@@ -1,4 +1,4 @@
-"""Learn the search's priors from KataGo's favourite moves: writes search/priors.bin."""
+"""Learn the search's priors from KataGo's favourite moves: writes search/rollout/priors.bin."""
 
 import sys
 from pathlib import Path
@@ -66,7 +66,7 @@ def main() -> None:
         schedule.step()
         hits.append((logits.argmax(1) == moves).float().mean().item())
     print(f"{len(planes):,} positions; the first move is KataGo's in {np.mean(hits[-200:]):.1%}")
-    network.write(Path(__file__).parents[1] / "search" / "priors.bin")
+    network.write(Path(__file__).parents[1] / "search" / "rollout" / "priors.bin")
 
 
 if __name__ == "__main__":

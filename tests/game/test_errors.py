@@ -1,12 +1,11 @@
 """Bad input raises the documented error, names its cause and changes nothing."""
 
 import re
-import sys
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from helpers import BLACK, KO, WHITE, diagram, output_of, played, snapshot
+from helpers import BLACK, KO, WHITE, diagram, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -356,20 +355,10 @@ def test_the_games_numbers_cannot_run_past_their_limit():
         selfplay(2, first=2**63 - 2)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
-def test_games_that_cannot_fit_in_memory_are_refused():
-    script = """
-        import resource, go9
-        go9.selfplay(1)
-        with open("/proc/self/statm") as file:
-            mapped = int(file.read().split()[0]) * resource.getpagesize()
-        resource.setrlimit(resource.RLIMIT_AS, (mapped + 2**28,) * 2)
-        try:
-            go9.selfplay(30_000_000)
-        except go9.GoError as error:
-            print(error)
-    """
-    assert "memory" in output_of(script)
+def test_games_that_cannot_fit_in_memory_are_refused(monkeypatch):
+    monkeypatch.setattr("go9._system.memory.left", lambda: 2**28)
+    with raises(GoError, "memory"):
+        selfplay(30_000_000)
 
 
 @pytest.mark.parametrize("items", [None, 3, Game(), "E5", [Board()], [Game(), None], [[Game()]]])

@@ -10,6 +10,7 @@ from helpers import diagram, played, points
 
 import go9
 from go9 import Color, Game, GoError, Rules, Search
+from go9._players.protocol import Choice
 from go9.gtp import serve
 
 REQUIRED = [
@@ -386,7 +387,8 @@ def test_a_resignation_is_no_move():
 def test_a_search_is_told_what_the_clock_allows(monkeypatch):
     allowed = []
     monkeypatch.setattr(
-        Search, "_move_or_resign", lambda self, game, seconds: allowed.append(seconds) or go9.PASS
+        "go9._players.rollouts.Rollouts.choose",
+        lambda self, seats: allowed.append(seats[0].seconds) or [Choice(go9.PASS)],
     )
     commands = ["genmove b", "time_settings 0 20 2", "time_left w 3 2", "genmove w", "genmove b"]
     commands += ["clear_board", "reg_genmove w", "time_settings 0 1 0", "genmove b"]

@@ -9,6 +9,13 @@ import pytest
 import go9
 from go9 import PASS, Board, Color, Game, Rules, Search, parse_move
 from go9._players import levels
+from go9._players.protocol import Seat
+
+
+def move_or_resign(search, game, seconds=None):
+    [choice] = search._as_player().choose([Seat(game, seconds=seconds, may_resign=True)])
+    return None if choice.resigns else choice.move
+
 
 BLACK, WHITE = Color.BLACK, Color.WHITE
 
@@ -209,7 +216,7 @@ def test_a_signal_stops_it(threads, in_selfplay):
     finally:
         signal.signal(signal.SIGALRM, old)
     assert threading.active_count() == before
-    assert search._move_or_resign(Game(), 0.01) in range(81)
+    assert move_or_resign(search, Game(), 0.01) in range(81)
 
 
 @pytest.mark.parametrize(
@@ -267,7 +274,7 @@ def test_the_first_level_is_careless_but_finishes_its_games():
 def test_a_careless_move_is_no_reason_to_resign():
     even = go9.selfplay(1, player=Search(simulations=100), seed=5, max_moves=22)[0]
     assert 0.2 < Search(simulations=1000, seed=0).analyze(even).win_rate < 0.8
-    assert None not in [levels.computer(1, seed)._move_or_resign(even) for seed in range(40)]
+    assert None not in [move_or_resign(levels.computer(1, seed), even) for seed in range(40)]
 
 
 def test_its_pickle_names_only_public_classes():

@@ -3,7 +3,6 @@
 import copy
 import os
 import pickle
-import sys
 import threading
 
 import numpy as np
@@ -311,24 +310,13 @@ def test_a_slot_must_exist(slot):
         Batch(2).game(slot)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
-def test_a_batch_too_large_for_memory_is_refused_before_it_is_allocated():
-    script = """
-        import resource, go9
-        go9.Batch(1)
-        with open("/proc/self/statm") as file:
-            limit = int(file.read().split()[0]) * resource.getpagesize() + 2**28
-        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-        for size, history in [(1_000_000, 1), (50_000, 64), (10_000, 1)]:
-            try:
-                print(len(go9.Batch(size, history=history, threads=1).reset().lead))
-            except go9.GoError as error:
-                print(error)
-    """
-    many, deep, fitting = output_of(script).splitlines()
-    assert many.startswith("a batch of 1,000,000 would take")
-    assert deep.endswith("use fewer slots or less history")
-    assert fitting == "10000"
+def test_a_batch_too_large_for_memory_is_refused_before_it_is_allocated(monkeypatch):
+    monkeypatch.setattr("go9._system.memory.left", lambda: 2**28)
+    with pytest.raises(go9.GoError, match="a batch of 1,000,000 would take"):
+        Batch(1_000_000)
+    with pytest.raises(go9.GoError, match=r"use fewer slots or less history$"):
+        Batch(50_000, history=64)
+    assert len(Batch(10_000).reset().lead) == 10_000
 
 
 @pytest.mark.parametrize("clone", COPIES)

@@ -11,7 +11,7 @@ import sys
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
-from go9._players.protocol import Player
+from go9._players.protocol import PlayerLike
 from go9._rules import DEFAULT_RULES, Rules
 
 
@@ -68,7 +68,7 @@ def add_search(parser: argparse.ArgumentParser, seconds: bool) -> None:
         parser.add_argument("--seconds", type=_decimal, metavar="S", help="a search's time a move")
 
 
-def player(name: str, args: argparse.Namespace) -> Player:
+def player(name: str, args: argparse.Namespace) -> PlayerLike:
     """`random`, `search`, or a user's `module:name`, whose failures become one line."""
     if name == "random":
         return "random"
@@ -89,7 +89,7 @@ def player(name: str, args: argparse.Namespace) -> Player:
         )
     except Exception as error:
         raise GoError(f"cannot load the player {name}: {type(error).__name__}: {error}") from error
-    if type(found) is Search:
+    if isinstance(found, Search):
         return found
     if not callable(found):
         raise GoError(f"the player {name} must be a callable, not {type(found).__name__}")

@@ -18,7 +18,7 @@ from go9._cli import options
 from go9._cli.output import progress
 from go9._data.totals import Totals
 from go9._errors import GoError
-from go9._players.protocol import Player
+from go9._players.protocol import PlayerLike
 from go9._rules import Rules
 from go9._system import atomic
 
@@ -93,8 +93,8 @@ class _Summary:
 
 
 class _Match(TypedDict):
-    player: Player
-    opponent: Player | None
+    player: PlayerLike
+    opponent: PlayerLike | None
     rules: Rules
 
 
@@ -121,7 +121,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _player(name: str, args: argparse.Namespace) -> Player:
+def _player(name: str, args: argparse.Namespace) -> PlayerLike:
     player = options.player(name, args)
     if isinstance(player, FunctionType):
         # A data set records the user's player by this name, and not by that of its wrapper.
@@ -151,6 +151,7 @@ def _to_folder(args: argparse.Namespace, match: _Match, advance: Callable[[int],
 def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> _Summary:
     from go9._data import formats
     from go9._data.origin import origin
+    from go9._players.kinds import as_players
 
     summary = _Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
     parts = _parts(args.games, match, summary, advance)
@@ -161,7 +162,7 @@ def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], 
     if os.path.lexists(args.out):
         raise GoError(f"{args.out} exists: remove it, or name another file")
     with _unwinding_on_sigterm(), atomic.creating(args.out) as file:
-        write(file, parts, origin(summary.seed, match["player"], match["opponent"]))
+        write(file, parts, origin(summary.seed, as_players(match["player"], match["opponent"])))
     return summary
 
 
@@ -178,14 +179,12 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 def _parts(
     total: int, match: _Match, summary: _Summary, advance: Callable[[int], None]
 ) -> "Iterator[Columns]":
-    from go9._players.search import Search
+    from go9._players.kinds import as_players
     from go9._selfplay import selfplay
 
-    size, began = summary.threads, time.perf_counter()
-    for player in (match["player"], match["opponent"]):
-        if type(player) is Search and player._settings.evaluate is not None:
-            # A smaller part could not fill the network's batches.
-            size = max(size, player._settings.batch_size)
+    # A smaller part could not fill a network's batches.
+    sizes = [one.batch_size for one in as_players(match["player"], match["opponent"])]
+    size, began = max(summary.threads, *sizes), time.perf_counter()
     while (done := summary.totals.games) < total:
         count = min(size, total - done)
         games = selfplay(count, **match, seed=summary.seed, first=done, threads=summary.threads)

@@ -69,17 +69,15 @@ class Columns:
         lengths, margins, endings = [], [], []
         moves, areas, policies, dead = bytearray(), bytearray(), bytearray(), bytearray()
         for start, game, targets in games:
-            to_play, turns = start.to_play, game.turns[len(start._history) - 1 :]
+            turns = game._history.packed()[len(start._history) :]
             needed = BYTES_PER_JOINED_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
             memory.require(f"game {len(starts):,}", needed, "hold fewer games at a time")
             if targets is not None:
                 policies += bytes(2 * POLICY * len(moves) - len(policies))
                 policies += np.asarray(targets, np.float16).reshape(len(turns), POLICY).tobytes()
-            for color, move in turns:
-                moves.append(move if color is to_play else move + OUT_OF_TURN)
-                to_play = color.opponent
+            moves += turns
             score = game.score()
-            areas += _areas(game._board, score)
+            areas += _areas(game.board, score)
             dead += _bits(score.dead)
             starts.append(start)
             lengths.append(len(turns))
@@ -148,13 +146,7 @@ class Columns:
 
     def _replay(self, index: int) -> Game:
         start = self.start(index)
-        game = start.copy()
-        for move in self.moves[self.turns(index)].tobytes():
-            game._outcome = None
-            if move < OUT_OF_TURN:
-                game.play(move)
-            else:
-                game.play(move - OUT_OF_TURN, color=game.to_play.opponent)
+        game = start._continued(self.moves[self.turns(index)].tobytes())
         game._outcome, game._info = OUTCOMES[int(self.endings[index])], start.info.copy()
         bits = 0 if self.dead is None else int.from_bytes(self.dead[index].tobytes(), "little")
         game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)
@@ -166,7 +158,7 @@ class Columns:
             raise GoError("its dead stones do not fit its moves")
         # What is a seki is a judgement, which a later release may make otherwise.
         if game.rules.seki_territory or game.rules.scoring == "area":
-            if _areas(game._board, score) != self.areas[index].tobytes():
+            if _areas(game.board, score) != self.areas[index].tobytes():
                 raise GoError("its areas do not fit its moves and its dead stones")
             if np.float32(score.margin) != self.margins[index]:
                 raise GoError("its margin does not fit its moves")

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from go9 import _checks
 from go9._data import formats
 from go9._data.columns import BYTES_PER_JOINED_GAME, Columns
-from go9._data.origin import Origin, origin
+from go9._data.origin import Origin
 from go9._data.samples import Samples, samples
 from go9._game import Game
 from go9._rules import POINTS
@@ -38,13 +38,6 @@ class Games:
         count = len(items) if isinstance(items, list | tuple) else 0
         memory.require("these games", count * BYTES_PER_JOINED_GAME, "join fewer at a time")
         self._hold(_joined(items), None)
-
-    @classmethod
-    def _of(
-        cls, parts: Iterable[Columns], seed: int, player: object = None, opponent: object = None
-    ) -> "Games":
-        """The games of one run."""
-        return cls._from(parts, origin(seed, player, opponent))
 
     @classmethod
     def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":

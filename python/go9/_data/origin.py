@@ -1,10 +1,10 @@
 """What a data set records of the run that made it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from go9._errors import GoError
-from go9._players.protocol import name_of
-from go9._players.search import Search
+from go9._players.protocol import Player
 
 # Raise this with any change that gives other games for a seed: to the random player, to a search,
 # or to the judge. A run is resumed only by a release of the same stream.
@@ -15,15 +15,10 @@ _MAX_NESTING = 8
 Origin = dict[str, Any]
 
 
-def origin(seed: int, player: object = None, opponent: object = None) -> Origin:
-    """The opponent is `None` where the player takes both colours."""
-    plays_itself = opponent is player or (isinstance(opponent, str) and opponent == player)
-    return {
-        "seed": seed,
-        "stream": STREAM,
-        "player": _describe(player),
-        "opponent": None if plays_itself else _describe(opponent),
-    }
+def origin(seed: int, players: Sequence[Player]) -> Origin:
+    """The opponent is `None` where one player takes both colours."""
+    player, opponent, *_ = *(one.describe() for one in players), None
+    return {"seed": seed, "stream": STREAM, "player": player, "opponent": opponent}
 
 
 def checked(stored: object) -> Origin:
@@ -46,11 +41,3 @@ def is_plain(value: object, depth: int = _MAX_NESTING) -> bool:
     if isinstance(value, list):
         return depth > 0 and all(is_plain(item, depth - 1) for item in value)
     return isinstance(value, str | float | None) or (isinstance(value, int) and abs(value) < 2**64)
-
-
-def _describe(player: object) -> object:
-    if player is None or isinstance(player, str):
-        return player
-    if type(player) is Search:
-        return player._describe()
-    return name_of(player)

@@ -91,15 +91,13 @@ def samples(parts: Sequence[Columns], history: int, symmetries: bool) -> Samples
 
 
 def _fill(rows: Samples, part: Columns, history: int, forms: int) -> None:
-    starts = [(game._position, game.rules, game._past(history)) for game in part.used_starts()]
-    taken = np.arange(len(part), dtype=np.int64) % len(starts)
     lengths, moves = (
         np.require(part.lengths, np.int32, ["C", "A"]),
         np.ascontiguousarray(part.moves),
     )
     try:
         rows.observation[:], rows.lead[:], legal, to_play = _core.positions(
-            starts, taken, lengths, moves, history, forms
+            part.used_starts(), lengths, moves, history, forms
         )
     except GoError:
         # Building the damaged game raises an error that names its file and its number.

@@ -1,29 +1,64 @@
-"""What may stand for a player, and what it is called."""
+"""What a player is. Self-play, GTP, the terminal and the environments know only this."""
 
 import functools
-from collections.abc import Callable
-from typing import Any, Literal
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from go9._errors import GoError
 from go9._game import Game
 from go9._rules import Move
 
-Player = Literal["random"] | Callable[[Game], Move]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# What users give as a player. `kinds.as_player` makes a `Player` of it.
+PlayerLike = Literal["random"] | Callable[[Game], Move]
 
 
-def check(name: str, player: object) -> None:
-    expected = f"{name} must be 'random' or a callable that takes a Game and returns a move"
-    if isinstance(player, str):
-        if player != "random":
-            raise GoError(f"{expected}, not {player[:24]!r}")
-    elif not callable(player):
-        raise TypeError(f"{expected}, not {type(player).__name__}")
+@dataclass
+class Seat:
+    """A player's place in one game, for as long as that lasts."""
+
+    game: Game
+    # The game's number in its run.
+    number: int = 0
+    # These replace the player's own. With a seed, it keeps nothing from game to game.
+    seed: int | None = None
+    threads: int | None = None
+    # A further limit on the time for this move.
+    seconds: float | None = None
+    plays_both_colors: bool = False
+    may_resign: bool = False
+    # What the player keeps from move to move, such as a tree.
+    state: dict[str, Any] = field(default_factory=dict)
 
 
-def check_pair(player: object, opponent: object) -> None:
-    check("player", player)
-    if opponent is not None:
-        check("opponent", opponent)
+class Choice(NamedTuple):
+    move: Move
+    # A target for training, where a search chose the move.
+    policy: "NDArray[np.float32] | None" = None
+    # It would rather resign. Only where the seat allows that.
+    resigns: bool = False
+
+
+class Player(ABC):
+    # How many games it likes to be asked about at once.
+    batch_size = 1
+    # Whether several threads may ask it, each about its own seats.
+    is_thread_safe = False
+    has_policies = False
+    # How many of its games suit one file of a long run.
+    shard_size = 256
+
+    @abstractmethod
+    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
+        """A move in each seat's game, which is unfinished and stays as it is."""
+
+    @abstractmethod
+    def describe(self) -> object:
+        """What decides its games, as JSON can hold it. A data set records this."""
 
 
 def name_of(function: Any) -> str:

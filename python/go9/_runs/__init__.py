@@ -3,7 +3,7 @@
 import os
 from dataclasses import asdict
 
-from go9._players.protocol import Player
+from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.starts import Start
 
@@ -13,8 +13,8 @@ def selfplay_to(
     games: int,
     *,
     ray: str | None = None,
-    player: Player = "random",
-    opponent: Player | None = None,
+    player: PlayerLike = "random",
+    opponent: PlayerLike | None = None,
     start: Start = None,
     rules: Rules | None = None,
     seed: int | None = None,

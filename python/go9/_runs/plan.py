@@ -10,16 +10,11 @@ from go9._data.columns import Columns
 from go9._data.games import Games
 from go9._data.origin import Origin, origin
 from go9._game import Game
-from go9._players.protocol import Player
-from go9._players.search import Search
+from go9._players.kinds import as_players
+from go9._players.protocol import PlayerLike
 from go9._selfplay import selfplay
 
 MAX_GAMES_PER_SHARD = 2**20
-# The core plays this many random games in one piece, which is then written without a copy.
-_RANDOM_SHARD = 32_768
-_SLOW_SHARD = 256
-# A shard of searches with rollouts is to take a minute or two on one core.
-_SIMULATIONS_PER_SHARD = 2**16
 
 
 @dataclass(frozen=True)
@@ -28,8 +23,8 @@ class Plan:
 
     numbers: range
     shard_size: int
-    player: Player
-    opponent: Player | None
+    player: PlayerLike
+    opponent: PlayerLike | None
     starts: list[Game]
     seed: int
     max_moves: int
@@ -40,7 +35,7 @@ class Plan:
 
     @property
     def origin(self) -> Origin:
-        return origin(self.seed, self.player, self.opponent)
+        return origin(self.seed, as_players(self.player, self.opponent))
 
     @property
     def is_random(self) -> bool:
@@ -72,19 +67,3 @@ class Plan:
             arrays = [np.concatenate(column) for column in zip(*columns, strict=True)]
             parts = [Columns.from_core(self.starts, int(parts[0].numbers[0]), arrays)]
         parquet.write(file, parts, self.origin)
-
-
-def usual_shard_size(player: Player, opponent: Player | None) -> int:
-    return min(_shard_size(player), _shard_size(opponent))
-
-
-def _shard_size(player: Player | None) -> int:
-    if not callable(player):
-        return _RANDOM_SHARD
-    if type(player) is not Search:
-        return _SLOW_SHARD
-    settings = player._settings
-    if settings.evaluate is not None:
-        # A smaller shard could not fill the network's batches.
-        return min(max(settings.batch_size, _SLOW_SHARD), MAX_GAMES_PER_SHARD)
-    return min(max(_SIMULATIONS_PER_SHARD // settings.simulations, 4), _SLOW_SHARD)

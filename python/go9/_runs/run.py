@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from go9 import _checks
 from go9._data.totals import Totals
 from go9._errors import GoError
-from go9._players import protocol
-from go9._players.protocol import Player
+from go9._players.kinds import as_players
+from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Rules
 from go9._runs import local, manifest
 from go9._runs.folder import Folder
-from go9._runs.plan import MAX_GAMES_PER_SHARD, Plan, usual_shard_size
+from go9._runs.plan import MAX_GAMES_PER_SHARD, Plan
 from go9._selfplay.starts import Start, starting_games
 from go9._system.threads import in_order
 
@@ -30,8 +30,8 @@ def run(
     path: str,
     games: int,
     *,
-    player: Player,
-    opponent: Player | None,
+    player: PlayerLike,
+    opponent: PlayerLike | None,
     start: Start = None,
     rules: Rules | None,
     seed: int | None,
@@ -45,10 +45,10 @@ def run(
     """Checks every option before it touches the folder. `advance` is told of finished games."""
     if not path:
         raise GoError("the folder's name is empty")
-    protocol.check_pair(player, opponent)
+    usual_size = min(one.shard_size for one in as_players(player, opponent))
     recorded = manifest.read(path)
     if shard_size is None:
-        shard_size = recorded.get("shard_size") or usual_shard_size(player, opponent)
+        shard_size = recorded.get("shard_size") or usual_size
     plan = Plan(
         numbers=_checks.game_numbers(first, games),
         shard_size=_checks.integer("shard_size", shard_size, 1, MAX_GAMES_PER_SHARD),

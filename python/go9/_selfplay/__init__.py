@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 
 from go9 import _checks, _core
-from go9._color import Color
 from go9._data.columns import POLICY, Columns
 from go9._data.games import Games
-from go9._players import protocol
-from go9._players.protocol import Player
-from go9._players.search import Search
+from go9._data.origin import origin
+from go9._players.kinds import Random, as_players
+from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.matches import USUAL_LENGTH, Match
 from go9._selfplay.starts import Start, starting_games
@@ -23,8 +21,8 @@ _ADVICE = "play them in parts, with one seed and a rising `first`"
 def selfplay(
     games: int,
     *,
-    player: Player = "random",
-    opponent: Player | None = None,
+    player: PlayerLike = "random",
+    opponent: PlayerLike | None = None,
     start: Start = None,
     rules: Rules | None = None,
     seed: int | None = None,
@@ -40,42 +38,36 @@ def selfplay(
     on the seed, on `i` and on the settings.
     """
     numbers = _checks.game_numbers(first, games)
-    protocol.check_pair(player, opponent)
+    seed = _checks.seed(seed)
     match = Match(
-        players={Color.BLACK: player, Color.WHITE: player if opponent is None else opponent},
+        players=as_players(player, opponent, seed),
         starts=starting_games(start, rules),
-        seed=_checks.seed(seed),
+        seed=seed,
         threads=_checks.threads(threads),
         max_moves=_checks.max_moves(max_moves),
     )
-    is_searched = any(type(one) is Search for one in match.players.values())
-    a_move = 1 + 2 * POLICY * is_searched
-    needed = len(numbers) * (_BYTES_PER_GAME + a_move * min(match.max_moves, USUAL_LENGTH))
-    match = replace(match, threads=memory.affordable(match.threads, needed))
-    what = f"{len(numbers):,} games"
-    if any(map(callable, match.players.values())):
-        # Not a claim, so that a MemoryError of the user's own comes through.
-        memory.require(what, needed, _ADVICE)
+    per_move = 1 + 2 * POLICY * any(one.has_policies for one in match.players)
+    needed = len(numbers) * (_BYTES_PER_GAME + per_move * min(match.max_moves, USUAL_LENGTH))
+    memory.require(f"{len(numbers):,} games", needed, _ADVICE)
+    if isinstance(match.players[0], Random) and len(match.players) == 1:
+        parts = list(_random_parts(match, numbers))
+    else:
         with closing(match.games(numbers)) as played:
             parts = [Columns.from_games(played, numbers.start)]
-    else:
-        with memory.claim(what, needed, _ADVICE):
-            parts = list(_random_parts(match, numbers))
-    return Games._of(parts, match.seed, player, opponent)
+    return Games._from(parts, origin(seed, match.players))
 
 
 def _random_parts(match: Match, numbers: range) -> Iterator[Columns]:
-    starts = [(game._position, game.rules) for game in match.starts]
     # From some starts every game runs to the cap, so one call plays only what would fit even then.
     # Growing, a buffer holds three times its contents.
-    most_a_game = _BYTES_PER_GAME + 3 * match.max_moves
+    worst_case = _BYTES_PER_GAME + 3 * match.max_moves
     while numbers:
         count = len(numbers)
-        if count * most_a_game > memory.SMALL:
-            count = min(count, max(memory.left(), memory.SMALL) // most_a_game)
-            memory.require("the next games", count * most_a_game // 2, _ADVICE)
+        if count * worst_case > memory.SMALL:
+            count = min(count, max(memory.left(), memory.SMALL) // worst_case)
+            memory.require("the next games", count * worst_case // 2, _ADVICE)
         for arrays in _core.selfplay(
-            starts, match.seed, numbers.start, count, match.max_moves, match.threads
+            match.starts, match.seed, numbers.start, count, match.max_moves, match.threads
         ):
             part = Columns.from_core(match.starts, numbers.start, arrays)
             numbers = numbers[len(part) :]

@@ -1,7 +1,6 @@
 """Many games in step, for learning code that chooses the moves itself."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,11 +71,10 @@ class Batch:
         # A slot's own state and ending, and the arrays of this step and of the last, which a
         # caller holds.
         needed = self._size * (900 + 32 * self._history) + 2 * observed
-        needed += len(self._starts) * 150 * (self._history + 2)
-        with memory.claim(f"a batch of {self._size:,}", needed, "use fewer slots or less history"):
-            starts = [(g._position, g.rules, g._past(self._history)) for g in self._starts]
-            threads = memory.affordable(_checks.threads(self._threads), needed)
-            self._core = _core.Batch(self._size, starts, self._max_moves, self._history, threads)
+        memory.require(f"a batch of {self._size:,}", needed, "use fewer slots or less history")
+        self._core = _core.Batch(
+            self._size, self._starts, self._max_moves, self._history, _checks.threads(threads)
+        )
         self._planes = Buffers(observed)
         self._ended: _core.Endings | list[_Ended] = []
 
@@ -151,20 +149,15 @@ class Batch:
             return list(array.tolist())
         if isinstance(moves, str) or not isinstance(moves, Sequence):
             raise TypeError(f"{expected}, not {type(moves).__name__}")
-        # A sequence need not hold as many items as it says.
-        items = [*islice(moves, self._size + 1)]
-        if len(items) != self._size:
-            found = f"{len(items):,}" + " or more" * (len(items) > self._size)
-            raise GoError(f"{expected}, not {found}")
-        return items
+        if len(moves) != self._size:
+            raise GoError(f"{expected}, not {len(moves):,}")
+        return list(moves)
 
     def _ended_games(self) -> list[_Ended]:
         return self._ended if isinstance(self._ended, list) else self._ended.games()
 
     def _replay(self, start: int, moves: bytes, dead: frozenset[int] | None) -> Game:
-        game = self._starts[start].copy()
-        for move in moves:
-            game.play(move)
+        game = self._starts[start]._continued(moves)
         game._dead = dead
         return game
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from go9 import _checks, _core
+from go9 import _checks
 from go9._color import Color
 from go9._errors import GameOverError, IllegalMoveError
 from go9._game import Game
@@ -53,11 +53,8 @@ class Episode:
         """The position from this player's side, and the mask of the player to move."""
         # `Game.observe` would check `history` again on every move.
         game, history = self.game, self.history
-        board, _, passes = game._history[-1]
-        stones, lead, legal = _core.observe(
-            board, passes, game._past(history), game._rules, history
-        )
-        if color is not board.to_play:
+        stones, lead, legal = game._history.observe(game.rules, history, game.is_over)
+        if color is not game.to_play:
             stones, lead = _spaces.from_the_other_side(stones), 0.0 - lead
         mask = _spaces.final_mask() if self.is_over else legal.view(np.int8)
         return _spaces.encode(stones, lead, channels_last=channels_last), mask

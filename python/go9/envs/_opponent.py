@@ -12,9 +12,8 @@ from go9._color import Color
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
-from go9._players import protocol
-from go9._players.protocol import Player
-from go9._players.search import Search
+from go9._players.kinds import as_player
+from go9._players.protocol import PlayerLike, Seat
 from go9._rules import Move
 
 
@@ -23,9 +22,9 @@ class _Seeded(Protocol):
     def np_random(self) -> np.random.Generator: ...
 
 
-def check(opponent: Player, color: Color | None, max_moves: int) -> Color | None:
+def check(opponent: PlayerLike, color: Color | None, max_moves: int) -> Color | None:
     """Checks the settings of a match, and returns the agent's colour."""
-    protocol.check("opponent", opponent)
+    as_player(opponent, "opponent")
     color = None if color is None else _checks.color(color)
     if _checks.max_moves(max_moves) == 1 and color is not Color.BLACK:
         raise GoError("max_moves=1 leaves White no move: raise it, or give color=Color.BLACK")
@@ -41,10 +40,10 @@ def draw_colors(color: Color | None, random: np.random.Generator, games: int) ->
 
 def ask(opponent: Callable[[Game], Move], game: Game, env: _Seeded, where: str = "") -> int:
     """The opponent's move. An illegal one is a fault in the program, so it raises."""
-    if type(opponent) is Search:
-        # With a seed from the environment and no tree, games vary and a copy goes on alike.
-        opponent = opponent._with(seed=int(env.np_random.integers(2**63)))
-    move = opponent(game.copy())
+    player = as_player(opponent)
+    # With a seed from the environment and no tree, games vary and a copy goes on alike.
+    seed = int(env.np_random.integers(2**63)) if player.has_policies else None
+    [(move, _, _)] = player.choose([Seat(game, seed=seed)])
     try:
         number = parse_move(move)
         game.board.play(number)

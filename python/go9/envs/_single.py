@@ -10,7 +10,7 @@ from go9 import _checks
 from go9._color import Color
 from go9._core import RandomPlayer
 from go9._game import Game
-from go9._players.protocol import Player
+from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Move, Rules
 from go9.envs import _opponent, _rendering, _spaces
 from go9.envs._episode import Episode
@@ -33,7 +33,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
     def __init__(
         self,
         *,
-        opponent: Player = "random",
+        opponent: PlayerLike = "random",
         color: Color | None = None,
         rules: Rules | None = None,
         history: int = 1,
@@ -97,7 +97,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
             episode.play(_opponent.ask(self._opponent, episode.game, self))
         else:
             # A new player for each move has no state that a copy would have to carry.
-            episode.play(RandomPlayer(self._seed, episode.length).choose(episode.game._board))
+            episode.play(RandomPlayer(self._seed, episode.length).choose(episode.game.board))
 
     def _show(self) -> tuple[Observation, float, dict[str, Any]]:
         color = self._agent()

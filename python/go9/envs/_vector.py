@@ -16,7 +16,7 @@ from go9._color import Color
 from go9._core import parse_move
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._game import Game
-from go9._players.protocol import Player
+from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, PASS, Rules
 from go9._selfplay.batch import Batch, Step, check_observations
 from go9._system import memory
@@ -49,7 +49,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self,
         num_envs: int,
         *,
-        opponent: Player = "random",
+        opponent: PlayerLike = "random",
         color: Color | None = None,
         rules: Rules | None = None,
         history: int = 1,

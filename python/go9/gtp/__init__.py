@@ -1,20 +1,19 @@
 """Any player as an engine that speaks the Go Text Protocol, version 2."""
 
 from go9 import _checks, _rules
-from go9._players import protocol
+from go9._players import protocol as _protocol
 from go9.gtp import _session
 
 __all__ = ["serve"]
 
 
-def serve(player: protocol.Player, *, rules: _rules.Rules | None = None) -> None:
+def serve(player: _protocol.PlayerLike, *, rules: _rules.Rules | None = None) -> None:
     """Answers GTP commands from standard input until `quit`, the end of input or a closed pipe.
 
     `player` is `"random"`, a `Search`, or a callable that takes a `Game` and returns a move.
     `rules` say how games are counted, and their komi holds until the controller sets one.
     Meanwhile, whatever else is printed to standard output goes to standard error.
     """
-    protocol.check("player", player)
     if rules is None:
         rules = _rules.DEFAULT_RULES
     _checks.instance("rules", rules, _rules.Rules)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from go9._color import Color
-from go9._core import RandomPlayer, parse_move
+from go9._core import parse_move
 from go9._game import Game
-from go9._players.protocol import Player
-from go9._players.search import Search
+from go9._players.kinds import as_player
+from go9._players.protocol import PlayerLike, Seat
 from go9._record import Record
 from go9._rules import POINTS, Rules, handicap_compensation, round_komi
 from go9.gtp import _handicap
@@ -18,8 +18,8 @@ from go9.gtp._clock import Clock, TimeSettings
 class Engine:
     """A call that raises changes nothing."""
 
-    def __init__(self, player: Player, rules: Rules, seed: int) -> None:
-        self._player, self._random = player, RandomPlayer(seed, 0)
+    def __init__(self, player: PlayerLike, rules: Rules, seed: int) -> None:
+        self._player, self._seat = as_player(player, seed=seed), Seat(Game(), may_resign=True)
         # The controller's komi. That of `game` includes White's points for a handicap.
         self._rules = rules
         self._time_settings = TimeSettings()
@@ -62,15 +62,15 @@ class Engine:
 
     def choose(self, color: Color) -> int | None:
         """The player's legal move, or `None` if it resigns."""
-        game, player = self.game._on_turn(color), self._player
-        if type(player) is Search:
-            empty = sum(game._board[point] is None for point in range(POINTS))
-            return player._move_or_resign(game, seconds=self.clocks[color].allowance(empty))
-        if not callable(player):
-            return self._random.choose(game._board)
-        move = parse_move(player(game.copy()))
-        game.play(move)
-        return move
+        seat = self._seat
+        game = seat.game = self.game._on_turn(color)
+        empty = sum(game.board[point] is None for point in range(POINTS))
+        seat.seconds = self.clocks[color].allowance(empty)
+        [choice] = self._player.choose([seat])
+        if choice.resigns:
+            return None
+        game.play(choice.move)
+        return parse_move(choice.move)
 
     def move(self, color: Color) -> int | None:
         """Chooses and plays, on the clock. A resignation is not recorded."""

@@ -7,7 +7,7 @@ use super::dice::Dice;
 use super::word::{Word, transpose};
 use crate::board::{Bitboard, Color, Move, POINTS};
 use crate::random::Rng;
-use crate::sim::{Outcomes, RandomPlayer, Run, Stopped, Watch};
+use crate::sim::{Interrupt, Outcomes, RandomPlayer, Run, Stopped};
 
 /// The steps between two visits to the lanes. Their moves fill one 64-bit number for each lane.
 const ROUND: usize = 8;
@@ -54,7 +54,7 @@ pub fn play<W: Word>(
     run: &Run,
     numbers: Range<u64>,
     outcomes: &mut Outcomes,
-    watch: &mut Watch,
+    interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
     // Games end out of order. Few take four times as long as the average, so lanes seldom wait.
     let ring = (4 * W::LANES as u64).min(numbers.end - numbers.start).next_power_of_two() as usize;
@@ -78,8 +78,8 @@ pub fn play<W: Word>(
         lanes.play_round(&mut planes);
         lanes.record(&mut planes[0]);
         lanes.take_out(&mut planes);
-        lanes.write(outcomes, watch)?;
-        watch.check()?;
+        lanes.write(outcomes, interrupt)?;
+        interrupt.check()?;
     }
     Ok(())
 }
@@ -211,7 +211,7 @@ impl<W: Word> Lanes<'_, W> {
 
     /// Adds the oldest games to `outcomes`, up to the first that is still running.
     #[inline(always)]
-    fn write(&mut self, outcomes: &mut Outcomes, watch: &mut Watch) -> Result<(), Stopped> {
+    fn write(&mut self, outcomes: &mut Outcomes, interrupt: &mut Interrupt) -> Result<(), Stopped> {
         while self.written < self.started {
             let place = self.place_in_ring(self.written);
             match self.entries[place] {
@@ -222,7 +222,7 @@ impl<W: Word> Lanes<'_, W> {
                     outcomes.push(moves, margin, [black_area, !black_area], true);
                 }
                 Entry::Other => {
-                    watch.check()?;
+                    interrupt.check()?;
                     self.run.play_plainly(self.written, outcomes);
                 }
             }

@@ -15,7 +15,7 @@ mod word;
 
 use std::ops::Range;
 
-use super::{Outcomes, Run, Stopped, Watch};
+use super::{Interrupt, Outcomes, Run, Stopped};
 
 /// A form of the kernel that this processor can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,17 +85,17 @@ impl Kernel {
         run: &Run,
         numbers: Range<u64>,
         outcomes: &mut Outcomes,
-        watch: &mut Watch,
+        interrupt: &mut Interrupt,
     ) -> Result<(), Stopped> {
         match self.0 {
             // SAFETY: only `available` makes a `Kernel`, after it has detected the feature.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { play_avx512(run, numbers, outcomes, watch) },
+            InstructionSet::Avx512 => unsafe { play_avx512(run, numbers, outcomes, interrupt) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { play_avx2(run, numbers, outcomes, watch) },
+            InstructionSet::Avx2 => unsafe { play_avx2(run, numbers, outcomes, interrupt) },
             InstructionSet::Portable => {
-                lanes::play::<word::Portable>(run, numbers, outcomes, watch)
+                lanes::play::<word::Portable>(run, numbers, outcomes, interrupt)
             }
         }
     }
@@ -107,9 +107,9 @@ fn play_avx512(
     run: &Run,
     numbers: Range<u64>,
     outcomes: &mut Outcomes,
-    watch: &mut Watch,
+    interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
-    lanes::play::<word::Avx512>(run, numbers, outcomes, watch)
+    lanes::play::<word::Avx512>(run, numbers, outcomes, interrupt)
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -118,12 +118,12 @@ fn play_avx2(
     run: &Run,
     numbers: Range<u64>,
     outcomes: &mut Outcomes,
-    watch: &mut Watch,
+    interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
-    lanes::play::<word::Avx2>(run, numbers, outcomes, watch)
+    lanes::play::<word::Avx2>(run, numbers, outcomes, interrupt)
 }
 
 #[cfg(test)]
 pub fn play_512_portably(run: &Run, numbers: Range<u64>, outcomes: &mut Outcomes) {
-    lanes::play::<word::Plain<8>>(run, numbers, outcomes, &mut Watch::never()).unwrap();
+    lanes::play::<word::Plain<8>>(run, numbers, outcomes, &mut Interrupt::never()).unwrap();
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from go9._color import Color
-from go9._core import Board
+from go9._core import Board, History
 from go9._errors import IllegalMoveError
 from go9._rules import DEFAULT_RULES, POINTS
 from go9._score import Score
@@ -55,10 +55,11 @@ def find_gap(board: Board, color: Color, dead: frozenset[int]) -> tuple[int, ...
 def _fillings(board: Board, color: Color, points: list[int]) -> Iterator[tuple[int, Board]]:
     for point in points:
         try:
-            filled, _, _ = board._after(point, color)
+            history = History(board)
+            history.play(point, color)
         except IllegalMoveError:
             continue
-        yield point, filled
+        yield point, history.board
 
 
 def _faces_opponent(filled: Board, color: Color, stones: tuple[int, ...]) -> bool:

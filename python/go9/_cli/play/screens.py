@@ -15,7 +15,7 @@ from go9._rules import PASS
 from go9._score import Score
 
 if TYPE_CHECKING:
-    from go9._players.search import Analysis
+    from go9._players.searcher import Analysis
 
 _LOSSES = {"R": "resigned", "F": "forfeited the game", "T": "ran out of time"}
 # The expected ownership of a point that goes to one side three times in four.
@@ -67,7 +67,7 @@ class Screens:
         """Warns the player to move, whose pass could end the game."""
         self._board(marks={"gap in the border": gap})
         whose = f"{name(self._game.to_play)}'s" if self._seats.computer is None else "Your"
-        _, ends_game = self._game._position
+        ends_game = self._game._follows_a_pass
         end = "A pass ends the game" if ends_game else "If the computer passes too, the game ends"
         self._console.say(
             f"{whose} border is still open at {_points(gap)}.",
@@ -103,7 +103,7 @@ class Screens:
 
     def _pending_pass(self) -> list[str]:
         game, subject = self._game, self._seats.subject
-        _, pass_ends_it = game._position
+        pass_ends_it = game._follows_a_pass
         if not pass_ends_it:
             return []
         passes = {"You": "you pass", "The computer": "the computer passes"}.get(

@@ -129,7 +129,7 @@ class Session:
     def _pass(self) -> None:
         self._require_running()
         game, console = self._game, self._console
-        board, ends_game = game._position
+        board, ends_game = game.board, game._follows_a_pass
         # The computer may answer a first pass with the second, and leave no time to ask.
         ask = console.interactive and (ends_game or self._seats.computer is not None)
         if ask and (gap := find_gap(board, game.to_play, game.score().dead)):
@@ -150,7 +150,7 @@ class Session:
     def _undo(self) -> None:
         """Goes back to a person's last decision, since the computer would only repeat its own."""
         game, computer = self._game, self._seats.computer
-        has_moved = any(color is not computer for color, _ in game._latest_turns())
+        has_moved = any(color is not computer for color, _ in game.turns)
         undone = []
         if game._outcome not in (None, COUNTED):
             undone.append(f"the result {game.result}")
@@ -159,7 +159,7 @@ class Session:
             raise GoError(f"There is no move {'of yours ' * bool(game.moves)}to undo.")
         more = has_moved and (not undone or game.to_play is computer)
         while more:
-            color, move = next(game._latest_turns())
+            color, move = game.turns[-1]
             undone.append(f"{name(color)}'s {move_name(move)}")
             game.undo()
             more = color is computer

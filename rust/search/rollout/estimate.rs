@@ -1,7 +1,8 @@
 //! The margin that a rollout stands for, by the game's own count.
 
 use crate::board::{Bitboard, Board, Color};
-use crate::judge::Rules;
+use crate::game::Rules;
+use crate::search::outcome;
 
 /// With at most this many border points left to fill, they are taken for the last moves.
 const LAST_MOVES: u32 = 8;
@@ -27,17 +28,12 @@ pub fn margin(board: &Board, areas: [Bitboard; 2], rules: &Rules) -> f32 {
     }
     if !rules.remove_dead {
         // Dead stones must be captured. That costs no area, but a little cost gets it done.
-        let chores = lead(&|color| {
+        let captures = lead(&|color| {
             (board.liberties(board.stones(!color) & areas[color]) & areas[color]).len()
         });
-        margin -= chores as f32 * if rules.area { 1.0 / 16.0 } else { 1.0 };
+        margin -= captures as f32 * if rules.area { 1.0 / 16.0 } else { 1.0 };
     }
     margin
-}
-
-/// 1 for a win, 0.5 for a draw and 0 for a loss.
-pub fn outcome(margin: f32) -> f32 {
-    0.5 + 0.5 * f32::from(i8::from(margin > 0.0) - i8::from(margin < 0.0))
 }
 
 /// What the search maximises, from 0 to 1: mostly the win, and enough of the margin that a safe

@@ -1,23 +1,7 @@
 //! What the priors know of a position, as sets of points.
 
 use crate::board::{Bitboard, Board, Move};
-use crate::sim::Game;
 use crate::tactics::{after, ladder_atari};
-
-/// A game, and the two moves that led to it, newest first. An unknown move is a pass.
-#[derive(Clone, Copy)]
-pub struct Context {
-    pub game: Game,
-    pub recent: [Move; 2],
-}
-
-impl Context {
-    #[inline]
-    pub fn play_legal(&mut self, mv: Move) {
-        self.game.play_legal(mv);
-        self.recent = [mv, self.recent[0]];
-    }
-}
 
 pub struct Features {
     /// Seen from nearby points: the mover's stones with 1, 2, 3 and more liberties, the same for

@@ -1,11 +1,13 @@
 //! The tree of one thread, and one simulation through it.
 
-use super::estimate::{margin, outcome, utility};
+use super::Features;
+use super::estimate::{margin, utility};
 use super::priors::priors;
-use super::{Context, Features};
 use crate::board::{Bitboard, Color, Move};
-use crate::judge::{Count, Rules};
+use crate::game::Rules;
+use crate::judge;
 use crate::random::Rng;
+use crate::search::{Context, outcome};
 use crate::tactics::Rollout;
 
 /// A move gets a node of its own after this many rollouts.
@@ -49,7 +51,7 @@ pub struct Sample {
 }
 
 /// What the simulations of one thread share.
-pub struct Walk<'a> {
+pub struct Simulator<'a> {
     pub rules: &'a Rules,
     pub rng: Rng,
     /// How many more edges may be stored. Without room, the leaves just get more rollouts.
@@ -103,16 +105,16 @@ impl Node {
 
     /// The same among some moves, or the pass if there is none.
     pub fn select_among(&self, allowed: impl Fn(Move) -> bool) -> usize {
-        let curiosity = EXPLORATION * ((self.variance + 0.0004) * self.visits).sqrt();
+        let exploration = EXPLORATION * ((self.variance + 0.0004) * self.visits).sqrt();
         let (mut best, mut highest) = (self.edges.len() - 1, f32::MIN);
         for (index, edge) in self.edges.iter().enumerate() {
             let (n, samples) = (edge.visits as f32, edge.rave_samples);
-            let trust = samples / (samples + n + n * samples * (1.0 / RAVE_VISITS));
-            let promise = edge.utility
-                + trust * (edge.rave_utility - edge.utility)
-                + curiosity * edge.prior / (n + 1.0);
-            if promise > highest && allowed(edge.mv) {
-                (best, highest) = (index, promise);
+            let beta = samples / (samples + n + n * samples * (1.0 / RAVE_VISITS));
+            let score = edge.utility
+                + beta * (edge.rave_utility - edge.utility)
+                + exploration * edge.prior / (n + 1.0);
+            if score > highest && allowed(edge.mv) {
+                (best, highest) = (index, score);
             }
         }
         best
@@ -124,19 +126,20 @@ impl Node {
         index: usize,
         mut context: Context,
         depth: usize,
-        walk: &mut Walk,
+        simulator: &mut Simulator,
     ) -> Sample {
         let (us, edge) = (context.game.board.to_play(), &mut self.edges[index]);
         context.play_legal(edge.mv);
-        let may_grow = !context.game.is_over() && depth < MAX_DEPTH && walk.room >= Move::COUNT;
+        let may_grow =
+            !context.game.is_over() && depth < MAX_DEPTH && simulator.room >= Move::COUNT;
         if edge.node.is_none() && edge.visits >= EXPAND_AFTER && may_grow {
             let node = Node::new(&context, 1.0 - edge.utility);
-            walk.room -= node.edges.len();
+            simulator.room -= node.edges.len();
             edge.node = Some(Box::new(node));
         }
         let mut sample = match &mut edge.node {
-            Some(node) => node.simulate(node.select(), context, depth + 1, walk),
-            None => walk.roll_out(&context),
+            Some(node) => node.simulate(node.select(), context, depth + 1, simulator),
+            None => simulator.roll_out(&context),
         };
         if let Some(point) = edge.mv.point() {
             sample.first[us] |= point.alone();
@@ -172,13 +175,13 @@ impl Node {
     }
 }
 
-impl Walk<'_> {
+impl Simulator<'_> {
     fn roll_out(&mut self, context: &Context) -> Sample {
         let board = &context.game.board;
         let mut first = [Bitboard::EMPTY; 2];
         // Where dead stones are removed, a rollout stands in for the judge, which is far slower.
         if context.game.is_over() && !self.rules.remove_dead {
-            let count = Count::new(board, self.rules);
+            let count = judge::count(board, self.rules);
             return Sample { margin: count.margin(board, self.rules), areas: count.areas(), first };
         }
         let areas = Rollout::new(*board, context.recent[0], &mut self.rng)

@@ -1,8 +1,16 @@
+//! Passes, the history, the end and the count, for Python's `Game` and for loops that cannot call it.
+
+mod count;
+mod history;
+mod rules;
+
+pub use count::Count;
+pub use history::{History, Stones, Turn, stones_of};
+pub use rules::Rules;
+
 use crate::board::{Board, Color, Move, mix};
 
 /// A position and the passes before it: the least that tells when a game ends.
-///
-/// Python's `Game` is the real thing. This one serves the loops that cannot call Python.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Game {
     pub board: Board,

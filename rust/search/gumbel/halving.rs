@@ -60,8 +60,8 @@ impl Halving {
     }
 
     fn sort(&mut self, tree: &Tree) {
-        let bonuses = tree.root_bonuses();
-        let score = |&(mv, logit): &(Move, f32)| logit + bonuses[mv.index()];
+        let sigmas = tree.root_sigmas();
+        let score = |&(mv, logit): &(Move, f32)| logit + sigmas[mv.index()];
         self.moves.sort_unstable_by(|a, b| score(b).total_cmp(&score(a)));
     }
 }

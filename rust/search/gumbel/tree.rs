@@ -1,12 +1,11 @@
 //! One game's tree. Every value is for the side to move at its node, from -1 to 1.
 
-use super::Found;
+use super::Analysis;
 use crate::board::{Bitboard, Board, Move, POINTS};
-use crate::judge::{Count, Rules};
+use crate::game::{Game, History, Rules, Stones, stones_of};
+use crate::judge;
 use crate::math::exp;
-use crate::search::Root;
-use crate::search::estimate::outcome;
-use crate::sim::{Game, Rows, Stones, stones_of};
+use crate::search::{Context, Evaluation, Leaf, outcome};
 
 // The best Q-value of a node adds (VISIT_OFFSET + its most visits) * SCALE to a logit, and the
 // worst nothing.
@@ -39,15 +38,15 @@ struct Node {
 }
 
 /// How a node's Q-values add to its logits.
-struct Bonus {
+struct CompletedQ {
     /// The value that stands in for the moves that have no child.
     untried: f32,
     lowest: f32,
     factor: f32,
 }
 
-impl Bonus {
-    fn of(&self, value: f32) -> f32 {
+impl CompletedQ {
+    fn sigma(&self, value: f32) -> f32 {
         (value - self.lowest) * self.factor
     }
 }
@@ -57,6 +56,10 @@ pub struct Tree {
     rules: Rules,
     /// The `history - 1` positions before the root, newest first.
     past: Vec<Stones>,
+    /// The same for the newest node.
+    leaf_past: Vec<Stones>,
+    /// The move before the one that led to the root.
+    before_last: Move,
     repeating: Bitboard,
 }
 
@@ -81,16 +84,16 @@ impl Node {
 }
 
 impl Tree {
-    pub fn new(root: &Root, history: usize, simulations: u32) -> Tree {
+    pub fn new(history: &History, rules: Rules, depth: usize, simulations: u32) -> Tree {
         let mut nodes = Vec::with_capacity(simulations.min(1024) as usize + 1);
-        nodes.push(Node::new(root.context.game, Move::PASS, 1.0, NONE, NONE));
-        let earlier =
-            root.earlier.iter().rev().copied().chain(std::iter::repeat(Stones::default()));
+        nodes.push(Node::new(history.game(), history.recent()[0], 1.0, NONE, NONE));
         Tree {
             nodes,
-            rules: root.rules,
-            past: earlier.take(history - 1).collect(),
-            repeating: root.repeating(),
+            rules,
+            before_last: history.recent()[1],
+            past: history.past().take(depth - 1).collect(),
+            leaf_past: Vec::new(),
+            repeating: history.repeating(),
         }
     }
 
@@ -112,11 +115,11 @@ impl Tree {
         moves.map(|mv| (mv, self.nodes[0].priors[mv.index()])).filter(|&(_, prior)| prior > 0.0)
     }
 
-    pub fn awaits_the_network(&self) -> bool {
-        self.leaf().visits == 0
+    pub fn has_leaf(&self) -> bool {
+        self.newest().visits == 0
     }
 
-    fn leaf(&self) -> &Node {
+    fn newest(&self) -> &Node {
         &self.nodes[self.nodes.len() - 1]
     }
 
@@ -125,33 +128,30 @@ impl Tree {
         std::iter::successors(at(node.first_child), move |(_, child)| at(child.next_sibling))
     }
 
-    pub fn observe_leaf(&self, rows: &mut Rows, row: usize, past: &mut Vec<Stones>) {
-        let parent = |&index: &usize| (index != 0).then(|| self.nodes[index].parent as usize);
-        let ancestors = std::iter::successors(parent(&(self.nodes.len() - 1)), parent);
-        let earlier = ancestors
-            .map(|index| stones_of(&self.nodes[index].game.board))
-            .chain(self.past.iter().copied());
-        past.clear();
-        past.extend(earlier.take(self.past.len()));
-        rows.write(row, &self.leaf().game, past, &self.rules);
+    pub fn leaf(&mut self) -> Leaf<'_> {
+        let Tree { nodes, past, leaf_past, .. } = self;
+        let parent = |&index: &usize| (index != 0).then(|| nodes[index].parent as usize);
+        let ancestors = std::iter::successors(parent(&(nodes.len() - 1)), parent);
+        let earlier = ancestors.map(|index| stones_of(&nodes[index].game.board));
+        leaf_past.clear();
+        leaf_past.extend(earlier.chain(past.iter().copied()).take(past.len()));
+        let before_last =
+            parent(&(nodes.len() - 1)).map_or(self.before_last, |index| nodes[index].mv);
+        let context = Context { game: self.newest().game, recent: [self.newest().mv, before_last] };
+        Leaf { context, rules: &self.rules, past: &self.leaf_past }
     }
 
-    /// Gives the newest node the network's answer. Fails if a legal move's logit is NaN or +∞.
-    pub fn absorb(&mut self, logits: &[f32; Move::COUNT], value: f32) -> Option<()> {
+    /// Gives the newest node its priors and its value.
+    pub fn expand(&mut self, &Evaluation { ref logits, value }: &Evaluation) {
         let index = self.nodes.len() - 1;
         let points =
-            if index == 0 { self.root_points() } else { self.leaf().game.board.legal_points() };
+            if index == 0 { self.root_points() } else { self.newest().game.board.legal_points() };
         let (mut is_legal, mut priors) = ([0; PADDED], [0.0; PADDED]);
-        points.write_plane(is_legal.first_chunk_mut()?);
+        points.write_plane(is_legal.first_chunk_mut().expect("the points come first"));
         is_legal[POINTS] = 1;
         priors[..Move::COUNT].copy_from_slice(logits);
-        let mut is_bad = false;
         for (logit, legal) in priors.iter_mut().zip(is_legal) {
             *logit = if legal == 0 || *logit < -1e30 { -1e30 } else { *logit };
-            is_bad |= logit.is_nan() | (*logit == f32::INFINITY);
-        }
-        if is_bad {
-            return None;
         }
         let highest = reduce(&priors, larger);
         for (logit, legal) in priors.iter_mut().zip(is_legal) {
@@ -161,8 +161,7 @@ impl Tree {
         let node = &mut self.nodes[index];
         (node.priors, node.untried) = (priors.map(|odds| odds * scale), points.len() as u8 + 1);
         node.own_value = value;
-        self.back_up(index, value);
-        Some(())
+        self.backup(index, value);
     }
 
     /// Walks down from the root by `mv`, to a new node or to a solved one.
@@ -172,17 +171,17 @@ impl Tree {
             let Some((child, node)) =
                 self.children(&self.nodes[index]).find(|(_, child)| child.mv == mv)
             else {
-                return self.expand(index, mv);
+                return self.add_child(index, mv);
             };
             index = child as usize;
             if node.is_solved {
-                return self.back_up(index, node.mean);
+                return self.backup(index, node.mean);
             }
             mv = self.select(node);
         }
     }
 
-    fn expand(&mut self, parent: usize, mv: Move) {
+    fn add_child(&mut self, parent: usize, mv: Move) {
         let index = self.nodes.len();
         let above = &mut self.nodes[parent];
         let mut game = above.game;
@@ -191,17 +190,17 @@ impl Tree {
         let mut node = Node::new(game, mv, prior, parent as u32, above.first_child);
         (above.first_child, above.untried) = (index as u32, above.untried - 1);
         if game.is_over() {
-            let margin = Count::new(&game.board, &self.rules).margin(&game.board, &self.rules);
+            let margin = judge::count(&game.board, &self.rules).margin(&game.board, &self.rules);
             let value = 2.0 * outcome(margin * f32::from(game.board.to_play().sign())) - 1.0;
             (node.mean, node.is_solved) = (value, true);
         }
         self.nodes.push(node);
         if game.is_over() {
-            self.back_up(index, self.leaf().mean);
+            self.backup(index, self.newest().mean);
         }
     }
 
-    fn back_up(&mut self, mut index: usize, mut value: f32) {
+    fn backup(&mut self, mut index: usize, mut value: f32) {
         let mut may_be_solved = false;
         loop {
             if may_be_solved && let Some(solution) = self.solution(&self.nodes[index]) {
@@ -245,7 +244,7 @@ impl Tree {
         if node.mean > 0.0 { lengths.min() } else { lengths.max() }.unwrap_or(0)
     }
 
-    fn bonus(&self, node: &Node) -> Bonus {
+    fn completed_q(&self, node: &Node) -> CompletedQ {
         let (mut visits, mut most, mut weight, mut weighted) = (0.0, 0.0, 1e-30, 0.0);
         let (mut lowest, mut highest) = (1.0, -1.0);
         for (_, child) in self.children(node) {
@@ -258,21 +257,21 @@ impl Tree {
             (lowest, highest) = (-larger(-lowest, -untried), larger(highest, untried));
         }
         // Differences of rounding size are not blown up.
-        Bonus {
+        CompletedQ {
             untried,
             lowest,
             factor: (VISIT_OFFSET + most) * SCALE / larger(highest - lowest, 0.01),
         }
     }
 
-    pub fn root_bonuses(&self) -> [f32; Move::COUNT] {
-        let bonus = self.bonus(&self.nodes[0]);
-        let mut bonuses = [bonus.of(bonus.untried); Move::COUNT];
+    pub fn root_sigmas(&self) -> [f32; Move::COUNT] {
+        let q = self.completed_q(&self.nodes[0]);
+        let mut sigmas = [q.sigma(q.untried); Move::COUNT];
         for (_, child) in self.children(&self.nodes[0]) {
-            bonuses[child.mv.index()] =
-                if child.is_solved && child.mean == 1.0 { -100.0 } else { bonus.of(-child.mean) };
+            sigmas[child.mv.index()] =
+                if child.is_solved && child.mean == 1.0 { -100.0 } else { q.sigma(-child.mean) };
         }
-        bonuses
+        sigmas
     }
 
     /// The move whose visits lag furthest behind the improved policy.
@@ -290,19 +289,17 @@ impl Tree {
         if node.first_child == NONE {
             return untried().unwrap_or(Move::PASS);
         }
-        let bonus = self.bonus(node);
+        let q = self.completed_q(node);
         let open = || self.children(node).map(|(_, child)| child).filter(|child| !child.is_solved);
-        let top = open().fold(if node.untried > 0 { bonus.untried } else { -1.0 }, |top, child| {
+        let top = open().fold(if node.untried > 0 { q.untried } else { -1.0 }, |top, child| {
             larger(top, -child.mean)
         });
-        let odds = |value: f32| exp((value - top) * bonus.factor);
-        let rest = reduce(&node.priors, |a, b| a + b) * odds(bonus.untried);
+        let odds = |value: f32| exp((value - top) * q.factor);
+        let rest = reduce(&node.priors, |a, b| a + b) * odds(q.untried);
         let total =
             open().fold(rest + 1e-37, |total, child| total + child.prior * odds(-child.mean));
-        let mut best = (
-            None,
-            if node.untried > 0 { likeliest * odds(bonus.untried) / total } else { f32::MIN },
-        );
+        let mut best =
+            (None, if node.untried > 0 { likeliest * odds(q.untried) / total } else { f32::MIN });
         for child in open() {
             let lag =
                 child.prior * odds(-child.mean) / total - child.visits as f32 / node.visits as f32;
@@ -313,8 +310,8 @@ impl Tree {
         best.0.or_else(untried).unwrap_or(Move::PASS)
     }
 
-    pub fn found(&self, mv: Move) -> Found {
-        let (root, bonuses) = (&self.nodes[0], self.root_bonuses());
+    pub fn analysis(&self, mv: Move) -> Analysis {
+        let (root, sigmas) = (&self.nodes[0], self.root_sigmas());
         let (mut policy, mut visits) = ([0.0; Move::COUNT], [0; Move::COUNT]);
         policy.copy_from_slice(&root.priors[..Move::COUNT]);
         for (_, child) in self.children(root) {
@@ -322,11 +319,11 @@ impl Tree {
         }
         let top = policy
             .iter()
-            .zip(bonuses)
+            .zip(sigmas)
             .filter(|&(&prior, _)| prior > 0.0)
             .fold(f32::MIN, |top, (_, b)| larger(top, b));
-        for (probability, bonus) in policy.iter_mut().zip(bonuses) {
-            *probability *= exp(bonus - top);
+        for (probability, sigma) in policy.iter_mut().zip(sigmas) {
+            *probability *= exp(sigma - top);
         }
         let total: f32 = policy.iter().sum();
         let first = self.children(root).map(|(_, child)| child).find(|child| child.mv == mv);
@@ -335,7 +332,7 @@ impl Tree {
         });
         let line = std::iter::once(mv).chain(nodes.skip(1).map(|node| node.mv)).collect();
         let value = first.map_or(root.mean, |child| -child.mean);
-        Found { mv, policy: policy.map(|odds| odds / total), visits, value, line }
+        Analysis { mv, policy: policy.map(|odds| odds / total), visits, value, line }
     }
 }
 

@@ -1,30 +1,31 @@
-//! A search from one position: its budget, its threads and the trees that it keeps.
+//! Monte Carlo tree search with RAVE, learned priors and rollouts.
+
+mod decision;
+mod estimate;
+mod features;
+mod priors;
+mod tree;
+
+pub use features::Features;
 
 use std::cmp::Reverse;
 use std::sync::{Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::decision::{Choice, Chores, Ownership, decide};
-use super::estimate::outcome;
-use super::tree::{Node, Walk};
-use super::{Context, Root, is_opening};
+use super::{Budget, Context, is_opening, outcome};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
-use crate::judge::{Count, Rules};
+use crate::game::{Count, Game, History, Rules};
+use crate::judge;
 use crate::random::Rng;
-use crate::sim::{Game, Stopped, Watch, in_parallel};
+use crate::sim::{Interrupt, Stopped, in_parallel};
 use crate::tactics::is_sound;
+use decision::{Candidate, Cleanup, Ownership, decide};
+use tree::{Node, Simulator};
 
 /// The edges that all the trees of a search may hold together: about 320 MB.
 const MAX_EDGES: usize = 8_000_000;
-/// Near the end, one simulation in this many tries a pass, and another tries a chore.
+/// Near the end, one simulation in this many tries a pass, and another tries a cleanup move.
 const PROBE_EVERY: u64 = 5;
-
-/// The search stops at whichever comes first.
-#[derive(Clone, Copy)]
-pub struct Budget {
-    pub simulations: u64,
-    pub time: Option<Duration>,
-}
 
 /// How the search departs from its best move.
 #[derive(Clone, Copy, Default)]
@@ -87,43 +88,44 @@ impl Searcher {
     /// Searches an unfinished game. It plays no stone that brings back an earlier position.
     pub fn analyze(
         &mut self,
-        root: &Root,
+        history: &History,
+        rules: &Rules,
         budget: Budget,
         style: Style,
-        watch: &mut Watch,
+        interrupt: &mut Interrupt,
     ) -> Result<Analysis, Stopped> {
         let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
-        let Root { context, rules, .. } = root;
+        let context = &Context::of(history);
         let (game, threads) = (&context.game, self.threads);
         let rng = |stream: usize| Rng::new(self.seed ^ mix(game.key()), stream as u64);
         let mut own_rng = rng(threads);
         let rngs: Vec<Rng> = (0..threads).map(rng).collect();
-        let roots = self.roots(root, style.explore.then_some(&mut own_rng));
+        let roots = self.roots(history, rules, style.explore.then_some(&mut own_rng));
 
         let counted = OnceLock::new();
-        let count = || *counted.get_or_init(|| Count::new(&game.board, rules));
+        let count = || *counted.get_or_init(|| judge::count(&game.board, rules));
         let roots: Vec<_> = roots.into_iter().map(Mutex::new).collect();
-        let tallies = in_parallel(threads, threads, watch, |thread, watch| {
+        let tallies = in_parallel(threads, threads, interrupt, |thread, interrupt| {
             let root = &mut *roots[thread].lock().expect("each root has one job");
             let room = (MAX_EDGES / threads).saturating_sub(root.size());
-            let walk = Walk { rules, rng: rngs[thread].clone(), room };
+            let simulator = Simulator { rules, rng: rngs[thread].clone(), room };
             let simulations = (budget.simulations + (threads - 1 - thread) as u64) / threads as u64;
-            grow(root, context, count, walk, simulations, deadline, watch)
+            grow(root, context, count, simulator, simulations, deadline, interrupt)
         })?;
         let roots: Vec<Node> =
             roots.into_iter().map(|root| root.into_inner().expect("no job panicked")).collect();
 
-        let (choices, ownership) =
-            (choices(&roots), Tally::ownership(&tallies.iter().collect::<Vec<_>>()));
-        let mv = depart(&game.board, &choices, &ownership, style, &mut own_rng)
-            .unwrap_or_else(|| decide(game, rules, count, &choices, &ownership));
+        let (candidates, ownership) =
+            (candidates(&roots), Tally::ownership(&tallies.iter().collect::<Vec<_>>()));
+        let mv = depart(&game.board, &candidates, &ownership, style, &mut own_rng)
+            .unwrap_or_else(|| decide(game, rules, count, &candidates, &ownership));
         let mut visits = [0; Move::COUNT];
-        choices.iter().for_each(|choice| visits[choice.mv.index()] = choice.visits);
+        candidates.iter().for_each(|candidate| visits[candidate.mv.index()] = candidate.visits);
         // A move that was hardly tried, such as a careless one, says little of the position.
-        let chosen = choices
+        let chosen = candidates
             .iter()
-            .find(|choice| choice.mv == mv && choice.visits > choices[0].visits / 8)
-            .unwrap_or(&choices[0]);
+            .find(|candidate| candidate.mv == mv && candidate.visits > candidates[0].visits / 8)
+            .unwrap_or(&candidates[0]);
         let sign = f32::from(game.board.to_play().sign());
         let mut analysis = Analysis {
             mv,
@@ -142,8 +144,14 @@ impl Searcher {
     }
 
     /// A root for each thread: what the last search knew of this position, or else a new one.
-    fn roots(&mut self, root: &Root, mut noise: Option<&mut Rng>) -> Vec<Node> {
-        let (Root { context, rules, .. }, game) = (root, &root.context.game);
+    fn roots(
+        &mut self,
+        history: &History,
+        rules: &Rules,
+        mut noise: Option<&mut Rng>,
+    ) -> Vec<Node> {
+        let context = &Context::of(history);
+        let game = &context.game;
         let mut kept = match self.last.take() {
             Some((from, old_rules, roots)) if old_rules == *rules => {
                 roots.into_iter().filter_map(|root| descend(root, from, game, 2)).collect()
@@ -151,7 +159,7 @@ impl Searcher {
             _ => Vec::new(),
         };
         kept.resize_with(self.threads, || Node::new(context, 0.5));
-        let banned = root.repeating();
+        let banned = history.repeating();
         for root in &mut kept {
             root.edges.retain(|edge| edge.mv.point().is_none_or(|point| !banned.contains(point)));
             if let Some(rng) = &mut noise {
@@ -183,34 +191,35 @@ fn grow(
     root: &mut Node,
     context: &Context,
     count: impl Fn() -> Count,
-    mut walk: Walk,
+    mut simulator: Simulator,
     simulations: u64,
     deadline: Option<Instant>,
-    watch: &mut Watch,
+    interrupt: &mut Interrupt,
 ) -> Result<Tally, Stopped> {
     let mut tally = Tally { points: [0; POINTS], simulations: 0 };
-    let mut chores = None;
+    let mut cleanup = None;
     for done in 0..simulations {
         if done > 0 && done % 16 == 0 {
-            watch.check()?;
+            interrupt.check()?;
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
             }
         }
         if done >= 8 && done.is_power_of_two() {
             let ownership = Tally::ownership(&[&tally]);
-            chores = ownership
+            cleanup = ownership
                 .is_near_the_end()
-                .then(|| Chores::new(&context.game.board, &count(), &ownership).all());
+                .then(|| Cleanup::new(&context.game.board, &count(), &ownership).all());
         }
-        let probe = match (chores, done % PROBE_EVERY) {
+        let probe = match (cleanup, done % PROBE_EVERY) {
             (Some(_), 0) => Some(root.select_among(|mv| mv == Move::PASS)),
-            (Some(chores), 1) if !chores.is_empty() => {
-                Some(root.select_among(|mv| mv.point().is_some_and(|point| chores.contains(point))))
-            }
+            (Some(cleanup), 1) if !cleanup.is_empty() => Some(
+                root.select_among(|mv| mv.point().is_some_and(|point| cleanup.contains(point))),
+            ),
             _ => None,
         };
-        let sample = root.simulate(probe.unwrap_or_else(|| root.select()), *context, 0, &mut walk);
+        let sample =
+            root.simulate(probe.unwrap_or_else(|| root.select()), *context, 0, &mut simulator);
         if probe.is_none() {
             tally.add(sample.areas, context.game.board.to_play());
         }
@@ -219,12 +228,12 @@ fn grow(
 }
 
 /// The moves of all the roots together, most visited first.
-fn choices(roots: &[Node]) -> Vec<Choice> {
+fn candidates(roots: &[Node]) -> Vec<Candidate> {
     let merge = |index: usize| {
         let edges = || roots.iter().map(|root| &root.edges[index]);
         let visits: u32 = edges().map(|edge| edge.visits).sum();
         let share = |part: u32| part as f32 / visits.max(1) as f32;
-        Choice {
+        Candidate {
             mv: roots[0].edges[index].mv,
             visits,
             prior: roots[0].edges[index].prior,
@@ -232,35 +241,35 @@ fn choices(roots: &[Node]) -> Vec<Choice> {
             margin: edges().map(|edge| edge.margin * share(edge.visits)).sum(),
         }
     };
-    let mut choices: Vec<Choice> = (0..roots[0].edges.len()).map(merge).collect();
-    choices.sort_by_key(|choice| Reverse((choice.visits, choice.prior.to_bits())));
-    choices
+    let mut candidates: Vec<Candidate> = (0..roots[0].edges.len()).map(merge).collect();
+    candidates.sort_by_key(|candidate| Reverse((candidate.visits, candidate.prior.to_bits())));
+    candidates
 }
 
 /// The move that the style calls for in place of the best one, if any.
 fn depart(
     board: &Board,
-    choices: &[Choice],
+    candidates: &[Candidate],
     ownership: &Ownership,
     style: Style,
     rng: &mut Rng,
 ) -> Option<Move> {
-    let stones = || choices.iter().filter(|choice| choice.mv != Move::PASS);
+    let stones = || candidates.iter().filter(|candidate| candidate.mv != Move::PASS);
     if (rng.below(1000) as f32) < 1000.0 * style.carelessness && !ownership.is_near_the_end() {
-        let points = stones().filter_map(|choice| choice.mv.point());
+        let points = stones().filter_map(|candidate| candidate.mv.point());
         let is_open = |point: &crate::board::Point| ownership.0[point.index()].abs() < 0.5;
         return rng
             .choose(points.filter(is_open).filter(|&point| is_sound(board, point)).collect())
             .map(Move::from);
     }
     if style.explore && is_opening(board) {
-        let (drawn, mut sum) = (rng.below(stones().map(|choice| choice.visits).sum()), 0);
+        let (drawn, mut sum) = (rng.below(stones().map(|candidate| candidate.visits).sum()), 0);
         return stones()
-            .find(|choice| {
-                sum += choice.visits;
+            .find(|candidate| {
+                sum += candidate.visits;
                 drawn < sum
             })
-            .map(|choice| choice.mv);
+            .map(|candidate| candidate.mv);
     }
     None
 }

@@ -3,10 +3,9 @@
 //! Rollouts always leave some hope and some fear, so the tree alone would never stop playing. At
 //! the end of a game, each move is therefore compared with the count as the board stands.
 
-use super::estimate::outcome;
 use crate::board::{Bitboard, Board, Move, POINTS, Point};
-use crate::judge::{Count, Rules};
-use crate::sim::Game;
+use crate::game::{Count, Game, Rules};
+use crate::search::outcome;
 use crate::tactics::{after, is_sound};
 
 /// A game with more points in doubt than this is not near its end.
@@ -19,7 +18,7 @@ const OPEN_ROOM: u32 = 2 * POINTS as u32 / 3;
 
 /// A move at the root, with its means for the mover.
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct Candidate {
     pub mv: Move,
     pub visits: u32,
     pub prior: f32,
@@ -42,7 +41,7 @@ impl Ownership {
 
 /// The moves that finish a game cleanly, though each may gain nothing.
 #[derive(Clone, Copy, Default)]
-pub struct Chores {
+pub struct Cleanup {
     /// They claim what the search expects to own and the count does not give: they close a border,
     /// or capture stones that the count takes for alive.
     claims: Bitboard,
@@ -51,8 +50,8 @@ pub struct Chores {
     questions: Bitboard,
 }
 
-impl Chores {
-    pub fn new(board: &Board, count: &Count, ownership: &Ownership) -> Chores {
+impl Cleanup {
+    pub fn new(board: &Board, count: &Count, ownership: &Ownership) -> Cleanup {
         let (us, neutral) = (board.to_play(), count.neutral());
         let hopeless = !ownership.above(-0.8);
         let between = count.living[0].neighbors() & count.living[1].neighbors();
@@ -73,7 +72,7 @@ impl Chores {
                 && (after(board, us, point).1.has_several()
                     || point.neighbors().meets(board.in_atari()))
         };
-        Chores {
+        Cleanup {
             claims: (unclaimed | uncaptured) & ownership.above(-0.5),
             questions: (questions & board.legal_points()).into_iter().filter(is_safe).collect(),
         }
@@ -84,16 +83,17 @@ impl Chores {
     }
 }
 
-/// `choices` are in the search's order of preference, and include the pass. `count` gives the count
+/// `candidates` are in the search's order of preference, and include the pass. `count` gives the count
 /// as the board stands, which is slow and seldom needed.
 pub fn decide(
     game: &Game,
     rules: &Rules,
     count: impl Fn() -> Count,
-    choices: &[Choice],
+    candidates: &[Candidate],
     ownership: &Ownership,
 ) -> Move {
-    let stones = || choices.iter().filter_map(|choice| Some((choice.mv.point()?, choice)));
+    let stones =
+        || candidates.iter().filter_map(|candidate| Some((candidate.mv.point()?, candidate)));
     let Some((_, best)) = stones().next() else { return Move::PASS };
     let (board, ends_the_game) = (&game.board, game.passes > 0);
     let (us, is_late) = (board.to_play(), ownership.is_near_the_end());
@@ -109,12 +109,14 @@ pub fn decide(
     } else if !is_late {
         return best.mv;
     }
-    let pass = choices.iter().find(|choice| choice.mv == Move::PASS).expect("a pass is legal");
+    let pass =
+        candidates.iter().find(|candidate| candidate.mv == Move::PASS).expect("a pass is legal");
     let (ours, theirs) = (ownership.above(0.5), !ownership.above(-0.5));
-    let gains = |&(point, choice): &(Point, &Choice)| {
-        let (points, chances) = (choice.margin - pass.margin, choice.win_rate - pass.win_rate);
-        let has_hope = choice.win_rate > 0.1;
-        if choice.visits == 0 || pass.visits == 0 || choice.visits * 8 < best.visits {
+    let gains = |&(point, candidate): &(Point, &Candidate)| {
+        let (points, chances) =
+            (candidate.margin - pass.margin, candidate.win_rate - pass.win_rate);
+        let has_hope = candidate.win_rate > 0.1;
+        if candidate.visits == 0 || pass.visits == 0 || candidate.visits * 8 < best.visits {
             false
         } else if count.territory[us].contains(point) {
             // Once the opponent has passed, there is no threat left to guard against.
@@ -125,17 +127,17 @@ pub fn decide(
             (points > 0.4 || chances > 0.05) && (!theirs.contains(point) || has_hope)
         }
     };
-    let chores = Chores::new(board, &count, ownership);
+    let cleanup = Cleanup::new(board, &count, ownership);
     let win_rate_if_passing = if ends_the_game { outcome(counted) } else { pass.win_rate };
-    let is_chore = |&(point, choice): &(Point, &Choice)| {
+    let is_cleanup = |&(point, candidate): &(Point, &Candidate)| {
         let is_harmless =
-            choice.margin > pass.margin - 1.5 && choice.win_rate > win_rate_if_passing - 0.1;
-        chores.claims.contains(point)
-            || (chores.questions.contains(point) && choice.visits > 0 && is_harmless)
+            candidate.margin > pass.margin - 1.5 && candidate.win_rate > win_rate_if_passing - 0.1;
+        cleanup.claims.contains(point)
+            || (cleanup.questions.contains(point) && candidate.visits > 0 && is_harmless)
     };
     let would_lose_a_won_game = counted <= 0.0 && best.win_rate > outcome(counted).max(0.4) + 0.1;
-    match stones().find(gains).or_else(|| stones().find(is_chore)) {
-        Some((_, choice)) => choice.mv,
+    match stones().find(gains).or_else(|| stones().find(is_cleanup)) {
+        Some((_, candidate)) => candidate.mv,
         None if would_lose_a_won_game => best.mv,
         None => Move::PASS,
     }

@@ -1,0 +1,169 @@
+//! Every position of a game: for undo, observations, repetition and replay.
+
+use super::Game;
+use crate::board::{Bitboard, Board, Color, Illegal, Move, Symmetry};
+
+/// Black's and White's stones.
+pub type Stones = [Bitboard; 2];
+
+pub fn stones_of(board: &Board) -> Stones {
+    Color::BOTH.map(|color| board.stones(color))
+}
+
+/// A move and who plays it, who need not be the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub color: Color,
+    pub mv: Move,
+}
+
+impl Turn {
+    /// In packed form a turn is its move's byte, plus this if it was played out of turn.
+    const OUT_OF_TURN: u8 = 128;
+
+    /// The turns of a packed game in which `to_play` is to move. A byte that is no move is `None`.
+    pub fn unpack(bytes: &[u8], mut to_play: Color) -> impl Iterator<Item = Option<Turn>> {
+        bytes.iter().map(move |&byte| {
+            let color = if byte < Turn::OUT_OF_TURN { to_play } else { !to_play };
+            to_play = !color;
+            Move::new(usize::from(byte % Turn::OUT_OF_TURN)).map(|mv| Turn { color, mv })
+        })
+    }
+}
+
+/// A position, the move that led to it, and the passes in a row there.
+#[derive(Clone, Copy)]
+struct Entry {
+    board: Board,
+    mv: Move,
+    passes: u8,
+}
+
+/// A start and the positions after it. Play may go on after two passes, which then no longer count.
+#[derive(Clone)]
+pub struct History(Vec<Entry>);
+
+impl History {
+    pub fn new(start: Board) -> History {
+        History(vec![Entry { board: start, mv: Move::PASS, passes: 0 }])
+    }
+
+    /// How many moves have been played.
+    pub fn moves(&self) -> usize {
+        self.0.len() - 1
+    }
+
+    pub fn start(&self) -> &Board {
+        &self.0[0].board
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.0[self.moves()].board
+    }
+
+    /// The game as the last move left it, which may be over.
+    pub fn last(&self) -> Game {
+        let Entry { board, passes, .. } = self.0[self.moves()];
+        Game { board, passes }
+    }
+
+    /// The game as it goes on with a move by `color`.
+    pub fn game_for(&self, color: Color) -> Game {
+        let Game { board, passes } = self.last();
+        let passes = if color == board.to_play() { passes % 2 } else { 0 };
+        Game { board: board.with_to_play(color), passes }
+    }
+
+    /// The game as it goes on.
+    pub fn game(&self) -> Game {
+        self.game_for(self.board().to_play())
+    }
+
+    /// Plays a move and returns the stones that it captured. An illegal move changes nothing.
+    pub fn play(&mut self, Turn { color, mv }: Turn) -> Result<Bitboard, Illegal> {
+        let Game { mut board, passes } = self.game_for(color);
+        let captured = board.play(mv)?;
+        self.0.push(Entry { board, mv, passes: if mv == Move::PASS { passes + 1 } else { 0 } });
+        Ok(captured)
+    }
+
+    /// Plays a move for the side to move that is known to be legal.
+    pub fn play_legal(&mut self, mv: Move) {
+        self.play(Turn { color: self.board().to_play(), mv }).expect("the move is legal");
+    }
+
+    /// Plays recorded turns, and shows `visit` the history before each. It stops at an illegal one.
+    pub fn replay(
+        &mut self,
+        turns: impl IntoIterator<Item = Turn>,
+        mut visit: impl FnMut(&History, Turn),
+    ) -> Result<(), (Turn, Illegal)> {
+        turns.into_iter().try_for_each(|turn| {
+            visit(self, turn);
+            self.play(turn).map(drop).map_err(|rule| (turn, rule))
+        })
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn undo(&mut self) {
+        self.0.truncate(self.moves().max(1));
+    }
+
+    /// Hands the move to the other side by a pass that counts for nothing.
+    pub fn skip_turn(&mut self) {
+        let board = self.board().with_to_play(!self.board().to_play());
+        if self.moves() == 0 {
+            self.0.clear();
+        }
+        self.0.push(Entry { board, mv: Move::PASS, passes: 0 });
+    }
+
+    pub fn turns(&self) -> impl DoubleEndedIterator<Item = Turn> + ExactSizeIterator {
+        self.0[1..].iter().map(|entry| Turn { color: !entry.board.to_play(), mv: entry.mv })
+    }
+
+    /// The turns in the form that [`Turn::unpack`] reads.
+    pub fn packed(&self) -> impl Iterator<Item = u8> {
+        self.turns().zip(&self.0).map(|(turn, before)| {
+            turn.mv.byte() + Turn::OUT_OF_TURN * u8::from(turn.color != before.board.to_play())
+        })
+    }
+
+    /// The last two moves, newest first. Before the start, all moves are passes.
+    pub fn recent(&self) -> [Move; 2] {
+        [0, 1].map(|back| self.0[self.moves().saturating_sub(back)].mv)
+    }
+
+    /// The earlier positions, newest first. Before the start, the board is empty for ever.
+    pub fn past(&self) -> impl Iterator<Item = Stones> {
+        self.earlier().chain(std::iter::repeat(Stones::default()))
+    }
+
+    fn earlier(&self) -> impl Iterator<Item = Stones> {
+        self.0[..self.moves()].iter().rev().map(|entry| stones_of(&entry.board))
+    }
+
+    /// The legal points on which a stone would bring back an earlier position.
+    pub fn repeating(&self) -> Bitboard {
+        let board = self.board();
+        let (us, legal) = (board.to_play(), board.legal_points());
+        let repeats = |stones: Stones| {
+            let added = stones[us] ^ board.stones(us);
+            let point = (added & legal).first().filter(|_| !added.has_several())?;
+            let mut next = *board;
+            next.play_legal(point.into());
+            (stones_of(&next) == stones).then_some(point)
+        };
+        self.earlier().filter_map(repeats).collect()
+    }
+
+    /// A history of just the last few `positions`, turned by `symmetry`.
+    pub fn tail(&self, positions: usize, symmetry: Symmetry) -> History {
+        let turned = |&Entry { ref board, mv, passes }: &Entry| Entry {
+            board: symmetry.board(board),
+            mv: symmetry.mv(mv),
+            passes,
+        };
+        History(self.0[self.0.len().saturating_sub(positions)..].iter().map(turned).collect())
+    }
+}

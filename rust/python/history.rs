@@ -1,0 +1,152 @@
+//! The history under each `go9.Game`.
+
+use std::sync::Arc;
+
+use numpy::{PyArray1, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use pyo3::{Borrowed, intern};
+
+use super::board::PyBoard;
+use super::convert::py_color;
+use super::errors::{go_error, illegal_move};
+use crate::board::{Color, Point, SIZE};
+use crate::game::{Game, History, Rules, Turn};
+use crate::sim::{Observations, planes};
+
+/// Copies share their positions until one of them changes.
+#[pyclass(name = "History", module = "go9._core")]
+pub struct PyHistory(Arc<History>);
+
+/// What the core needs of a `go9.Game`.
+pub struct PyGame {
+    pub history: Arc<History>,
+    pub rules: Rules,
+}
+
+impl<'a, 'py> FromPyObject<'a, 'py> for PyGame {
+    type Error = PyErr;
+
+    fn extract(game: Borrowed<'a, 'py, PyAny>) -> PyResult<PyGame> {
+        let history = game.getattr(intern!(game.py(), "_history"))?.cast_into::<PyHistory>()?;
+        let rules = game.getattr(intern!(game.py(), "_rules"))?.extract()?;
+        Ok(PyGame { history: history.borrow().0.clone(), rules })
+    }
+}
+
+/// The turns that `bytes` hold, after `history`.
+pub fn unpack(bytes: &[u8], history: &History) -> PyResult<Vec<Turn>> {
+    let turns: Option<_> = Turn::unpack(bytes, history.board().to_play()).collect();
+    turns.ok_or_else(|| go_error("a stored move is neither a point nor a pass"))
+}
+
+fn py_turn(py: Python<'_>, turn: Turn) -> PyResult<(Py<PyAny>, usize)> {
+    Ok((py_color(py, turn.color)?, turn.mv.index()))
+}
+
+#[pymethods]
+impl PyHistory {
+    #[new]
+    fn new(start: PyBoard) -> Self {
+        Self(Arc::new(History::new(start.0)))
+    }
+
+    fn copy(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.moves()
+    }
+
+    /// Plays a move by `color` or the side to move, and returns the captured points.
+    fn play<'py>(
+        &mut self,
+        r#move: &Bound<'py, PyAny>,
+        color: Option<Color>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let turn = Turn { mv: r#move.extract()?, color: color.unwrap_or(self.0.board().to_play()) };
+        let played = Arc::make_mut(&mut self.0).play(turn);
+        let captured = played.map_err(|rule| illegal_move("", turn.mv, rule))?;
+        PyTuple::new(r#move.py(), captured.into_iter().map(Point::index))
+    }
+
+    /// Plays pairs of a colour and a move, or packed turns, and names the first that is illegal.
+    fn replay(&mut self, turns: &Bound<'_, PyAny>) -> PyResult<()> {
+        let turns = match turns.extract::<&[u8]>() {
+            Ok(bytes) => unpack(bytes, &self.0)?,
+            Err(_) => turns
+                .extract::<Vec<_>>()?
+                .into_iter()
+                .map(|(color, mv)| Turn { color, mv })
+                .collect(),
+        };
+        let history = Arc::make_mut(&mut self.0);
+        history.replay(turns, |_, _| {}).map_err(|(Turn { color, mv }, rule)| {
+            illegal_move(&format!("move {} ({color}): ", history.moves() + 1), mv, rule)
+        })
+    }
+
+    fn undo(&mut self) {
+        Arc::make_mut(&mut self.0).undo();
+    }
+
+    fn skip_turn(&mut self) {
+        Arc::make_mut(&mut self.0).skip_turn();
+    }
+
+    #[getter]
+    fn start(&self) -> PyBoard {
+        PyBoard(*self.0.start())
+    }
+
+    #[getter]
+    fn board(&self) -> PyBoard {
+        PyBoard(*self.0.board())
+    }
+
+    /// The passes in a row that the last move left: after 1 a pass ends the game, and 2 did.
+    #[getter]
+    fn passes(&self) -> u8 {
+        self.0.last().passes
+    }
+
+    fn turns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(
+            py,
+            self.0.turns().map(|turn| py_turn(py, turn)).collect::<PyResult<Vec<_>>>()?,
+        )
+    }
+
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.turns().map(|turn| turn.mv.index()))
+    }
+
+    fn last_turn(&self, py: Python<'_>) -> PyResult<Option<(Py<PyAny>, usize)>> {
+        self.0.turns().next_back().map(|turn| py_turn(py, turn)).transpose()
+    }
+
+    fn packed(&self) -> Vec<u8> {
+        self.0.packed().collect()
+    }
+
+    fn key(&self, is_over: bool) -> u64 {
+        if is_over { Game { passes: 2, ..self.0.last() } } else { self.0.game() }.key()
+    }
+
+    /// The planes of the last `depth` positions, the lead and the legal moves.
+    fn observe<'py>(
+        &self,
+        py: Python<'py>,
+        rules: Rules,
+        depth: usize,
+        is_over: bool,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let game = if is_over { self.0.last() } else { self.0.game() };
+        let mut one = Observations::blank(1, depth);
+        one.rows().write(0, &game, self.0.past(), &rules);
+        let stones = PyArray1::from_slice(py, one.planes.as_flattened());
+        let legal = PyArray1::from_slice(py, &one.legal[0].map(|legal| legal == 1 && !is_over));
+        (stones.reshape([planes(depth), SIZE, SIZE])?, one.leads[0], legal).into_pyobject(py)
+    }
+}
