@@ -32,8 +32,11 @@ pub type View = [u8; POINTS];
 
 /// A way to work out a [`Convolution`].
 pub trait Convolve {
+    const NEW: Self;
+
     /// `biases` replace the layer's own. With `RESIDUAL`, it adds to what `output` holds.
     fn convolve<const INPUTS: usize, const RESIDUAL: bool>(
+        &mut self,
         layer: &Convolution<INPUTS>,
         biases: &[i16; CHANNELS],
         input: &Grid<u8, INPUTS>,
@@ -43,17 +46,17 @@ pub trait Convolve {
 
 #[inline(always)]
 pub fn forward<C: Convolve>(layers: &Layers, input: &Input, view: &View) -> Prediction {
-    let scalars = input.scalars();
+    let (mut kernel, scalars) = (C::NEW, input.scalars());
     let (mut trunk, mut inner) = (Grid([[0; CHANNELS]; POINTS]), Grid([[0; CHANNELS]; POINTS]));
     let biases = shifted(&layers.stem.biases, &layers.scalars.times(&scalars));
-    C::convolve::<_, false>(&layers.stem, &biases, &spread(&input.planes(), view), &mut trunk);
+    kernel.convolve::<_, false>(&layers.stem, &biases, &spread(&input.planes(), view), &mut trunk);
     for block in &layers.blocks {
         let biases = match &block.pooled {
             Some(matrix) => shifted(&block.first.biases, &matrix.times(&pool(&trunk))),
             None => block.first.biases,
         };
-        C::convolve::<_, false>(&block.first, &biases, &trunk, &mut inner);
-        C::convolve::<_, true>(&block.second, &block.second.biases, &inner, &mut trunk);
+        kernel.convolve::<_, false>(&block.first, &biases, &trunk, &mut inner);
+        kernel.convolve::<_, true>(&block.second, &block.second.biases, &inner, &mut trunk);
     }
     heads(layers, &trunk, &scalars, input.komi(), view)
 }

@@ -5,33 +5,31 @@ use std::marker::PhantomData;
 use super::forward::Convolve;
 use super::shape::{Activations, CHANNELS, Convolution, Grid, QUAD};
 use super::vector::Sums;
-use crate::board::SIZE;
+use crate::board::{POINTS, SIZE};
 
 /// Holds a row of the board in registers, with `WIDTH` vectors for each point.
-pub struct Rows<S, const WIDTH: usize>(PhantomData<S>);
+pub struct Rows<S, const WIDTH: usize> {
+    sums: Grid<i16, CHANNELS>,
+    vector: PhantomData<S>,
+}
 
 impl<S: Sums, const WIDTH: usize> Convolve for Rows<S, WIDTH> {
+    const NEW: Self = Rows { sums: Grid([[0; CHANNELS]; POINTS]), vector: PhantomData };
+
     #[inline(always)]
     fn convolve<const INPUTS: usize, const RESIDUAL: bool>(
+        &mut self,
         layer: &Convolution<INPUTS>,
         biases: &[i16; CHANNELS],
         input: &Grid<u8, INPUTS>,
         output: &mut Activations,
     ) {
-        let mut sums = [[0; CHANNELS]; SIZE];
-        for (row, output) in output.0.as_chunks_mut::<SIZE>().0.iter_mut().enumerate() {
+        for row in 0..SIZE {
             for part in 0..CHANNELS / (WIDTH * S::CHANNELS) {
-                Self::sum_row(layer, input, row, part * WIDTH, &mut sums);
-            }
-            for column in 0..SIZE {
-                activate::<RESIDUAL>(
-                    &sums[column],
-                    biases,
-                    &layer.multipliers,
-                    &mut output[column],
-                );
+                self.sum_row(layer, input, row, part * WIDTH);
             }
         }
+        activate::<RESIDUAL>(&self.sums, *biases, layer.multipliers, output);
     }
 }
 
@@ -39,11 +37,11 @@ impl<S: Sums, const WIDTH: usize> Rows<S, WIDTH> {
     /// The sums of one row, for the `WIDTH` vectors of channels from the `first` on.
     #[inline(always)]
     fn sum_row<const INPUTS: usize>(
+        &mut self,
         layer: &Convolution<INPUTS>,
         input: &Grid<u8, INPUTS>,
         row: usize,
         first: usize,
-        output: &mut [[i16; CHANNELS]; SIZE],
     ) {
         let mut sums = [[S::ZERO; WIDTH]; SIZE];
         // Taps that fall off the board are skipped, so nothing needs padding.
@@ -75,24 +73,27 @@ impl<S: Sums, const WIDTH: usize> Rows<S, WIDTH> {
         }
         for column in 0..SIZE {
             for i in 0..WIDTH {
-                sums[column][i].store(&mut output[column], first + i);
+                sums[column][i].store(&mut self.sums.0[row * SIZE + column], first + i);
             }
         }
     }
 }
 
-/// One point's activations, in the steps that vectors have instructions for.
+/// Turns sums into activations, in the steps that vectors have instructions for.
 #[inline(always)]
 fn activate<const RESIDUAL: bool>(
-    sums: &[i16; CHANNELS],
-    biases: &[i16; CHANNELS],
-    multipliers: &[i16; CHANNELS],
-    output: &mut [u8; CHANNELS],
+    sums: &Grid<i16, CHANNELS>,
+    biases: [i16; CHANNELS],
+    multipliers: [i16; CHANNELS],
+    output: &mut Activations,
 ) {
-    for channel in 0..CHANNELS {
-        let sum = sums[channel].wrapping_add(biases[channel]);
-        let scaled = ((i32::from(sum) * i32::from(multipliers[channel])) >> 16) as i16;
-        let residual = if RESIDUAL { output[channel] as i8 } else { 0 };
-        output[channel] = (scaled.clamp(-128, 127) as i8).saturating_add(residual).max(0) as u8;
+    for point in 0..POINTS {
+        for channel in 0..CHANNELS {
+            let sum = sums.0[point][channel].wrapping_add(biases[channel]);
+            let scaled = ((i32::from(sum) * i32::from(multipliers[channel])) >> 16) as i16;
+            let output = &mut output.0[point][channel];
+            let residual = if RESIDUAL { *output as i8 } else { 0 };
+            *output = (scaled.clamp(-128, 127) as i8).saturating_add(residual).max(0) as u8;
+        }
     }
 }

@@ -7,7 +7,10 @@ use crate::board::Point;
 pub struct Scalar;
 
 impl Convolve for Scalar {
+    const NEW: Self = Scalar;
+
     fn convolve<const INPUTS: usize, const RESIDUAL: bool>(
+        &mut self,
         layer: &Convolution<INPUTS>,
         biases: &[i16; CHANNELS],
         input: &Grid<u8, INPUTS>,

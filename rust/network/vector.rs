@@ -33,8 +33,11 @@ impl Sums for Portable {
     fn weights(tap: &Tap, _: usize) -> Self::Weights {
         let mut weights = [Portable::ZERO; QUAD];
         for channel in 0..CHANNELS {
+            // Shifts become vector code, where picking out bytes would not.
+            let [a, b, c, d] = tap.0[channel];
+            let quad = i32::from_le_bytes([a as u8, b as u8, c as u8, d as u8]);
             for input in 0..QUAD {
-                weights[input].0[channel] = tap.0[channel][input].into();
+                weights[input].0[channel] = (quad << (24 - 8 * input) >> 24) as i16;
             }
         }
         weights
@@ -77,7 +80,7 @@ mod x86 {
             $(#[$doc:meta])* $name:ident($vector:ty; $channels:literal),
             broadcast: $broadcast:ident,
             add_products: |$sums:ident, $activations:ident, $weights:ident| $add_products:expr,
-            narrow: |$wide:ident| $narrow:expr,
+            narrow: |$wide:ident| -> $half:ty $narrow:block,
         ) => {
             $(#[$doc])*
             #[derive(Clone, Copy)]
@@ -113,7 +116,7 @@ mod x86 {
                 fn store(self, sums: &mut [i16; CHANNELS], part: usize) {
                     let $wide = self.0;
                     // SAFETY: the caller enables the instruction set, and any bits are integers.
-                    let narrow = unsafe { transmute::<_, [i16; $channels]>($narrow) };
+                    let narrow = unsafe { transmute::<$half, [i16; $channels]>($narrow) };
                     sums.as_chunks_mut().0[part] = narrow;
                 }
             }
@@ -125,7 +128,9 @@ mod x86 {
         Avx2(__m256i; 8),
         broadcast: _mm256_set1_epi32,
         add_products: |sums, x, w| _mm256_add_epi16(sums, _mm256_maddubs_epi16(x, w)),
-        narrow: |v| _mm_hadd_epi16(_mm256_castsi256_si128(v), _mm256_extracti128_si256::<1>(v)),
+        narrow: |v| -> __m128i {
+            _mm_hadd_epi16(_mm256_castsi256_si128(v), _mm256_extracti128_si256::<1>(v))
+        },
     }
 
     sums! {
@@ -133,7 +138,9 @@ mod x86 {
         Avx512(__m512i; 16),
         broadcast: _mm512_set1_epi32,
         add_products: |sums, x, w| _mm512_add_epi16(sums, _mm512_maddubs_epi16(x, w)),
-        narrow: |v| _mm512_cvtepi32_epi16(_mm512_add_epi16(v, _mm512_srli_epi32::<16>(v))),
+        narrow: |v| -> __m256i {
+            _mm512_cvtepi32_epi16(_mm512_add_epi16(v, _mm512_srli_epi32::<16>(v)))
+        },
     }
 
     sums! {
@@ -141,6 +148,6 @@ mod x86 {
         Vnni(__m512i; 16),
         broadcast: _mm512_set1_epi32,
         add_products: |sums, x, w| _mm512_dpbusd_epi32(sums, x, w),
-        narrow: |v| _mm512_cvtepi32_epi16(v),
+        narrow: |v| -> __m256i { _mm512_cvtepi32_epi16(v) },
     }
 }
