@@ -1,6 +1,7 @@
 """Rounds a checkpoint to a weights file, and compares both with the teacher on unseen positions."""
 
 import argparse
+import copy
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from training.positions import Labels, Position, shards
 from training.samples import Samples
 from training.student import Student
 
-CALIBRATION_SAMPLES = 4096
+CALIBRATION_SAMPLES = 8192
 # The logits, the value, the margin and the ownership.
 Answers = list[Tensor]
 
@@ -52,7 +53,8 @@ def main() -> None:
     options = parser.parse_args()
 
     torch.manual_seed(0)
-    student = checkpoint.mapped(options.checkpoint)
+    # A trainer may still be writing to the checkpoint.
+    student = copy.deepcopy(checkpoint.mapped(options.checkpoint))
     labels = np.concatenate([np.load(path) for path in shards(options.labels)])
     samples = Samples.of(labels)
     file = weights.rounded(student, *samples.draw(CALIBRATION_SAMPLES).inputs())

@@ -52,18 +52,25 @@ class _Writer(io.BytesIO):
     def array(self, values: Tensor, dtype: str) -> None:
         self.write((values if dtype == "<f4" else values.round()).numpy().astype(dtype).tobytes())
 
-    def convolution(self, layer: nn.Conv2d, into: Tensor, out: Tensor, sums: Tensor) -> Tensor:
-        """Writes a layer between these steps, and returns the unit of each channel's sum."""
+    def convolution(
+        self, layer: nn.Conv2d, x: Tensor, y: Tensor, x_steps: Tensor, y_steps: Tensor
+    ) -> Tensor:
+        """Writes a layer that turned `x` into `y`, and returns the unit of each channel's sum."""
         assert layer.bias is not None
-        weights = layer.weight * into[:, None, None]
+        weights = layer.weight * x_steps[:, None, None]
         finest = torch.maximum(
-            weights.abs().amax((1, 2, 3)) / 127, (sums.abs().amax((0, 2, 3)) + out) / MAX_SUM
+            weights.abs().amax((1, 2, 3)) / 127, (y.abs().amax((0, 2, 3)) + y_steps) / MAX_SUM
         )
-        multipliers = (finest / out * 2**16).ceil().clamp(max=32767)
-        unit = multipliers * out / 2**16
-        self.array((weights / unit[:, None, None, None]).clamp(-127, 127).permute(0, 2, 3, 1), "i1")
+        multipliers = (finest / y_steps * 2**16).ceil().clamp(max=32767)
+        unit = multipliers * y_steps / 2**16
+        weights /= unit[:, None, None, None]
+        whole = weights.round().clamp(-127, 127)
+        # The bias makes up for the mean error, which would add up over the board in the margin.
+        error = torch.conv2d(x.mean(0) / x_steps[:, None, None], weights - whole, padding=1)
         # Half a step turns the shift's rounding down into rounding to the nearest.
-        self.array(((layer.bias + out / 2) / unit).round().long(), "<i2")
+        biases = (layer.bias + y_steps / 2) / unit + error.mean((1, 2))
+        self.array(whole.permute(0, 2, 3, 1), "i1")
+        self.array(biases.round().long(), "<i2")
         self.array(multipliers, "<i2")
         return unit
 
@@ -79,15 +86,16 @@ def rounded(student: Student, planes: Tensor, scalars: Tensor) -> bytes:
 
     file = _Writer()
     file.write(SHAPE.pack(len(student.blocks), CHANNELS))
-    unit = file.convolution(student.stem, torch.tensor([1 / ON]), steps, entry)
+    unit = file.convolution(student.stem, planes, entry, torch.tensor([1 / ON]), steps)
     file.array(student.scalars.weight.T / unit, "<f4")
     for block, x in zip(student.blocks, trunk, strict=False):
         inner = block.inner(x)
         inner_steps = _steps(inner)
-        unit = file.convolution(block.first, steps, inner_steps, inner)
+        unit = file.convolution(block.first, x, inner, steps, inner_steps)
         if block.pooled:
             file.array((block.pooled.weight * _pooled_steps(steps)).T / unit, "<f4")
-        file.convolution(block.second, inner_steps, steps, block.second(inner.relu()))
+        inner.relu_()
+        file.convolution(block.second, inner, block.second(inner), inner_steps, steps)
     for weights, bias in zip(student.pointwise.weight * steps, student.pointwise.bias, strict=True):
         unit = weights.abs().max() / 32767
         file.array(weights / unit, "<i2")
@@ -102,19 +110,17 @@ def rounded(student: Student, planes: Tensor, scalars: Tensor) -> bytes:
 class _Reader(io.BytesIO):
     def array(self, dtype: str, *shape: int) -> Tensor:
         data = self.read(int(np.prod(shape)) * np.dtype(dtype).itemsize)
-        return torch.from_numpy(np.frombuffer(data, dtype).astype(np.float32)).view(shape)
+        return torch.tensor(np.frombuffer(data, dtype).astype(np.float32)).view(shape)
 
-    def matrix(self, layer: nn.Linear) -> Tensor:
-        weights: Tensor = layer.weight
-        weights.copy_(self.array("<f4", layer.in_features, layer.out_features).T)
-        return weights
+    def matrix(self, layer: nn.Linear, scale: Tensor | float = 1) -> None:
+        layer.weight.copy_(self.array("<f4", layer.in_features, layer.out_features).T * scale)
 
     def convolution(self, layer: nn.Conv2d, into: float) -> Tensor:
         """Fills a layer, and returns the unit of each channel's sum."""
         assert layer.bias is not None
         weights = self.array("i1", CHANNELS, 3, 3, layer.in_channels).permute(0, 3, 1, 2)
         biases, multipliers = self.array("<i2", 2, CHANNELS)
-        unit = multipliers * RESTORED_STEP / 2**16
+        unit: Tensor = multipliers * RESTORED_STEP / 2**16
         layer.weight.copy_(weights * unit[:, None, None, None] / into)
         layer.bias.copy_(biases * unit - RESTORED_STEP / 2)
         return unit[:, None]
@@ -130,11 +136,11 @@ def restored(data: bytes) -> Student:
     pooled_steps = _pooled_steps(torch.full([CHANNELS], RESTORED_STEP))
 
     unit = file.convolution(student.stem, 1 / ON)
-    file.matrix(student.scalars).mul_(unit)
+    file.matrix(student.scalars, unit)
     for block in student.blocks:
         unit = file.convolution(block.first, RESTORED_STEP)
         if block.pooled:
-            file.matrix(block.pooled).mul_(unit / pooled_steps)
+            file.matrix(block.pooled, unit / pooled_steps)
         file.convolution(block.second, RESTORED_STEP)
     for head in range(student.pointwise.out_features):
         weights, (unit, bias) = file.array("<i2", CHANNELS), file.array("<f4", 2)

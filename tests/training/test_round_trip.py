@@ -29,7 +29,9 @@ def labels(monkeypatch):
             logits, value, margin, ownership = (output[0] for output in outputs)
             rows.append((*game.position().fields(), game.policy(logits), value, margin, ownership))
             game.advance(game.policy(logits), float(value), float(margin))
-    return np.array(rows, LABEL)
+    labels = np.array(rows, LABEL)
+    # Beyond the komi that is trained on, only the Rust side adjusts its answers.
+    return labels[abs(labels["komi"]) < 30]
 
 
 def assert_agree(student, file, labels):
