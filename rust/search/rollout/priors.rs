@@ -1,7 +1,7 @@
 //! How likely each move is to be the best: a small network over the 7×7 points around it.
 //!
-//! `training/priors.py` learns the weights. The arithmetic is plain and in a fixed order, so every
-//! machine gets the same numbers.
+//! `python/training/rollouts/priors.py` learns the weights. The arithmetic is plain and in a fixed
+//! order, so every machine gets the same numbers.
 
 use std::sync::LazyLock;
 

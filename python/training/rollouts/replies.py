@@ -1,4 +1,4 @@
-"""Learn how urgent each 3×3 shape is as a reply to a move beside it: writes tactics/replies.bin.
+"""Learn how urgent each 3×3 shape is as a reply to a move beside it.
 
 The model picks one of the empty points around the last move, or plays elsewhere, with odds that
 depend on the shape around that point alone. It is fitted to KataGo's favourite moves.
@@ -10,15 +10,17 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from records import positions
+
+from training.rollouts.records import positions
 
 RING = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
-# The weight of playing elsewhere, as in tactics/shape.rs.
+# The weight of playing elsewhere, as in rust/tactics/shape.rs.
 ELSEWHERE = 32
+OUTPUT = Path(__file__).parents[3] / "rust/tactics/replies.bin"
 
 
 def shapes(stones: NDArray[np.int8]) -> NDArray[np.int64]:
-    """Each point's shape as tactics/shape.rs codes it. The mover's stones are +1."""
+    """Each point's shape as rust/tactics/shape.rs codes it. The mover's stones are +1."""
     padded = np.pad(stones, ((0, 0), (1, 1), (1, 1)), constant_values=2)
     codes = np.zeros(stones.shape, np.int64)
     for bit, (down, right) in enumerate(RING):
@@ -65,7 +67,7 @@ def main() -> None:
     print(f"{len(rows):,} positions, loss {loss.item() / len(rows):.3f}")
     weights = ELSEWHERE * np.exp(logits.detach().numpy()[classes] - 2.5)
     table = np.clip(weights.round(), 0, 255).astype(np.uint8)
-    table.tofile(Path(__file__).parents[1] / "tactics" / "replies.bin")
+    table.tofile(OUTPUT)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
-"""Learn the search's priors from KataGo's favourite moves: writes search/rollout/priors.bin."""
+"""Learn the rollout search's priors from KataGo's favourite moves."""
 
 import sys
 from pathlib import Path
 
 import numpy as np
 import torch
-from records import positions
 from torch import nn
 
 from go9 import _core
+from training.rollouts.records import positions
 
-# As in search/features.rs and search/priors.rs.
+# As in features.rs and priors.rs, in rust/search/rollout/.
 NEARBY, OWN, WINDOW, WIDE, NARROW, UNIT = 10, 8, 7, 32, 16, 1 / 2048
 EPOCHS, BATCH = 3, 256
+OUTPUT = Path(__file__).parents[3] / "rust/search/rollout/priors.bin"
 
 
 class Network(nn.Module):
@@ -66,7 +67,7 @@ def main() -> None:
         schedule.step()
         hits.append((logits.argmax(1) == moves).float().mean().item())
     print(f"{len(planes):,} positions; the first move is KataGo's in {np.mean(hits[-200:]):.1%}")
-    network.write(Path(__file__).parents[1] / "search" / "rollout" / "priors.bin")
+    network.write(OUTPUT)
 
 
 if __name__ == "__main__":

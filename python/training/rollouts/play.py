@@ -9,12 +9,12 @@ import json
 import random
 from dataclasses import dataclass, field
 
-from katago import KataGo, Query
+from training.rollouts.katago import KataGo, Query
 
 PASS = 81
 NAMES = [f"{column}{9 - row}" for row in range(9) for column in "ABCDEFGHJ"] + ["pass"]
 HANDICAP = ["G7", "C3", "G3", "C7", "E5"]
-LONGEST = 130
+MAX_MOVES = 130
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Record:
         }
 
     def is_over(self) -> bool:
-        return self.moves[-2:] == [PASS, PASS] or len(self.moves) >= LONGEST
+        return self.moves[-2:] == [PASS, PASS] or len(self.moves) >= MAX_MOVES
 
 
 def choose(record: Record, answer: Query, rng: random.Random) -> int:

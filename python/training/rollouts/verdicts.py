@@ -1,4 +1,4 @@
-"""Learn what each kind of evidence against a verdict weighs: writes judge/weights.rs.
+"""Learn what each kind of evidence against a verdict weighs.
 
 The examples are the positions of play.py's games at which people would stop: KataGo is sure of
 every stone, and the borders are closed. Its verdicts are the labels, so they are model-labelled.
@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from records import Position, positions
 
 import go9
 from go9 import _core
+from training.rollouts.records import Position, positions
 
 EVIDENCE = [
     "Each doubtful cluster that is dead.",
@@ -25,6 +25,7 @@ EVIDENCE = [
     "Each family that lives with neither two eyes nor a seki.",
 ]
 SURE = 70
+OUTPUT = Path(__file__).parents[3] / "rust/judge/weights.rs"
 
 
 def verdict_if_finished(position: Position) -> frozenset[int] | None:
@@ -74,8 +75,8 @@ def main() -> None:
         f"    // {meaning}\n    {weight:.2f},\n"
         for meaning, weight in zip(EVIDENCE, weights.tolist(), strict=True)
     ]
-    (Path(__file__).parents[1] / "judge" / "weights.rs").write_text(
-        "//! Written by `training/verdicts.py`.\n\n"
+    OUTPUT.write_text(
+        "//! Written by `python/training/rollouts/verdicts.py`.\n\n"
         "/// What each kind of evidence against a verdict weighs.\n#[rustfmt::skip]\n"
         f"pub const WEIGHTS: [f32; {len(rows)}] = [\n{''.join(rows)}];\n"
     )
