@@ -44,7 +44,7 @@ def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
         ("moves", None, "nulls"),
         ("moves", [40, 56, 81, 81], "wrong type"),
         ("moves", bytes([40, 200, 81, 81]), "not from 0 to 81"),
-        ("moves", bytes([40, 40, 81, 81]), "game 0 is damaged: E5 is occupied"),
+        ("moves", bytes([40, 40, 81, 81]), "game 0 is damaged: move 2 .*E5 is occupied"),
         ("number", -1, "negative"),
         ("komi", 0.1, "komi"),
         ("scoring", "chinese", "chinese"),
@@ -78,7 +78,7 @@ def test_a_bad_value_is_an_error_that_names_the_file(column, value, cause, tmp_p
 
 def test_samples_name_the_file_with_an_illegal_move(tmp_path):
     bad = Games.load(edited(tmp_path / "bad.parquet", "moves", bytes([40, 40, 81, 81])))
-    with pytest.raises(GoError, match=r"bad\.parquet: game 0 is damaged: E5 is occupied"):
+    with pytest.raises(GoError, match=r"bad\.parquet: game 0 is damaged: move 2 .*E5 is occupied"):
         Games([go9.selfplay(2), bad]).samples()
 
 

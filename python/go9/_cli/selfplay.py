@@ -9,18 +9,20 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from types import FunctionType
 from typing import TYPE_CHECKING, TypedDict
 
 from go9 import _checks
 from go9._cli import options
 from go9._cli.output import progress
-from go9._data.totals import Totals
+from go9._data import formats
+from go9._data.totals import Summary, Totals
 from go9._errors import GoError
 from go9._players.protocol import PlayerLike
 from go9._rules import Rules
 from go9._system import atomic
+from go9._system.text import counted
 
 if TYPE_CHECKING:
     from go9._data.columns import Columns
@@ -37,59 +39,17 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--games", type=number, default=100_000, metavar="N", help="how many (default 100,000)"
     )
     parser.add_argument(
-        "--player",
-        default="random",
-        metavar="P",
-        help="random (default), search or module:name",
+        "--player", default="random", metavar="P", help="random (default), search or module:name"
     )
     parser.add_argument("--opponent", metavar="P", help="White's player (default: the same)")
     options.add_search(parser, seconds=False)
     parser.add_argument("--seed", type=number, metavar="N", help="repeats a run")
     parser.add_argument("--threads", type=number, metavar="N", help="default: all cores")
-    parser.add_argument(
-        "--out", metavar="PATH", help="a folder, where a run can be resumed; or a .parquet or .sgf"
-    )
+    places = f"a folder, where a run can be resumed; or a {' or '.join(formats.FORMATS)}"
+    parser.add_argument("--out", metavar="PATH", help=places)
     parser.add_argument("--shard-size", type=number, metavar="N", help="games a file in the folder")
     parser.add_argument("--ray", metavar="ADDRESS", help="play on a Ray cluster, or on a local one")
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON line")
-
-
-@dataclass(kw_only=True)
-class _Summary:
-    seed: int
-    threads: int
-    totals: Totals = field(default_factory=Totals)
-    seconds: float = 0.0
-    # The games that an earlier run had finished.
-    resumed: int = 0
-
-    def as_json(self) -> str:
-        counts = asdict(self.totals)
-        first = {"games": counts["games"], "moves": counts["moves"], "seconds": self.seconds}
-        return json.dumps({**first, **counts, "seed": self.seed, "threads": self.threads})
-
-    def __str__(self) -> str:
-        totals, games = self.totals, self.totals.games
-        rate = f"{(games - self.resumed) / self.seconds:,.0f} a second"
-        if self.resumed:
-            earlier = f"{self.resumed:,} were already there"
-            rate = earlier if self.resumed == games else f"{rate}; {earlier}"
-        rows = [
-            ("Games", games, rate),
-            ("Moves", totals.moves, f"{totals.moves / games:.1f} a game"),
-        ]
-        for name, count in [
-            ("Black wins", totals.black_wins),
-            ("White wins", totals.white_wins),
-            ("Draws", games - totals.black_wins - totals.white_wins),
-            ("Truncated", totals.truncated),
-        ]:
-            if count or name.endswith("wins"):
-                rows.append((name, count, f"{count / games:.1%}"))
-        width = len(f"{totals.moves:,}")
-        lines = [f"{name:<12}{count:>{width},}   {remark}" for name, count, remark in rows]
-        threads = f"{self.threads} thread{'s' * (self.threads > 1)}"
-        return "\n".join([*lines, f"{self.seconds:.2f} seconds on {threads}, seed {self.seed}"])
 
 
 class _Match(TypedDict):
@@ -108,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     if args.simulations is not None and "search" not in (args.player, args.opponent):
         raise GoError("--simulations is for a search: add --player search")
     is_folder = args.out is not None and (
-        os.path.isdir(args.out) or not args.out.lower().endswith((".parquet", ".sgf"))
+        os.path.isdir(args.out) or not args.out.lower().endswith(tuple(formats.FORMATS))
     )
     if not is_folder and (args.ray is not None or args.shard_size is not None):
         raise GoError(f"--{'shard-size' if args.ray is None else 'ray'} needs --out FOLDER")
@@ -117,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
             summary = (_to_folder if is_folder else _in_parts)(args, match, advance)
     except ModuleNotFoundError as error:
         raise GoError(str(error)) from error
-    print(summary.as_json() if args.json else summary)
+    print(_json(summary) if args.json else _table(summary))
     return 0
 
 
@@ -129,13 +89,13 @@ def _player(name: str, args: argparse.Namespace) -> PlayerLike:
     return player
 
 
-def _to_folder(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> _Summary:
+def _to_folder(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> Summary:
     from go9._runs.run import run
 
     began = time.perf_counter()
     # Ray prints its news of lost workers, and standard output is for the summary.
     with nullcontext() if args.ray is None else redirect_stdout(sys.stderr):
-        outcome = run(
+        summary = run(
             args.out,
             args.games,
             **match,
@@ -145,15 +105,15 @@ def _to_folder(args: argparse.Namespace, match: _Match, advance: Callable[[int],
             ray=args.ray,
             advance=advance,
         )
-    return _Summary(**vars(outcome), seconds=time.perf_counter() - began)
+    summary.seconds = time.perf_counter() - began
+    return summary
 
 
-def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> _Summary:
-    from go9._data import formats
+def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> Summary:
     from go9._data.origin import origin
     from go9._players.kinds import as_players
 
-    summary = _Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
+    summary = Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
     parts = _parts(args.games, match, summary, advance)
     if args.out is None:
         deque(parts, maxlen=0)
@@ -177,7 +137,7 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 
 
 def _parts(
-    total: int, match: _Match, summary: _Summary, advance: Callable[[int], None]
+    total: int, match: _Match, summary: Summary, advance: Callable[[int], None]
 ) -> "Iterator[Columns]":
     from go9._players.kinds import as_players
     from go9._selfplay import selfplay
@@ -195,3 +155,30 @@ def _parts(
         if elapsed - summary.seconds < _SECONDS_PER_PART:
             size = min(size * 4, _GAMES_PER_THREAD * summary.threads)
         summary.seconds = elapsed
+
+
+def _json(summary: Summary) -> str:
+    counts = asdict(summary.totals)
+    first = {"games": counts["games"], "moves": counts["moves"], "seconds": summary.seconds}
+    return json.dumps({**first, **counts, "seed": summary.seed, "threads": summary.threads})
+
+
+def _table(summary: Summary) -> str:
+    totals, games, resumed = summary.totals, summary.totals.games, summary.resumed
+    rate = f"{(games - resumed) / summary.seconds:,.0f} a second"
+    if resumed:
+        earlier = f"{resumed:,} were already there"
+        rate = earlier if resumed == games else f"{rate}; {earlier}"
+    rows = [("Games", games, rate), ("Moves", totals.moves, f"{totals.moves / games:.1f} a game")]
+    for name, count in [
+        ("Black wins", totals.black_wins),
+        ("White wins", totals.white_wins),
+        ("Draws", games - totals.black_wins - totals.white_wins),
+        ("Truncated", totals.truncated),
+    ]:
+        if count or name.endswith("wins"):
+            rows.append((name, count, f"{count / games:.1%}"))
+    width = len(f"{totals.moves:,}")
+    lines = [f"{name:<12}{count:>{width},}   {remark}" for name, count, remark in rows]
+    threads = counted(summary.threads, "thread")
+    return "\n".join([*lines, f"{summary.seconds:.2f} seconds on {threads}, seed {summary.seed}"])

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from go9 import _checks
 from go9._color import Color
 from go9._core import Board
+from go9._data.starts import cycle
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import OUTCOMES
 from go9._rules import PASS, POINTS
 from go9._score import Score
-from go9._system import memory, pickles
+from go9._system import memory
 
 # Added to a move that was played out of turn.
 OUT_OF_TURN = 128
@@ -26,17 +26,19 @@ AREA_BYTES = 11
 POLICY = PASS + 1
 # With a start of its own.
 BYTES_PER_JOINED_GAME = 900
+# The arrays that all games have, with their types in a pickle.
+_KINDS = {"moves": "u1", "lengths": "<i4", "margins": "<f4", "areas": "u1", "endings": "u1"}
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Some games. Game `i` is `starts[(phase + i) % len(starts)]`, followed by its own moves.
+    """Some games. Game `i` is `starts[i % len(starts)]`, followed by its own moves.
 
     The starts are private copies that carry the rules and the info, and nothing changes them.
+    They are no more than the games.
     """
 
-    starts: Sequence[Game]
-    phase: int
+    starts: list[Game]
     moves: NDArray[np.uint8]
     lengths: NDArray[np.int32]
     margins: NDArray[np.float32]
@@ -58,7 +60,7 @@ class Columns:
         moves, lengths, margins, areas, finished, dead = arrays
         columns = (moves, lengths, margins, areas, finished.view(np.uint8))
         numbers = range(first, first + len(lengths))
-        return cls(starts, first % len(starts), *columns, numbers, dead=dead)
+        return cls(_in_turn(starts, numbers), *columns, numbers, dead=dead)
 
     @classmethod
     def from_games(
@@ -87,7 +89,6 @@ class Columns:
             policies += bytes(2 * POLICY * len(moves) - len(policies))
         return cls(
             starts,
-            0,
             np.frombuffer(moves, np.uint8),
             np.array(lengths, np.int32),
             np.array(margins, np.float32),
@@ -96,6 +97,27 @@ class Columns:
             range(first, first + len(lengths)),
             np.frombuffer(policies, np.float16).reshape(-1, POLICY) if policies else None,
             np.frombuffer(dead, np.uint8).reshape(-1, AREA_BYTES),
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence["Columns"], source: str | None = None) -> "Columns":
+        if len(parts) == 1:
+            return parts[0]
+        policies = None
+        if any(part.policies is not None for part in parts):
+            needed = 4 * POLICY * sum(len(part.moves) for part in parts)
+            memory.require("these games' policies", needed, "hold fewer games at a time")
+            policies = np.concatenate([part._policies_or_zeros() for part in parts])
+        starts: list[Game] = []
+        for part in parts:
+            starts += (part.starts * (len(part) // len(part.starts) + 1))[: len(part)]
+        return cls(
+            cycle(starts),
+            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _KINDS},
+            numbers=np.concatenate([part.number_column() for part in parts]),
+            policies=policies,
+            dead=np.concatenate([part.dead_stones() for part in parts]),
+            source=source,
         )
 
     def __len__(self) -> int:
@@ -119,11 +141,7 @@ class Columns:
         return self.numbers.start + step * np.arange(len(self), dtype=np.int64)
 
     def start(self, index: int) -> Game:
-        return self.starts[(self.phase + index) % len(self.starts)]
-
-    def used_starts(self) -> list[Game]:
-        """Game `i` has start `i % len` of these. They are no more than the games."""
-        return [self.start(row) for row in range(min(len(self.starts), len(self)))]
+        return self.starts[index % len(self.starts)]
 
     def turns(self, index: int) -> slice:
         """Where a game's entries are in `moves` and `policies`."""
@@ -136,13 +154,9 @@ class Columns:
             if self.source is not None:
                 self._check(index, game)
         except GoError as error:
-            raise self.damaged(index, error) from error
+            source = "" if self.source is None else f"{self.source}: "
+            raise GoError(f"{source}game {self.numbers[index]} is damaged: {error}") from error
         return game
-
-    def damaged(self, index: int, cause: object) -> GoError:
-        """The error for a game whose moves or count cannot be right."""
-        source = "" if self.source is None else f"{self.source}: "
-        return GoError(f"{source}game {self.numbers[index]} is damaged: {cause}")
 
     def _replay(self, index: int) -> Game:
         start = self.start(index)
@@ -167,21 +181,24 @@ class Columns:
         """`uint8[n, 11]`: a bit for each point."""
         return np.zeros((len(self), AREA_BYTES), np.uint8) if self.dead is None else self.dead
 
-    def ownership(self, rows: slice = slice(None)) -> NDArray[np.int8]:
+    def _policies_or_zeros(self) -> NDArray[np.float16]:
+        return np.zeros((len(self.moves), POLICY), "f2") if self.policies is None else self.policies
+
+    def ownership(self) -> NDArray[np.int8]:
         """`int8[n, 81]`"""
-        bits = np.unpackbits(self.areas[rows].ravel(), bitorder="little").view(np.int8)
+        bits = np.unpackbits(self.areas.ravel(), bitorder="little").view(np.int8)
         points = bits.reshape(-1, 2, 8 * AREA_BYTES)[:, :, :POINTS]
         owners: NDArray[np.int8] = points[:, 0] - points[:, 1]
         return owners
 
-    def pieces(self, a_move: int, a_game: int, size: int) -> Iterator["Columns"]:
+    def pieces(self, per_move: int, per_game: int, size: int) -> Iterator["Columns"]:
         """The games in pieces of about equal weight, up to `size`. A game is never split."""
-        total = a_move * len(self.moves) + a_game * len(self)
+        total = per_move * len(self.moves) + per_game * len(self)
         if total <= size:
             yield self
             return
         count = -(-total // size)
-        weights = a_move * self.ends + a_game * np.arange(1, len(self) + 1)
+        weights = per_move * self.ends + per_game * np.arange(1, len(self) + 1)
         cuts = np.searchsorted(weights, np.arange(1, count) * (total // count), "right")
         for first, end in pairwise(sorted({0, *cuts.tolist(), len(self)})):
             yield self.take(range(first, end))
@@ -191,15 +208,13 @@ class Columns:
         numbers: range | NDArray[np.int64]
         if not isinstance(rows, range):
             index, numbers = rows, self.number_column()[rows]
-            starts = [
-                self.start(row) for row in rows[: 1 if len(self.starts) == 1 else None].tolist()
-            ]
+            starts = self.starts if len(self.starts) == 1 else [*map(self.start, rows.tolist())]
         elif rows == range(len(self)):
             return self
         else:
             index = np.arange(rows.start, rows.stop, rows.step)
             numbers = self.numbers[rows.start :: rows.step][: len(rows)]
-            starts = [self.start(row) for row in rows[: len(self.starts)]]
+            starts = _in_turn(self.starts, rows)
         lengths, ends = self.lengths[index], self.ends[index]
         turns: slice | NDArray[np.int64]
         if isinstance(rows, range) and rows.step == 1:
@@ -209,7 +224,6 @@ class Columns:
             turns = np.arange(len(shifts)) + shifts
         return Columns(
             starts,
-            0,
             self.moves[turns].copy(),
             lengths,
             self.margins[index],
@@ -221,78 +235,39 @@ class Columns:
             self.source,
         )
 
-    def check_values(self) -> None:
-        """Checks of stored games what needs no replay."""
-        numbers, margins, areas = self.numbers, self.margins, self.areas
-        ends = (numbers[0], numbers[-1]) if isinstance(numbers, range) else (numbers.min(), 0)
-        if not 0 <= min(ends) <= max(ends) < 2**63:
-            raise GoError("a game's number is negative, or too large")
-        if self.lengths.max() > _checks.MAX_GAME_MOVES:
-            raise _checks.too_long()
-        # Comparing the bits, since arithmetic warns of a signalling NaN.
-        sizes = margins.view(np.uint32) & 0x7FFF_FFFF
-        if sizes.max() >= np.float32(2**33).view(np.uint32) or (margins * 4 % 1).any():
-            raise GoError("a margin is not one that a game can have")
-        # The last byte holds one point.
-        sides = np.ascontiguousarray(areas).ravel()
-        overlaps = (sides[:-AREA_BYTES] & sides[AREA_BYTES:]).reshape(-1, AREA_BYTES)[::2]
-        if overlaps.any() or areas[:, :, -1].max() > 1:
-            raise GoError("a game's areas overlap, or reach past the board")
-        if self.dead is not None and self.dead[:, -1].max() > 1:
-            raise GoError("a dead stone is not on the board")
-        if self.policies is not None:
-            # Floats that are not negative are in the order of their bits, and NaN comes last.
-            bits, one, zero = self.policies.view("<u2"), *np.array([1, -0.0], "<f2").view("<u2")
-            if ((bits > one) & (bits != zero)).any():
-                raise GoError("a policy has a value that is not from 0 to 1")
-
     def to_plain(self) -> tuple[object, ...]:
         """The columns as little-endian bytes, which no version of NumPy reads differently."""
-        arrays: list[NDArray[Any]]
-        arrays = [self.moves, self.lengths, self.margins, self.areas, self.endings]
-        data = [array.astype(kind).tobytes() for array, kind in zip(arrays, _KINDS, strict=True)]
         numbers = self.numbers
         return (
-            self.used_starts(),
+            self.starts,
+            # Which of them the first game has.
             0,
             numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
             None if self.policies is None else self.policies.astype("<f2").tobytes(),
             None if self.dead is None else self.dead.tobytes(),
             # A pickle may travel, and the folders above the file are no part of the games.
             self.source and os.path.basename(self.source),
-            *data,
+            *(getattr(self, name).astype(kind).tobytes() for name, kind in _KINDS.items()),
         )
 
     @classmethod
     def from_plain(cls, plain: Any) -> "Columns":
-        kinds = (list, int, range | bytes, bytes | None, bytes | None, str | None)
-        pickles.expect(pickles.fits(plain, *kinds, *[bytes] * len(_KINDS)), "columns")
-        starts, phase, numbers, policies, dead, source, *data = plain
-        if not isinstance(numbers, range):
-            numbers = np.frombuffer(numbers, "<i8")
-        if policies is not None:
-            policies = np.frombuffer(policies, "<f2").reshape(len(data[0]), POLICY)
-        moves, lengths, margins, areas, endings = (
-            np.frombuffer(column, kind) for column, kind in zip(data, _KINDS, strict=True)
+        starts, first, numbers, policies, dead, source, *data = plain
+        arrays = dict(zip(_KINDS, map(np.frombuffer, data, _KINDS.values()), strict=True))
+        arrays["areas"] = arrays["areas"].reshape(-1, 2, AREA_BYTES)
+        return cls(
+            _in_turn(starts, range(first, first + len(arrays["areas"]))),
+            **arrays,
+            numbers=numbers if isinstance(numbers, range) else np.frombuffer(numbers, "<i8"),
+            policies=np.frombuffer(policies, "<f2").reshape(-1, POLICY) if policies else None,
+            dead=None if dead is None else np.frombuffer(dead, np.uint8).reshape(-1, AREA_BYTES),
+            source=source,
         )
-        areas = areas.reshape(-1, 2, AREA_BYTES)
-        if dead is not None:
-            dead = np.frombuffer(dead, np.uint8).reshape(len(areas), AREA_BYTES)
-        if not (
-            len(lengths) == len(margins) == len(areas) == len(endings) == len(numbers) > 0
-            and lengths.min() >= 0
-            and lengths.sum(dtype=np.int64) == len(moves)
-            and (moves % OUT_OF_TURN).max(initial=0) <= PASS
-            and endings.max() < len(OUTCOMES)
-            and phase in range(len(starts))
-            and all(isinstance(start, Game) and not start.is_over for start in starts)
-        ):
-            raise ValueError("its columns do not fit together")
-        part = cls(
-            starts, phase, moves, lengths, margins, areas, endings, numbers, policies, dead, source
-        )
-        part.check_values()
-        return part
+
+
+def _in_turn(starts: Sequence[Game], rows: range) -> list[Game]:
+    """The starts of these rows, until they repeat."""
+    return [starts[row % len(starts)] for row in rows[: len(starts)]]
 
 
 def _bits(points: Iterable[int]) -> bytes:
@@ -305,6 +280,3 @@ def _areas(board: Board, score: Score) -> bytes:
         _bits(score.territory(color).union(point for point in living if board[point] is color))
         for color in Color
     )
-
-
-_KINDS = ("u1", "<i4", "<f4", "u1", "u1")

@@ -3,41 +3,37 @@
 from collections.abc import Sequence
 from typing import Any
 
-from go9._errors import GoError
 from go9._players.protocol import Player
 
-# Raise this with any change that gives other games for a seed: to the random player, to a search,
-# or to the judge. A run is resumed only by a release of the same stream.
-STREAM = 1
-_MAX_NESTING = 8
+# Raise a number with any change that gives other games or verdicts for a seed. `stream` is the
+# random player's. In a file, a missing number is 1.
+VERSIONS = {"stream": 1, "search": 1, "judge": 1}
+_NO_EFFECT_ON_RANDOM_MOVES = ("search", "judge")
 
-# The seed, stream, player and opponent, as JSON holds them.
+# The seed, the versions, the player and the opponent, as JSON holds them.
 Origin = dict[str, Any]
 
 
 def origin(seed: int, players: Sequence[Player]) -> Origin:
     """The opponent is `None` where one player takes both colours."""
     player, opponent, *_ = *(one.describe() for one in players), None
-    return {"seed": seed, "stream": STREAM, "player": player, "opponent": opponent}
+    return {"seed": seed, **VERSIONS, "player": player, "opponent": opponent}
 
 
-def checked(stored: object) -> Origin:
-    """An origin from a file or a pickle. A later release may have added fields to it."""
-    if not (
-        isinstance(stored, dict)
-        and type(stored.get("seed")) is int
-        and 0 <= stored["seed"] < 2**64
-        and "format" not in stored
-        and is_plain(stored)
-    ):
-        raise GoError("its metadata is damaged")
-    return stored
+def is_random(origin: Origin) -> bool:
+    return origin.get("player") == "random" and origin.get("opponent") is None
 
 
-def is_plain(value: object, depth: int = _MAX_NESTING) -> bool:
-    """Whether JSON can hold it, without deep recursion."""
-    if isinstance(value, dict):
-        return all(isinstance(key, str) for key in value) and is_plain([*value.values()], depth)
-    if isinstance(value, list):
-        return depth > 0 and all(is_plain(item, depth - 1) for item in value)
-    return isinstance(value, str | float | None) or (isinstance(value, int) and abs(value) < 2**64)
+def comparable(stored: Origin, other: Origin) -> Origin:
+    """`stored`, in a form that equals `other` if the two give the same moves."""
+    ignored = _NO_EFFECT_ON_RANDOM_MOVES if is_random(stored) else ()
+    return dict.fromkeys(VERSIONS, 1) | stored | {name: other.get(name, 1) for name in ignored}
+
+
+def shared(origins: Sequence[Origin | None]) -> Origin | None:
+    """The origin of files from one run. A version in which they differ is `None`."""
+    filled = [dict.fromkeys(VERSIONS, 1) | one for one in origins if one]
+    if not filled or [comparable(one, filled[0]) for one in filled] != [filled[0]] * len(origins):
+        return None
+    mixed = [name for name in VERSIONS if any(one[name] != filled[0][name] for one in filled)]
+    return filled[0] | dict.fromkeys(mixed)

@@ -74,30 +74,25 @@ def samples(parts: Sequence[Columns], history: int, symmetries: bool) -> Samples
         "ownership": (np.int8, (9, 9)),
         "truncated": (np.bool_, ()),
     }
-    a_row = sum(np.dtype(kind).itemsize for kind in kinds.values())
+    per_row = sum(np.dtype(kind).itemsize for kind in kinds.values())
     longest = max((int(part.lengths.max()) for part in parts), default=0)
     # A game is never split, and its rows are made before they are copied.
-    needed = a_row * (count + forms * longest)
-    with memory.claim(
-        f"{count:,} samples", needed, "take them from a slice of the games at a time"
-    ):
-        arrays = {name: np.empty((count, *shape), kind) for name, (kind, shape) in kinds.items()}
-        whole, first = Samples(**arrays), 0
-        for part in parts:
-            for piece in part.pieces(forms * a_row, 2 * a_row, _BYTES_PER_PIECE):
-                rows = slice(first, first := first + forms * len(piece.moves))
-                _fill(whole[rows], piece, history, forms)
-        return whole
+    needed = per_row * (count + forms * longest)
+    memory.require(f"{count:,} samples", needed, "take them from a slice of the games at a time")
+    arrays = {name: np.empty((count, *shape), kind) for name, (kind, shape) in kinds.items()}
+    whole, first = Samples(**arrays), 0
+    for part in parts:
+        for piece in part.pieces(forms * per_row, 2 * per_row, _BYTES_PER_PIECE):
+            rows = slice(first, first := first + forms * len(piece.moves))
+            _fill(whole[rows], piece, history, forms)
+    return whole
 
 
 def _fill(rows: Samples, part: Columns, history: int, forms: int) -> None:
-    lengths, moves = (
-        np.require(part.lengths, np.int32, ["C", "A"]),
-        np.ascontiguousarray(part.moves),
-    )
+    lengths, moves = np.ascontiguousarray(part.lengths, np.int32), np.ascontiguousarray(part.moves)
     try:
         rows.observation[:], rows.lead[:], legal, to_play = _core.positions(
-            part.used_starts(), lengths, moves, history, forms
+            part.starts, lengths, moves, history, forms
         )
     except GoError:
         # Building the damaged game raises an error that names its file and its number.
@@ -111,13 +106,11 @@ def _fill(rows: Samples, part: Columns, history: int, forms: int) -> None:
         rows.policy[:] = 0
         rows.policy[np.arange(len(rows)), rows.move] = 1
     else:
-        rows.policy[:] = (
-            _policies(part.policies, moves).take(_FROM[:forms], axis=1).reshape(-1, PASS + 1)
-        )
+        turned = _policies(part.policies, moves).take(_FROM[:forms], axis=1)
+        rows.policy[:] = turned.reshape(-1, PASS + 1)
+    outcomes = np.where(winners, winners, np.sign(part.margins))
     # Adding zero turns -0.0 into 0.0.
-    rows.outcome[:] = (
-        np.repeat(np.where(winners, winners, np.sign(part.margins)), repeats) * to_play + 0
-    )
+    rows.outcome[:] = np.repeat(outcomes, repeats) * to_play + 0
     rows.margin[:] = np.repeat(part.margins, repeats) * to_play + 0
     owners = np.repeat(part.ownership().take(_FROM[:forms, :POINTS], axis=1), lengths, axis=0)
     np.multiply(owners.reshape(-1, 9, 9), to_play[:, None, None], out=rows.ownership)

@@ -1,6 +1,6 @@
 """What a summary tells of many games."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -28,3 +28,14 @@ class Totals:
     def add(self, other: "Totals") -> None:
         for name, count in vars(other).items():
             setattr(self, name, getattr(self, name) + count)
+
+
+@dataclass
+class Summary:
+    """A whole run, of which an earlier attempt had finished `resumed` games."""
+
+    seed: int
+    threads: int
+    totals: Totals = field(default_factory=Totals)
+    resumed: int = 0
+    seconds: float = 0.0

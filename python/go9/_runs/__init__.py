@@ -33,7 +33,7 @@ def selfplay_to(
     # This needs pyarrow, and `from go9 import *` must work without it.
     from go9._runs.run import run
 
-    outcome = run(
+    summary = run(
         os.fsdecode(folder),
         games,
         player=player,
@@ -47,4 +47,4 @@ def selfplay_to(
         shard_size=shard_size,
         ray=ray,
     )
-    return {**asdict(outcome.totals), "seed": outcome.seed}
+    return {**asdict(summary.totals), "seed": summary.seed}

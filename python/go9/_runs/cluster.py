@@ -9,7 +9,7 @@ from typing import Any
 
 import ray
 
-from go9._data.origin import STREAM
+from go9._data.origin import VERSIONS
 from go9._data.parquet import FORMAT
 from go9._data.totals import Totals
 from go9._errors import GoError
@@ -32,7 +32,7 @@ def play(folder: Folder, shards: Iterator[int], most: int | None) -> Generator[T
     try:
         while True:
             for shard in islice(shards, max((most or 2 * cores()) - len(running), 0)):
-                running[task.remote(plan, shard, (FORMAT, STREAM))] = shard
+                running[task.remote(plan, shard, (FORMAT, VERSIONS))] = shard
             if not running:
                 return
             # The timeout lets the run spread to nodes that join it.
@@ -59,8 +59,8 @@ def _outcome(result: Any, shard: int) -> tuple[bytes, Totals]:
     return data, totals
 
 
-def _play_shard(packed: bytes, shard: int, versions: tuple[int, int]) -> tuple[bytes, Totals]:
-    if versions != (FORMAT, STREAM):
+def _play_shard(packed: bytes, shard: int, versions: object) -> tuple[bytes, Totals]:
+    if versions != (FORMAT, VERSIONS):
         raise GoError("its go9 would write other games: install one release on every node")
     plan = pickle.loads(packed)
     games, file = plan.play(range(shard, shard + 1), 1), io.BytesIO()

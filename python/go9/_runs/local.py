@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator
 
 from go9._data.games import Games
+from go9._data.origin import is_random
 from go9._data.totals import Totals
 from go9._runs.folder import Folder
 from go9._system.threads import in_order
@@ -14,8 +15,9 @@ _MAX_GAMES_AT_ONCE = 2**22
 def play(folder: Folder, shards: Iterable[int], threads: int) -> Generator[Totals, None, None]:
     """Plays a few shards at a time, and writes them while it plays the next."""
     plan, size = folder.plan, folder.plan.shard_size
+    is_quick = is_random(plan.origin)
     # Each thread gets a shard to write, or else enough slow games to keep it busy.
-    at_once = threads if plan.is_random else -(-2 * threads // size)
+    at_once = threads if is_quick else -(-2 * threads // size)
     at_once = min(at_once, max(_MAX_GAMES_AT_ONCE // size, 1))
 
     def played() -> Iterator[tuple[int, Games]]:
@@ -32,7 +34,7 @@ def play(folder: Folder, shards: Iterable[int], threads: int) -> Generator[Total
         return Totals.of(games)
 
     # Slow games are on the disk before the next begin, so that a player's error loses none.
-    return in_order(write, played(), threads, ahead=at_once + 1 if plan.is_random else 1)
+    return in_order(write, played(), threads, ahead=at_once + 1 if is_quick else 1)
 
 
 def _stretches(shards: Iterable[int], most: int) -> Iterator[range]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from go9._data import parquet, starts
 from go9._data.folders import MANIFEST, parquet_names
+from go9._data.origin import VERSIONS, comparable
 from go9._errors import GoError
 from go9._game import Game
 from go9._rules import DEFAULT_RULES, to_fields
@@ -78,7 +79,7 @@ def _digest(games: list[Game], with_rules: bool) -> str:
 
 def differences(there: Manifest, here: Manifest) -> str:
     """What would make two manifests, or two origins, give other games."""
-    return printable("; ".join(_differences(there, here, "")))
+    return printable("; ".join(_differences(comparable(there, here), here, "")))
 
 
 def _differences(there: Manifest, here: Manifest, prefix: str) -> Iterator[str]:
@@ -88,4 +89,6 @@ def _differences(there: Manifest, here: Manifest, prefix: str) -> Iterator[str]:
             yield from _differences(old, new, f"{prefix}{name}.")
         elif old != new:
             old, new = (json.dumps(value, ensure_ascii=False) for value in (old, new))
-            yield f"{prefix}{name} is {old:.160} there and {new:.160} here"
+            part = "random player" if name == "stream" else name
+            cause = f", as this go9 has another {part}" if prefix + name in VERSIONS else ""
+            yield f"{prefix}{name} is {old:.160} there and {new:.160} here{cause}"

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import BinaryIO
 
-import numpy as np
-
 from go9._data import parquet
 from go9._data.columns import Columns
 from go9._data.games import Games
@@ -37,10 +35,6 @@ class Plan:
     def origin(self) -> Origin:
         return origin(self.seed, as_players(self.player, self.opponent))
 
-    @property
-    def is_random(self) -> bool:
-        return not (callable(self.player) or callable(self.opponent))
-
     def numbers_of(self, shards: range) -> range:
         return self.numbers[shards.start * self.shard_size : shards.stop * self.shard_size]
 
@@ -59,11 +53,4 @@ class Plan:
 
     def write(self, file: BinaryIO, games: Games) -> None:
         """The same games give the same bytes, however the threads shared them out."""
-        parts = games._parts
-        if self.is_random and len(parts) > 1:
-            columns = [
-                (p.moves, p.lengths, p.margins, p.areas, p.endings, p.dead_stones()) for p in parts
-            ]
-            arrays = [np.concatenate(column) for column in zip(*columns, strict=True)]
-            parts = [Columns.from_core(self.starts, int(parts[0].numbers[0]), arrays)]
-        parquet.write(file, parts, self.origin)
+        parquet.write(file, [Columns.join(games._parts)], self.origin)

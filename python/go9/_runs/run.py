@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass, field
 
 from go9 import _checks
-from go9._data.totals import Totals
+from go9._data.totals import Summary, Totals
 from go9._errors import GoError
 from go9._players.kinds import as_players
 from go9._players.protocol import PlayerLike
@@ -15,15 +14,6 @@ from go9._runs.folder import Folder
 from go9._runs.plan import MAX_GAMES_PER_SHARD, Plan
 from go9._selfplay.starts import Start, starting_games
 from go9._system.threads import in_order
-
-
-@dataclass
-class Outcome:
-    seed: int
-    threads: int
-    totals: Totals = field(default_factory=Totals)
-    # The games that an earlier run had finished.
-    resumed: int = 0
 
 
 def run(
@@ -41,7 +31,7 @@ def run(
     shard_size: int | None,
     ray: str | None,
     advance: Callable[[int], None] = lambda _: None,
-) -> Outcome:
+) -> Summary:
     """Checks every option before it touches the folder. `advance` is told of finished games."""
     if not path:
         raise GoError("the folder's name is empty")
@@ -62,18 +52,18 @@ def run(
     if ray is not None:
         _checks.instance("ray", ray, str)
         from go9._runs.connection import connected
-    folder, outcome = Folder(path, plan), Outcome(plan.seed, cores)
+    folder, summary = Folder(path, plan), Summary(plan.seed, cores)
 
     def report(shards: Generator[Totals, None, None]) -> None:
         with closing(shards):
             for totals in shards:
-                outcome.totals.add(totals)
+                summary.totals.add(totals)
                 advance(totals.games)
 
     with folder.claimed():
         finished = set(folder.finished())
         report(in_order(folder.check, sorted(finished), cores, ahead=cores + 1))
-        outcome.resumed = outcome.totals.games
+        summary.resumed = summary.totals.games
         missing = (shard for shard in range(plan.shards) if shard not in finished)
         if ray is None:
             report(local.play(folder, missing, cores))
@@ -84,5 +74,5 @@ def run(
                 # A local instance has just those cores, and a queue keeps them busy.
                 most = None if threads is None or ray == "local" else cores
                 report(cluster.play(folder, missing, most))
-                outcome.threads = min(cluster.cores(), most or cluster.cores())
-    return outcome
+                summary.threads = min(cluster.cores(), most or cluster.cores())
+    return summary

@@ -1,7 +1,6 @@
 """Refusing work that cannot fit in memory: a failed allocation in Rust would end the process."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from go9._errors import GoError
 
@@ -24,16 +23,6 @@ def require(what: str, needed: int, advice: str) -> None:
                 f"and this process has {_size(limit)} of memory left: {advice}"
             )
         _unchecked = 0
-
-
-@contextmanager
-def claim(what: str, needed: int, advice: str) -> Iterator[None]:
-    require(what, needed, advice)
-    yield
-
-
-def affordable(threads: int, besides: int = 0) -> int:
-    return threads
 
 
 def left() -> int:

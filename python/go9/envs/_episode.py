@@ -14,8 +14,6 @@ from go9._system import pickles
 from go9.envs import _spaces
 from go9.envs._spaces import Mask, Observation
 
-RULES_BROKEN = ("occupied", "suicide", "ko")
-
 
 class Episode:
     def __init__(self, rules: Rules | None, history: int, max_moves: int) -> None:

@@ -1,8 +1,8 @@
 """The other player in a Gymnasium environment, and which colour it leaves to the agent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,6 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._players.kinds import as_player
 from go9._players.protocol import PlayerLike, Seat
-from go9._rules import Move
-
-
-class _Seeded(Protocol):
-    @property
-    def np_random(self) -> np.random.Generator: ...
 
 
 def check(opponent: PlayerLike, color: Color | None, max_moves: int) -> Color | None:
@@ -38,11 +32,11 @@ def draw_colors(color: Color | None, random: np.random.Generator, games: int) ->
     return 1 - 2 * random.integers(2, size=games)
 
 
-def ask(opponent: Callable[[Game], Move], game: Game, env: _Seeded, where: str = "") -> int:
+def ask(opponent: PlayerLike, game: Game, random: np.random.Generator, where: str = "") -> int:
     """The opponent's move. An illegal one is a fault in the program, so it raises."""
     player = as_player(opponent)
     # With a seed from the environment and no tree, games vary and a copy goes on alike.
-    seed = int(env.np_random.integers(2**63)) if player.has_policies else None
+    seed = int(random.integers(2**63)) if player.has_policies else None
     [(move, _, _)] = player.choose([Seat(game, seed=seed)])
     try:
         number = parse_move(move)
@@ -54,7 +48,7 @@ def ask(opponent: Callable[[Game], Move], game: Game, env: _Seeded, where: str =
 
 
 @contextmanager
-def all_or_nothing(env: _Seeded) -> Iterator[None]:
+def all_or_nothing(env: Any) -> Iterator[None]:
     """Gives `env` back its attributes and its random state if the block raises, as an opponent may.
 
     The block must replace attributes, never change them in place.

@@ -93,8 +93,8 @@ class Go9Env(gymnasium.Env[Observation, Move]):
         return self._color
 
     def _reply(self, episode: Episode) -> None:
-        if callable(self._opponent):
-            episode.play(_opponent.ask(self._opponent, episode.game, self))
+        if self._opponent != "random":
+            episode.play(_opponent.ask(self._opponent, episode.game, self.np_random))
         else:
             # A new player for each move has no state that a copy would have to carry.
             episode.play(RandomPlayer(self._seed, episode.length).choose(episode.game.board))

@@ -197,12 +197,11 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _reply(self, slots: _Slots) -> Step:
         """Plays the opponent's move in these slots."""
-        if callable(self._opponent):
+        if self._opponent != "random":
             moves = np.full(self.num_envs, PASS, np.int64)
             for slot in _list(slots):
-                moves[slot] = _opponent.ask(
-                    self._opponent, self.game(slot), self, f" in slot {slot}"
-                )
+                game, where = self.game(slot), f" in slot {slot}"
+                moves[slot] = _opponent.ask(self._opponent, game, self.np_random, where)
         else:
             moves = self._batch._random_moves(int(self.np_random.integers(2**63)), 0)
         return self._batch._step(moves, slots, restart=False)

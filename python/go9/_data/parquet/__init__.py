@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from go9._data.columns import POLICY, Columns
-from go9._data.origin import Origin, checked
+from go9._data.origin import Origin
 from go9._data.starts import json_object
 from go9._errors import GoError, missing_extra
 from go9._system import memory, threads
@@ -94,7 +94,9 @@ def _origin(metadata: bytes | None) -> Origin | None:
         raise GoError("its metadata is damaged")
     if (version := fields.pop("format")) != FORMAT:
         raise GoError(f"it has format {version!r:.20}, and this go9 reads {FORMAT}: upgrade go9")
-    return checked(fields) if fields else None
+    if fields and type(fields.get("seed")) is not int:
+        raise GoError("its metadata is damaged")
+    return fields or None
 
 
 def _batches(file: BinaryIO, footer: Any) -> Iterator[Any]:

@@ -59,10 +59,9 @@ _BYTES_PER_START, _BYTES_PER_START_MOVE = 900, 200
 
 
 def to_batch(part: Columns) -> Any:
-    used = part.used_starts()
-    places = {start: place for place, start in enumerate(dict.fromkeys(used))}
-    which = np.array([places[start] for start in used], np.int32)
-    which = np.tile(which, -(-len(part) // len(used)))[: len(part)]
+    places = {start: place for place, start in enumerate(dict.fromkeys(part.starts))}
+    which = np.array([places[start] for start in part.starts], np.int32)
+    which = np.tile(which, -(-len(part) // len(which)))[: len(part)]
     rows = []
     for start in places:
         threads.check()
@@ -187,7 +186,6 @@ def from_batch(batch: Any, source: str) -> Columns:
     in_a_row = (np.diff(numbers) == 1).all()
     return Columns(
         starts=games,
-        phase=0,
         moves=_marked(moves, lengths, columns["colors"], white_begins),
         lengths=lengths.astype(np.int32),
         margins=margins,
