@@ -1,6 +1,6 @@
 """Measure the judge on real games: its accuracy, and its speed beside GNU Go's.
 
-The games file has one JSON object a line; docs/judge.md lists the fields.
+The games file has one JSON object a line; docs/performance.md lists the fields.
 """
 
 import argparse

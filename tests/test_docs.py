@@ -21,15 +21,22 @@ BLOCK = re.compile(r"^ *```(.*)\n((?s:.*?))^ *```", re.MULTILINE)
 # go9 at the start of a line or after a pipe. With brackets it is a synopsis.
 COMMAND = re.compile(r"(\w+=\w+ |.*\| )?go9 (?!.*\[-)")
 MAX_GAMES = 100_000
+# The examples of the other pages take long, or need an optional package.
+QUICK = ["README.md", "api.md", "judge.md", "rules.md", "sgf.md"]
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def each_page(having=text_of):
-    pages = [page for page in PAGES if having(page)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+def each_page(having=text_of, quick=None):
+    """With `quick`, every page that it does not name is marked as slow."""
+    cases = [
+        pytest.param(page, marks=[pytest.mark.slow] if quick and page.name not in quick else [])
+        for page in PAGES
+        if having(page)
+    ]
+    return pytest.mark.parametrize("page", cases, ids=lambda page: page.name)
 
 
 def script_of(text):
@@ -83,7 +90,7 @@ def test_no_python_escapes_under_another_label(page):
         assert language == "python" or not re.search(r"(?m)^(import|assert|>>>) |go9\.\w+\(", block)
 
 
-@each_page(having=lambda page: script_of(text_of(page)))
+@each_page(having=lambda page: script_of(text_of(page)), quick=QUICK)
 def test_the_python_examples_run(page, tmp_path):
     script, folder = tmp_path / f"{page.stem}_md.py", tmp_path / "empty"
     script.write_text(script_of(text_of(page)), encoding="utf-8")
@@ -91,6 +98,7 @@ def test_the_python_examples_run(page, tmp_path):
     assert_succeeded(run_python(script, cwd=folder))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 @each_page(having=lambda page: commands_of(text_of(page)))
 def test_the_commands_run_and_print_what_is_shown(page, tmp_path):
@@ -129,3 +137,16 @@ def test_links_lead_to_a_file_and_a_heading(page):
         if not target.exists() or (anchor and anchor not in anchors_of(text_of(target))):
             broken.append(f"{path}#{anchor}")
     assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    table = text_of(ROOT / "README.md").partition("## The manual")[2]
+    assert sorted(re.findall(r"\(docs/(\w+\.md)\)", table)) == [page.name for page in PAGES[1:]]
+
+
+@each_page()
+def test_the_source_files_that_a_page_names_exist(page):
+    paths = re.findall(
+        r"(?<![\w/])(?:benches|examples|python|rust|tests)/[\w/]+\.\w+", text_of(page)
+    )
+    assert [path for path in paths if not (ROOT / path).exists()] == []
