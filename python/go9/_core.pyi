@@ -20,6 +20,7 @@ __all__ = [
     "Searcher",
     "available_kernels",
     "count",
+    "find_gap",
     "gumbel_search",
     "kernel",
     "move_name",
@@ -153,6 +154,7 @@ class Batch:
     def games(self, first: int, end: int) -> list[tuple[int, bytes]]: ...
     def restore(self, slot: int, start: int, moves: bytes) -> None: ...
 
+def find_gap(board: Board, color: Color, dead: Iterable[_Move]) -> _Points: ...
 def seki_stones(board: Board, dead: Iterable[_Move]) -> _Points: ...
 def network_inputs(
     position: tuple[Board, tuple[int, int], bool, Rules],

@@ -2,6 +2,7 @@
 
 mod benson;
 mod family;
+mod gaps;
 mod seki;
 mod survey;
 mod verdict;
@@ -9,6 +10,7 @@ mod weighing;
 mod weights;
 
 pub use benson::Unconditional;
+pub use gaps::find_gap;
 pub use seki::stones_in_seki;
 pub use verdict::{dead_stones, is_settled, possible_verdicts};
 

@@ -6,7 +6,7 @@ use pyo3::types::PyFrozenSet;
 use super::board::PyBoard;
 use super::convert::py_points;
 use super::errors::go_error;
-use crate::board::{Bitboard, Point};
+use crate::board::{Bitboard, Color, Point};
 use crate::game::Rules;
 use crate::judge::{self, stones_in_seki};
 
@@ -44,6 +44,17 @@ pub fn possible_verdicts(py: Python<'_>, board: PyBoard) -> PyResult<Vec<(Points
     verdicts.map(|verdict| Ok((py_points(py, verdict.dead)?, verdict.evidence.to_vec()))).collect()
 }
 
+/// The point or two that would close `color`'s border, given the `dead` stones.
+#[pyfunction]
+pub fn find_gap<'py>(
+    py: Python<'py>,
+    board: PyBoard,
+    color: Color,
+    dead: &Bound<'py, PyAny>,
+) -> PyResult<Points<'py>> {
+    py_points(py, judge::find_gap(&board.0, color, bitboard(dead)?))
+}
+
 /// The living stones that are in seki, given all the `dead` ones.
 #[pyfunction]
 pub fn seki_stones<'py>(
@@ -51,7 +62,9 @@ pub fn seki_stones<'py>(
     board: PyBoard,
     dead: &Bound<'py, PyAny>,
 ) -> PyResult<Points<'py>> {
-    let dead =
-        dead.try_iter()?.map(|point| point?.extract::<Point>()).collect::<PyResult<Bitboard>>()?;
-    py_points(py, stones_in_seki(&board.0, dead))
+    py_points(py, stones_in_seki(&board.0, bitboard(dead)?))
+}
+
+fn bitboard(points: &Bound<'_, PyAny>) -> PyResult<Bitboard> {
+    points.try_iter()?.map(|point| point?.extract::<Point>()).collect()
 }

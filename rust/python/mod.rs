@@ -61,7 +61,7 @@ mod _core {
     #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]
-    use super::judge::{count, possible_verdicts, seki_stones};
+    use super::judge::{count, find_gap, possible_verdicts, seki_stones};
     #[pymodule_export]
     use super::network::{network_inputs, network_outputs, strict_areas};
     #[pymodule_export]

@@ -2,16 +2,13 @@
 
 import argparse
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from go9._cli import options
 from go9._record import Record
-
-if TYPE_CHECKING:
-    from go9._sgf import Reading
+from go9._sgf import Reading
 
 
-def with_options(reading: "Reading", args: argparse.Namespace) -> Record:
+def with_options(reading: Reading, args: argparse.Namespace) -> Record:
     """The record under the command line's rules, without what only its own rules decided."""
     record = reading.record
     rules = replace(record.rules, komi=reading.komi(args.scoring or record.rules.scoring))

@@ -1,7 +1,7 @@
 """Play a game in the terminal, against the computer or a friend."""
 
 import argparse
-import os
+from os.path import realpath
 
 from go9 import _checks
 from go9._cli import options
@@ -11,7 +11,6 @@ from go9._cli.play.console import Console
 from go9._cli.play.saving import Saver
 from go9._cli.play.seats import LEVELS, Seats
 from go9._cli.play.session import Session
-from go9._cli.records import with_options
 from go9._color import Color
 from go9._errors import GoError, SgfError
 from go9._game import Game
@@ -60,9 +59,7 @@ def run(args: argparse.Namespace) -> int:
         game, alone = _load(args, saver)
         if not alone:
             console.say(f"{args.load} holds several games: this is the first.")
-        resumes_in_place = alone and os.path.realpath(args.load) == os.path.realpath(
-            args.save or ""
-        )
+        resumes_in_place = alone and realpath(args.load) == realpath(args.save or "")
     seats = _seats(args, game)
     seats.note_in(game)
     if args.save is not None:
@@ -72,6 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     """The file's first game under the rule options, and whether the file holds nothing else."""
+    from go9._cli.records import with_options
     from go9._data.sgf_files import first_reading
 
     reading, alone = first_reading(args.load)

@@ -9,7 +9,7 @@ from go9._draw import terminal
 from go9._errors import GoError
 from go9._system.text import printable
 
-LINE_CHARACTERS = 10_000
+MAX_LINE_LENGTH = 10_000
 
 
 class Console:
@@ -35,9 +35,9 @@ class Console:
         if sys.stdin is None:
             raise EOFError
         line = input(prompt) if self.interactive else _piped_line(prompt)
-        if len(line) > LINE_CHARACTERS:
+        if len(line) > MAX_LINE_LENGTH:
             raise GoError(
-                f"a line of input is longer than the limit of {LINE_CHARACTERS:,} characters"
+                f"a line of input is longer than the limit of {MAX_LINE_LENGTH:,} characters"
             )
         # Some programs begin what they pipe with a byte order mark.
         line = line.lstrip("\ufeff").strip()
@@ -53,7 +53,7 @@ class Console:
 def _piped_line(prompt: str) -> str:
     """As `input`, but it reads only to just past the limit."""
     print(prompt, end="", flush=True)
-    if line := sys.stdin.readline(LINE_CHARACTERS + 1):
+    if line := sys.stdin.readline(MAX_LINE_LENGTH + 1):
         return line.removesuffix("\n")
     raise EOFError
 

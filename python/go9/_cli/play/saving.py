@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from os.path import realpath
 
 from go9._cli.play.console import Console
 from go9._errors import GoError, SgfError
@@ -32,7 +33,7 @@ class Saver:
     def follow(self, game: Game, path: str, *, own: bool) -> None:
         """From now on `update` writes to `path`. If it is the game's `own`, nobody is asked."""
         if own:
-            self._own.add(os.path.realpath(path))
+            self._own.add(realpath(path))
         else:
             self.save(game, path)
         self.following = self._latest = path
@@ -45,23 +46,19 @@ class Saver:
         """Writes to `path`, else to the last file saved or a new one, and returns the name."""
         if path is None:
             path = self._latest or _free_name()
-        foreign = os.path.realpath(path) not in self._own and os.path.isfile(path)
-        if (
-            foreign
-            and os.path.getsize(path)
-            and not self._console.confirm(f"{path} exists. Replace it?")
-        ):
+        foreign = os.path.isfile(path) and os.path.getsize(path) and realpath(path) not in self._own
+        if foreign and not self._console.confirm(f"{path} exists. Replace it?"):
             raise GoError(f"{path} exists and is left as it is: save under another name")
         self._write(game, path)
         self._latest = path
         return path
 
     def _write(self, game: Game, path: str) -> None:
-        record, real = game.to_sgf(), os.path.realpath(path)
+        record, real = game.to_sgf(), realpath(path)
         with atomic.replacing(path) as file:
             file.write(record.encode())
         self._own.add(real)
-        self._holds = {p: r for p, r in self._holds.items() if os.path.realpath(p) != real}
+        self._holds = {p: r for p, r in self._holds.items() if realpath(p) != real}
         self._holds[path] = record
 
     def holder(self, game: Game) -> str | None:
@@ -86,14 +83,9 @@ class Saver:
 def rescue(game: Game) -> str:
     """Writes the game to a new file in the temporary folder, which the system clears in time."""
     record = game.to_sgf().encode()
-    descriptor, path = tempfile.mkstemp(prefix="go9-", suffix=".sgf")
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(record)
-    except BaseException:
-        os.remove(path)
-        raise
-    return path
+    with tempfile.NamedTemporaryFile(prefix="go9-", suffix=".sgf", delete=False) as file:
+        file.write(record)
+    return file.name
 
 
 def _free_name() -> str:

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from go9._cli.play.console import Console
-from go9._cli.play.gaps import find_gap
 from go9._cli.play.seats import Seats
 from go9._color import Color
-from go9._core import move_name
-from go9._draw import terminal
+from go9._core import find_gap, move_name
+from go9._draw.terminal import draw_board, draw_sum
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
@@ -17,7 +16,7 @@ from go9._score import Score
 if TYPE_CHECKING:
     from go9._players.searcher import Analysis
 
-_LOSSES = {"R": "resigned", "F": "forfeited the game", "T": "ran out of time"}
+_LOSSES = {"resignation": "resigned", "forfeit": "forfeited the game", "time": "ran out of time"}
 # The expected ownership of a point that goes to one side three times in four.
 _LIKELY = 0.5
 
@@ -63,7 +62,7 @@ class Screens:
             f"If play stopped here: {self._game.score()}, as only closed borders make territory."
         )
 
-    def gap(self, gap: tuple[int, ...]) -> None:
+    def gap(self, gap: frozenset[int]) -> None:
         """Warns the player to move, whose pass could end the game."""
         self._board(marks={"gap in the border": gap})
         whose = f"{name(self._game.to_play)}'s" if self._seats.computer is None else "Your"
@@ -81,22 +80,16 @@ class Screens:
         owners: Mapping[int, Color] | None = None,
         marks: Mapping[str, Iterable[int]] | None = None,
     ) -> None:
-        board, fancy = self._game.board, self._console.fancy
-        last = self._game._last_move
-        print()
-        print(
-            terminal.draw_board(
-                board, fancy=fancy, last=last, score=score, owners=owners, marks=marks
-            )
-        )
-        print()
+        board, last, fancy = self._game.board, self._game._last_move, self._console.fancy
+        drawn = draw_board(board, fancy=fancy, last=last, score=score, owners=owners, marks=marks)
+        print(f"\n{drawn}\n")
 
     def _count(self) -> None:
         board, score = self._game.board, self._game.score()
         gaps = {color: gap for color in Color if (gap := find_gap(board, color, score.dead))}
         marks = {"gap in a border": [point for gap in gaps.values() for point in gap]}
         self._board(score=score, marks=marks)
-        print(terminal.draw_sum(board, score, self._game.rules))
+        print(draw_sum(board, score, self._game.rules))
         if gaps:
             borders = "; ".join(f"{name(color)}'s at {_points(gap)}" for color, gap in gaps.items())
             self._console.say(f"An open border makes no territory: {borders}.")
@@ -116,11 +109,11 @@ class Screens:
         game, computer = self._game, self._seats.computer
         result, winner = game.result or "", game.winner
         outcome = "you lose" if winner is computer else "you win"
-        if game._outcome != COUNTED and winner is not None:
+        if game._outcome and game._outcome.winner and winner:
             if computer is None:
                 outcome = f"{name(winner)} wins"
             loser = self._seats.subject(winner.opponent)
-            how = f"{loser} {_LOSSES[result[-1]]}: {outcome} ({result})."
+            how = f"{loser} {_LOSSES[game._outcome.reason]}: {outcome} ({result})."
             return [how, "You can undo, see the score, save or quit."]
         if game.info.get("RE", result) != result:
             how = f"The record itself says {game.info['RE'][:24]}"
@@ -135,4 +128,4 @@ def name(color: Color) -> str:
 
 
 def _points(points: Iterable[int]) -> str:
-    return " and ".join(map(move_name, points))
+    return " and ".join(map(move_name, sorted(points)))

@@ -7,16 +7,15 @@ from go9._cli.output import describe
 from go9._cli.play import commands, texts
 from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console, is_no, is_yes
-from go9._cli.play.gaps import find_gap
 from go9._cli.play.saving import Saver, rescue
 from go9._cli.play.screens import Screens, name
 from go9._cli.play.seats import Seats
-from go9._core import move_name
+from go9._core import find_gap, move_name
 from go9._errors import GoError, SgfError
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
-from go9._system.text import printable
+from go9._system.text import counted, printable
 
 
 class Session:
@@ -123,7 +122,7 @@ class Session:
         if move == PASS:
             self._changed()
             return
-        capture = f" and captured {captured} stone{'s' * (captured > 1)}" if captured else ""
+        capture = f" and captured {counted(captured, 'stone')}" if captured else ""
         self._changed(f"{mover} played {move_name(move)}{capture}.")
 
     def _pass(self) -> None:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from go9 import Board, Color
-from go9._cli.play.gaps import find_gap
+from go9._core import find_gap
 
 DIAGRAMS = {
     "a hole in a wall": """
@@ -140,4 +140,4 @@ def test_the_gap_is_the_one_drawn(case, color):
     symbols = re.sub(r"\s", "", DIAGRAMS[case])
     gap, dead = ([p for p, symbol in enumerate(symbols) if symbol == s] for s in "*o")
     stones = Board.from_diagram(DIAGRAMS[case].replace("*", ".")).to_numpy()
-    assert find_gap(Board(stones * color), color, frozenset(dead)) == tuple(gap)
+    assert find_gap(Board(stones * color), color, dead) == set(gap)
