@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import go9
 from go9 import Rules
-from go9.gtp._session import Engine, converse
+from go9.gtp._commands import Commands
+from go9.gtp._session import converse
 
 
 def among(words):
@@ -100,8 +101,12 @@ RULES = st.builds(Rules, scoring=among("territory area"), remove_dead=st.boolean
 
 
 def state(engine):
-    clocks = [vars(clock).copy() for clock in engine.clocks.values()]
-    return engine.game._record(), engine.game.key, {**vars(engine), "game": None, "clocks": clocks}
+    clocks = [vars(clock).copy() for clock in engine._clocks.values()]
+    return (
+        engine._game._record(),
+        engine._game.key,
+        {**vars(engine), "_game": None, "_seat": None, "_clocks": clocks},
+    )
 
 
 def responses(engine, line):
@@ -128,9 +133,9 @@ def folder(tmp_path_factory):
 @fuzz_target
 @given(st.sampled_from(list(PLAYERS)), RULES, st.lists(lines(), min_size=10, max_size=40))
 def test_any_session(player, rules, session):
-    engine = Engine(PLAYERS[player](), rules, seed=0)
+    engine = Commands(PLAYERS[player](), rules, seed=0)
     for line in session:
-        before, turns = state(engine), engine.game.turns
+        before, turns = state(engine), engine._game.turns
         sent = responses(engine, line)
         plain = re.sub(rb"[\0-\x08\n-\x1f\x7f]|#.*", b"", line).removeprefix(b"\xef\xbb\xbf")
         words = plain.split()
@@ -144,20 +149,20 @@ def test_any_session(player, rules, session):
         if len(line) < 2**16:
             assert number.encode() == (words.pop(0) if words[0].isdigit() else b"")
         name = words[0].decode() if sign == "=" else None
-        assert not engine.game.is_over
+        assert not engine._game.is_over
         if sign == "?":
             assert text
             assert state(engine) == before
         elif name == "undo":
-            assert engine.game.turns == turns[:-1] != turns
+            assert engine._game.turns == turns[:-1] != turns
         elif name == "play" or (name == "genmove" and text != "resign"):
-            assert engine.game.turns[:-1] == turns
-            assert engine.game.moves[-1] == go9.parse_move(text or words[2].decode())
+            assert engine._game.turns[:-1] == turns
+            assert engine._game.moves[-1] == go9.parse_move(text or words[2].decode())
         elif name in ("komi", "time_settings", "time_left", "genmove"):
-            assert engine.game.turns == turns
+            assert engine._game.turns == turns
         elif not re.search("board(size)?$|handicap|loadsgf", name) or name == "showboard":
             assert state(engine) == before
 
     listed = [responses(engine, b"final_status_list " + s) for s in (b"alive", b"seki", b"dead")]
     named = sorted(go9.parse_move(name) for [response] in listed for name in response.split()[1:])
-    assert named == [point for point in range(81) if engine.game.board[point]]
+    assert named == [point for point in range(81) if engine._game.board[point]]

@@ -52,7 +52,16 @@ def _run(arguments: list[str]) -> int:
     if args.version:
         print(f"go9 {_core.VERSION} ({_core.kernel()} kernel)")
         return 0
-    status: int = import_module(f"go9._cli.{args.command}").run(args)
+    try:
+        status: int = import_module(f"go9._cli.{args.command}").run(args)
+    except (GoError, OSError):
+        raise
+    except Exception as error:
+        # A user's `Search` runs their code from deep inside go9, where nothing wraps it.
+        players = {vars(args).get(side) or "" for side in ("player", "opponent")}
+        if names := sorted(name for name in players if ":" in name):
+            raise options.failure(" or ".join(names), error) from error
+        raise
     return status
 
 

@@ -18,10 +18,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from go9.gtp import _session
+    from go9.gtp import _commands, _session
 
     rules, seed = options.rules(args), _checks.seed(args.seed)
     # A user's module may print as it is imported, and as the process ends.
     with _session.reserved_output(give_back=False) as send:
-        _session.converse(_session.Engine(options.player(args.player, args), rules, seed), send)
+        _session.converse(_commands.Commands(options.player(args.player, args), rules, seed), send)
     return 0

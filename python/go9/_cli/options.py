@@ -1,38 +1,46 @@
 """The options that several commands share."""
 
 import argparse
-import dataclasses
 import functools
 import importlib
 import os
 import re
 import sys
+from typing import get_args, get_type_hints
 
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._players.protocol import PlayerLike
-from go9._rules import DEFAULT_RULES, Rules
+from go9._rules import DEFAULT_RULES, FIELDS, Rules, from_fields, to_fields
+
+_RULES_HELP = {
+    "komi": "White's extra points (default 6.5)",
+    "scoring": "what counts (default territory)",
+    "remove_dead": "count every stone as alive",
+    "seki_territory": "give the eyes of groups in seki to nobody",
+}
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
+    """An option for each field of `Rules`. A switch turns its default round."""
     group = parser.add_argument_group("rules")
-    group.add_argument("--komi", type=_decimal, help="White's extra points (default 6.5)")
-    group.add_argument(
-        "--scoring", choices=["territory", "area"], help="what counts (default territory)"
-    )
-    for name, text in [
-        ("remove_dead", "count every stone as alive"),
-        ("seki_territory", "give the eyes of groups in seki to nobody"),
-    ]:
-        flag = "--no-" + name.replace("_", "-")
-        group.add_argument(flag, dest=name, action="store_const", const=False, help=text)
+    for name, kind in get_type_hints(Rules).items():
+        flag, text = name.replace("_", "-"), _RULES_HELP.get(name)
+        if kind is bool:
+            default = getattr(DEFAULT_RULES, name)
+            flag = f"--no-{flag}" if default else f"--{flag}"
+            group.add_argument(flag, dest=name, action="store_const", const=not default, help=text)
+        elif kind is float:
+            group.add_argument(f"--{flag}", type=_decimal, help=text)
+        else:
+            group.add_argument(f"--{flag}", choices=get_args(kind), help=text)
 
 
 def rules(args: argparse.Namespace, base: Rules = DEFAULT_RULES) -> Rules:
     """`base`, with what the command line overrides."""
-    given = {field.name: getattr(args, field.name) for field in dataclasses.fields(Rules)}
-    return dataclasses.replace(base, **{k: v for k, v in given.items() if v is not None})
+    given = {name: value for name in FIELDS if (value := getattr(args, name)) is not None}
+    return from_fields(to_fields(base) | given)
 
 
 def _decimal(text: str) -> float:
@@ -98,6 +106,10 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
         try:
             return parse_move(found(game))
         except Exception as error:
-            raise GoError(f"the player {name} failed: {type(error).__name__}: {error}") from error
+            raise failure(name, error) from error
 
     return guarded
+
+
+def failure(name: str, error: Exception) -> GoError:
+    return GoError(f"the player {name} failed: {type(error).__name__}: {error}")

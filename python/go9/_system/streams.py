@@ -6,13 +6,6 @@ import sys
 from typing import TextIO
 
 
-def descriptor(stream: TextIO) -> int | None:
-    try:
-        return stream.fileno()
-    except (AttributeError, OSError):
-        return None
-
-
 def is_closed_pipe(error: OSError) -> bool:
     if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
         return True

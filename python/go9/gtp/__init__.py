@@ -2,7 +2,7 @@
 
 from go9 import _checks, _rules
 from go9._players import protocol as _protocol
-from go9.gtp import _session
+from go9.gtp import _commands, _session
 
 __all__ = ["serve"]
 
@@ -17,6 +17,6 @@ def serve(player: _protocol.PlayerLike, *, rules: _rules.Rules | None = None) ->
     if rules is None:
         rules = _rules.DEFAULT_RULES
     _checks.instance("rules", rules, _rules.Rules)
-    engine = _session.Engine(player, rules, _checks.seed(None))
+    commands = _commands.Commands(player, rules, _checks.seed(None))
     with _session.reserved_output(give_back=True) as send:
-        _session.converse(engine, send)
+        _session.converse(commands, send)

@@ -1,210 +1,209 @@
-"""The commands, each named as in the protocol and taking its arguments as text."""
+"""What go9 does on each command. docs/gtp.md says so where the protocol is silent."""
 
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Collection
+from dataclasses import replace
+from time import monotonic
 
 from go9 import _core
 from go9._color import Color
 from go9._data import sgf_files
 from go9._draw import terminal
 from go9._errors import GoError
-from go9._rules import PASS, POINTS
-from go9.gtp import _handicap, _streams, _syntax
-from go9.gtp._clock import TimeSettings
-from go9.gtp._engine import Engine
+from go9._game import Game
+from go9._players.kinds import as_player
+from go9._players.protocol import PlayerLike, Seat
+from go9._rules import PASS, POINTS, Rules, handicap_compensation, round_komi
+from go9._system.streams import remark
+from go9.gtp import _handicap, _syntax
+from go9.gtp._clock import Clock, TimeSettings
 from go9.gtp._syntax import Command, Failure
 
-_Handler = Callable[..., str | None]
-_HANDLERS: dict[str, _Handler] = {}
+
+class Commands:
+    """Each public method but `obey` is a command, which takes its arguments as text.
+
+    They share a game that never ends, the komi and the clocks. One that fails changes nothing.
+    """
+
+    def __init__(self, player: PlayerLike, rules: Rules, seed: int) -> None:
+        self._player, self._seat = as_player(player, seed=seed), Seat(Game(), may_resign=True)
+        # With the controller's komi. That of the game includes White's points for a handicap.
+        self._rules = rules
+        self._time_settings = TimeSettings()
+        self.clear_board()
+
+    def obey(self, command: Command) -> str:
+        """The text of the response, or else a `Failure`."""
+        if command.too_long:
+            limit = _syntax.MAX_COMMAND_BYTES
+            raise Failure(f"the command is longer than the limit of {limit:,} bytes")
+        if command.name not in _SIGNATURES:
+            raise Failure("unknown command")
+        signature = _SIGNATURES[command.name]
+        try:
+            signature.bind(self, *command.arguments)
+        except TypeError:
+            expected = " ".join(list(signature.parameters)[1:]).upper() or "no argument"
+            raise Failure(f"syntax error: {command.name} takes {expected}") from None
+        return getattr(self, command.name)(*command.arguments) or ""
+
+    def protocol_version(self) -> str:
+        return "2"
+
+    def name(self) -> str:
+        return "go9"
+
+    def version(self) -> str:
+        return _core.VERSION
+
+    def known_command(self, name: str) -> str:
+        return "true" if name in _SIGNATURES else "false"
+
+    def list_commands(self) -> str:
+        return "\n".join(_SIGNATURES)
+
+    def quit(self) -> None:
+        """The conversation ends once this is answered."""
+
+    def boardsize(self, size: str) -> None:
+        if _syntax.integer(size) != 9:
+            raise Failure("unacceptable size", "go9 plays 9x9 only")
+        self.clear_board()
+
+    def clear_board(self) -> None:
+        self._game, self._handicap = Game(rules=self._rules), 0
+        self._clocks = {color: Clock(self._time_settings) for color in Color}
+
+    def komi(self, points: str) -> None:
+        self._set_komi(_syntax.number(points))
+
+    def _set_komi(self, komi: float) -> None:
+        self._rules = rules = replace(self._rules, komi=round_komi(komi))
+        whole_komi = rules.komi + handicap_compensation(rules.scoring, self._handicap)
+        # In place, since a replay would take longer with every move.
+        self._game._rules = replace(rules, komi=round_komi(whole_komi))
+
+    def fixed_handicap(self, stones: str) -> str:
+        return self._place_handicap(_syntax.integer(stones), _handicap.FIXED)
+
+    def place_free_handicap(self, stones: str) -> str:
+        return self._place_handicap(_syntax.integer(stones), _handicap.FREE)
+
+    def set_free_handicap(self, *vertices: str) -> None:
+        moves = set(map(_syntax.vertex, vertices))
+        points = {move for move in moves if move is not None and move != PASS}
+        self._require_empty()
+        if len(points) != len(vertices) or len(points) not in _handicap.FREE:
+            raise Failure("bad vertex list", "give 2 to 80 different points of the board")
+        self._set_handicap(points)
+
+    def _place_handicap(self, stones: int, allowed: range) -> str:
+        self._require_empty()
+        if stones not in allowed:
+            raise Failure("invalid number of stones", f"give {allowed[0]} to {allowed[-1]}")
+        points = _handicap.placement(stones)
+        self._set_handicap(points)
+        return _syntax.vertices(points)
+
+    def _set_handicap(self, points: Collection[int]) -> None:
+        self._game, self._handicap = Game(start=_handicap.board(points)), len(points)
+        self._set_komi(self._rules.komi)
+
+    def _require_empty(self) -> None:
+        if self._stones():
+            raise Failure("board not empty")
+
+    def _stones(self) -> set[int]:
+        board = self._game.board
+        return {point for point in range(POINTS) if board[point]}
+
+    def play(self, color: str, vertex: str) -> None:
+        mover, move = _syntax.color(color), _syntax.vertex(vertex)
+        if move is None:
+            raise Failure("illegal move", f"{vertex.upper()} is not on a 9x9 board")
+        try:
+            self._game.play(move, color=mover)
+        except GoError as error:
+            raise Failure("illegal move", str(error)) from None
+        if self._game.is_over:
+            self._game.resume()
+
+    def genmove(self, color: str) -> str:
+        began = monotonic()
+        answer = self.reg_genmove(color)
+        if answer != "resign":
+            self.play(color, answer)
+        self._clocks[_syntax.color(color)].spend(monotonic() - began)
+        return answer
+
+    def reg_genmove(self, color: str) -> str:
+        mover, seat = _syntax.color(color), self._seat
+        try:
+            seat.game = self._game._on_turn(mover)
+            seat.seconds = self._clocks[mover].allowance(POINTS - len(self._stones()))
+            [choice] = self._player.choose([seat])
+            if choice.resigns:
+                return "resign"
+            # On the copy, which refuses an illegal move.
+            seat.game.play(choice.move)
+        except GoError as error:
+            raise Failure(f"no move: {error}") from None
+        except Exception as error:
+            raise Failure(f"no move: the player failed: {type(error).__name__}: {error}") from None
+        return _core.move_name(choice.move)
+
+    def undo(self) -> None:
+        if self._game._last_move is None:
+            raise Failure("cannot undo")
+        self._game.undo()
+
+    def time_settings(self, main_time: str, byo_yomi_time: str, byo_yomi_stones: str) -> None:
+        main, period = _syntax.seconds(main_time), _syntax.seconds(byo_yomi_time)
+        self._time_settings = TimeSettings(main, period, _syntax.integer(byo_yomi_stones))
+        self._clocks = {color: Clock(self._time_settings) for color in Color}
+
+    def time_left(self, color: str, time: str, stones: str) -> None:
+        self._clocks[_syntax.color(color)].correct(_syntax.seconds(time), _syntax.integer(stones))
+
+    def final_score(self) -> str:
+        return str(self._game.score())
+
+    def final_status_list(self, status: str) -> str:
+        if status not in ("alive", "seki", "dead"):
+            raise _syntax.wrong(status, "alive, seki or dead")
+        board, dead = self._game.board, self._game.score().dead
+        seki = _core.seki_stones(board, list(dead))
+        stones = {"alive": self._stones() - dead - seki, "seki": seki, "dead": dead}[status]
+        return "\n".join(map(_syntax.vertices, sorted(map(sorted, set(map(board.group, stones))))))
+
+    def loadsgf(self, filename: str, move_number: str | None = None) -> None:
+        """Takes the record's moves and komi, to be counted by the engine's own rules."""
+        end = None if move_number is None else max(_syntax.integer(move_number) - 1, 0)
+        # Reading a pipe or a terminal could wait for ever, or eat the commands that follow.
+        if not os.path.isfile(filename):
+            raise Failure("cannot load file", f"{filename} is not a file")
+        try:
+            reading, _ = sgf_files.first_reading(filename)
+            record = reading.record._replace(turns=reading.record.turns[:end], outcome=None)
+            is_whole = len(record.turns) == len(reading.record.turns)
+            if not is_whole or record.rules.remove_dead != self._rules.remove_dead:
+                record = record._replace(dead=None)
+            self._game, self._handicap = Game._from_record(record), reading.handicap
+        except (GoError, OSError) as error:
+            raise Failure("cannot load file", str(error)) from None
+        self._game.info.pop("RE", None)
+        self._set_komi(reading.komi("territory"))
+        for doubt in reading.doubts:
+            remark(_syntax.one_line(f"warning: {doubt}"))
+
+    def showboard(self) -> str:
+        return "\n" + terminal.draw_board(self._game.board, fancy=False, last=self._game._last_move)
 
 
-def obey(engine: Engine, command: Command) -> str:
-    """The text of the response, or else a `Failure`."""
-    if command.too_long:
-        raise Failure(f"the command is longer than the limit of {_syntax.COMMAND_BYTES:,} bytes")
-    if command.name not in _HANDLERS:
-        raise Failure("unknown command")
-    handler = _HANDLERS[command.name]
-    signature = inspect.signature(handler)
-    try:
-        signature.bind(engine, *command.arguments)
-    except TypeError:
-        expected = " ".join(list(signature.parameters)[1:]).upper() or "no argument"
-        raise Failure(f"syntax error: {command.name} takes {expected}") from None
-    return handler(engine, *command.arguments) or ""
-
-
-def _command(handler: _Handler) -> _Handler:
-    _HANDLERS[handler.__name__] = handler
-    return handler
-
-
-@_command
-def protocol_version(_: Engine) -> str:
-    return "2"
-
-
-@_command
-def name(_: Engine) -> str:
-    return "go9"
-
-
-@_command
-def version(_: Engine) -> str:
-    return _core.VERSION
-
-
-@_command
-def known_command(_: Engine, name: str) -> str:
-    return "true" if name in _HANDLERS else "false"
-
-
-@_command
-def list_commands(_: Engine) -> str:
-    return "\n".join(_HANDLERS)
-
-
-@_command
-def quit(_: Engine) -> None:
-    """The conversation ends once this is answered."""
-
-
-@_command
-def boardsize(engine: Engine, size: str) -> None:
-    if _syntax.integer(size) != 9:
-        raise Failure("unacceptable size", "go9 plays 9x9 only")
-    engine.clear()
-
-
-@_command
-def clear_board(engine: Engine) -> None:
-    engine.clear()
-
-
-@_command
-def komi(engine: Engine, points: str) -> None:
-    engine.set_komi(_syntax.number(points))
-
-
-@_command
-def fixed_handicap(engine: Engine, stones: str) -> str:
-    return _place_handicap(engine, _syntax.integer(stones), _handicap.FIXED)
-
-
-@_command
-def place_free_handicap(engine: Engine, stones: str) -> str:
-    return _place_handicap(engine, _syntax.integer(stones), _handicap.FREE)
-
-
-@_command
-def set_free_handicap(engine: Engine, *vertices: str) -> None:
-    moves = set(map(_syntax.vertex, vertices))
-    points = {move for move in moves if move is not None and move != PASS}
-    _require_empty(engine)
-    if len(points) != len(vertices) or len(points) not in _handicap.FREE:
-        raise Failure("bad vertex list", "give 2 to 80 different points of the board")
-    engine.set_handicap(points)
-
-
-def _place_handicap(engine: Engine, stones: int, allowed: range) -> str:
-    _require_empty(engine)
-    if stones not in allowed:
-        raise Failure("invalid number of stones", f"give {allowed[0]} to {allowed[-1]}")
-    points = _handicap.placement(stones)
-    engine.set_handicap(points)
-    return _syntax.vertices(points)
-
-
-def _require_empty(engine: Engine) -> None:
-    board = engine.game.board
-    if any(board[point] for point in range(POINTS)):
-        raise Failure("board not empty")
-
-
-@_command
-def play(engine: Engine, color: str, vertex: str) -> None:
-    mover, move = _syntax.color(color), _syntax.vertex(vertex)
-    if move is None:
-        raise Failure("illegal move", f"{vertex.upper()} is not on a 9x9 board")
-    try:
-        engine.play(mover, move)
-    except GoError as error:
-        raise Failure("illegal move", str(error)) from None
-
-
-@_command
-def genmove(engine: Engine, color: str) -> str:
-    return _ask(engine.move, _syntax.color(color))
-
-
-@_command
-def reg_genmove(engine: Engine, color: str) -> str:
-    return _ask(engine.choose, _syntax.color(color))
-
-
-def _ask(choose: Callable[[Color], int | None], color: Color) -> str:
-    try:
-        move = choose(color)
-    except GoError as error:
-        raise Failure(f"no move: {error}") from None
-    except Exception as error:
-        raise Failure(f"no move: the player failed: {type(error).__name__}: {error}") from None
-    return "resign" if move is None else _core.move_name(move)
-
-
-@_command
-def undo(engine: Engine) -> None:
-    if engine.game._last_move is None:
-        raise Failure("cannot undo")
-    engine.game.undo()
-
-
-@_command
-def time_settings(engine: Engine, main_time: str, byo_yomi_time: str, byo_yomi_stones: str) -> None:
-    main, period = _syntax.seconds(main_time), _syntax.seconds(byo_yomi_time)
-    engine.set_time(TimeSettings(main, period, _syntax.integer(byo_yomi_stones)))
-
-
-@_command
-def time_left(engine: Engine, color: str, time: str, stones: str) -> None:
-    engine.clocks[_syntax.color(color)].correct(_syntax.seconds(time), _syntax.integer(stones))
-
-
-@_command
-def final_score(engine: Engine) -> str:
-    return str(engine.game.score())
-
-
-@_command
-def final_status_list(engine: Engine, status: str) -> str:
-    if status not in ("alive", "seki", "dead"):
-        raise _syntax.wrong(status, "alive, seki or dead")
-    board, dead = engine.game.board, engine.game.score().dead
-    seki = _core.seki_stones(board, list(dead))
-    alive = frozenset(point for point in range(POINTS) if board[point]) - dead - seki
-    groups = {board.group(point) for point in {"alive": alive, "seki": seki, "dead": dead}[status]}
-    return "\n".join(map(_syntax.vertices, sorted(map(sorted, groups))))
-
-
-@_command
-def loadsgf(engine: Engine, filename: str, move_number: str | None = None) -> None:
-    end = None if move_number is None else max(_syntax.integer(move_number) - 1, 0)
-    # Reading a pipe or a terminal could wait for ever, or eat the commands that follow.
-    if not os.path.isfile(filename):
-        raise Failure("cannot load file", f"{filename} is not a file")
-    try:
-        reading, _ = sgf_files.first_reading(filename)
-        record = reading.record
-        if end is not None and end < len(record.turns):
-            record = record._replace(turns=record.turns[:end], dead=None)
-        engine.load(record, reading.komi("territory"), reading.handicap)
-    except (GoError, OSError) as error:
-        raise Failure("cannot load file", str(error)) from None
-    for doubt in reading.doubts:
-        _streams.remark(f"warning: {doubt}")
-
-
-@_command
-def showboard(engine: Engine) -> str:
-    return "\n" + terminal.draw_board(engine.game.board, fancy=False, last=engine.game._last_move)
+_SIGNATURES = {
+    name: inspect.signature(method)
+    for name, method in vars(Commands).items()
+    if not name.startswith("_") and name != "obey"
+}

@@ -1,19 +1,16 @@
-"""Commands, their arguments and responses, as the protocol writes them."""
+"""Commands and their arguments, as the protocol writes them."""
 
 import codecs
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from go9._color import Color
 from go9._core import move_name, parse_move
-from go9._errors import GoError
 
-COMMAND_BYTES = 2**16
-# With its comment and control characters. A stream with a longer line is no controller's.
-LINE_BYTES = 16 * 2**20
-_LARGEST_INT = 2**31 - 1
+MAX_COMMAND_BYTES = 2**16
+_MAX_INT = 2**31 - 1
 _CONTROLS = bytes([*range(9), *range(10, 32), 127])
 _COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
 
@@ -33,38 +30,17 @@ class Command(NamedTuple):
     too_long: bool
 
 
-def commands(read_part: Callable[[int], bytes]) -> Iterator[Command]:
-    """The commands of a stream, whose `read_part` gives at most so many bytes of one line."""
-    while (line := _line(read_part)) is not None:
-        words = [
-            word.decode(sys.getfilesystemencoding(), "surrogateescape") for word in line.split()
-        ]
-        if words:
-            number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
-            name, *arguments = words or [""]
-            yield Command(number, name, arguments, len(line) > COMMAND_BYTES)
-
-
-def _line(read_part: Callable[[int], bytes]) -> bytes | None:
-    """A line without its comment and control characters, kept only to just past the limit."""
-    line, size = b"", 0
-    while part := read_part(COMMAND_BYTES):
-        size += len(part)
-        if size > LINE_BYTES:
-            raise GoError(f"a line of input is longer than the limit of {LINE_BYTES // 2**20} MiB")
-        if b"#" not in line and len(line) <= COMMAND_BYTES:
-            # Some programs begin what they pipe with a byte order mark.
-            line = (line + part.translate(None, _CONTROLS)).removeprefix(codecs.BOM_UTF8).lstrip()
-        if part.endswith(b"\n"):
-            break
-    if not part and not line:
+def command(line: bytes) -> Command | None:
+    """The command on a line, if more than a comment stands there."""
+    # Some programs begin what they pipe with a byte order mark.
+    line = line.translate(None, _CONTROLS).removeprefix(codecs.BOM_UTF8).lstrip().partition(b"#")[0]
+    encoding = sys.getfilesystemencoding()
+    words = [word.decode(encoding, "surrogateescape") for word in line[:MAX_COMMAND_BYTES].split()]
+    if not words:
         return None
-    return line.partition(b"#")[0]
-
-
-def response(sign: str, number: str, text: str) -> str:
-    """`text` holds no empty line, since one ends the response."""
-    return f"{sign}{number} {text}\n\n" if text else f"{sign}{number}\n\n"
+    number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+    name, *arguments = words or [""]
+    return Command(number, name, arguments, len(line) > MAX_COMMAND_BYTES)
 
 
 def one_line(text: str) -> str:
@@ -98,7 +74,7 @@ def vertices(points: Iterable[int]) -> str:
 def integer(text: str) -> int:
     if not re.fullmatch("[0-9]+", text):
         raise wrong(text, "a whole number")
-    return int(min(float(text), _LARGEST_INT))
+    return int(min(float(text), _MAX_INT))
 
 
 def number(text: str) -> float:
@@ -110,4 +86,4 @@ def number(text: str) -> float:
 
 def seconds(text: str) -> float:
     """The protocol has only whole seconds, but to refuse others would leave the clock wrong."""
-    return min(max(number(text), 0), _LARGEST_INT)
+    return min(max(number(text), 0), _MAX_INT)

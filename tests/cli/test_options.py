@@ -1,0 +1,40 @@
+"""The options that several commands share."""
+
+import io
+import sys
+
+import pytest
+
+from go9._cli import main
+from go9._rules import FIELDS
+
+FAILING = """
+import go9
+
+class Failing(go9.Search):
+    def choose(self, *arguments, **options):
+        raise KeyError("no idea")
+
+player = Failing(simulations=1)
+"""
+
+
+@pytest.mark.parametrize("command", ["play", "score", "selfplay", "gtp"])
+def test_each_field_of_the_rules_is_an_option(capsys, command):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    page = capsys.readouterr().out.replace("--no-", "--")
+    assert [name for name in FIELDS if f"--{name.replace('_', '-')}" not in page] == []
+
+
+def test_a_subclass_of_search_that_raises_is_one_line(tmp_path, monkeypatch, capsys):
+    (tmp_path / "failing_search.py").write_text(FAILING)
+    monkeypatch.syspath_prepend(tmp_path)
+    player = ["--player", "failing_search:player"]
+    assert main(["selfplay", "--games", "1", *player]) == 1
+    errors = capsys.readouterr().err
+    assert errors == "go9: the player failing_search:player failed: KeyError: 'no idea'\n"
+
+    monkeypatch.setattr(sys, "stdin", io.StringIO("genmove b"))
+    assert main(["gtp", *player]) == 0
+    assert capsys.readouterr().out == "? no move: the player failed: KeyError: 'no idea'\n\n"
