@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,6 +20,28 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
 settings.register_profile("fuzz", settings.get_profile("thorough"), derandomize=False)
 settings.load_profile("fuzz" if os.getenv("GO9_FUZZ_SECONDS") else "quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--fail-if-missing",
+        action="store_true",
+        help='fail if a test is skipped by importorskip, or for a reason that begins with "needs"',
+    )
+
+
+def pytest_sessionfinish(session):
+    config = session.config
+    if not config.option.fail_if_missing:
+        return
+    terminal = config.pluginmanager.get_plugin("terminalreporter")
+    for report in terminal.stats.get("skipped", []):
+        # A file that is skipped whole holds slow tests, which a quick run would leave out anyway.
+        is_wanted = report.when != "collect" or config.option.markexpr != "not slow"
+        *_, reason = report.longrepr
+        if is_wanted and re.match("Skipped: (needs|could not import)", reason):
+            terminal.write(f"\nMISSING {report.nodeid} - {reason}", red=True)
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")

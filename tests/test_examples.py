@@ -14,9 +14,12 @@ import go9
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TINY = ["--games", 2, "--steps", 2, "--check-games", 2]
 
-pytestmark = pytest.mark.skipif(
-    not (find_spec("torch") and find_spec("matplotlib")), reason="needs torch and matplotlib"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not (find_spec("torch") and find_spec("matplotlib")), reason="needs torch and matplotlib"
+    ),
+]
 
 
 def run(example, *arguments, **options):

@@ -85,6 +85,7 @@ def test_a_board_that_has_played_past_the_limit_on_prisoners_still_pickles():
     assert reloaded(board) == board
 
 
+@pytest.mark.slow
 def test_a_game_too_long_for_sgf_pickles():
     game = Game()
     for _ in range(100_001):
@@ -163,6 +164,7 @@ def test_stored_games():
     assert games[4].result == "W+R"
 
 
+@pytest.mark.slow
 def test_a_fresh_process_opens_pickles_without_importing_go9_first():
     script = """
         import pickle

@@ -21,6 +21,8 @@ from go9 import _cli
 LISTING = Path(__file__).with_name("public_api.txt")
 DOCS = Path(__file__).parent.parent / "docs"
 MODULES = ["go9", "go9.gtp", "go9.envs"]
+# For the tests that import them: go9.envs needs an extra.
+LOADED = ["go9", pytest.param("go9.envs", marks=pytest.mark.slow), "go9.gtp"]
 OPERATORS = ["__call__", "__contains__", "__eq__", "__getitem__", "__hash__", "__iter__", "__len__"]
 # Only an instance shows the attributes that its methods set.
 INSTANCES = {
@@ -123,18 +125,18 @@ def listed(title):
     return re.search(rf"^\[{title}\]\n(.*?)\n$", LISTING.read_text("utf-8"), re.M | re.S)[1]
 
 
-@pytest.mark.parametrize("title", [*MODULES, "commands"])
+@pytest.mark.parametrize("title", [*LOADED, "commands"])
 def test_the_interface_is_as_listed(title):
     assert section(title).splitlines() == listed(title).splitlines()
 
 
-@pytest.mark.parametrize("name", MODULES)
+@pytest.mark.parametrize("name", LOADED)
 def test_a_module_shows_only_what_it_exports(name):
     module = load(name)
     assert set(public(dir(module))) - {"envs", "gtp"} == set(module.__all__)
 
 
-@pytest.mark.parametrize("name", MODULES)
+@pytest.mark.parametrize("name", LOADED)
 def test_a_class_is_pickled_under_its_public_name(name):
     module = load(name)
     classes = filter(inspect.isclass, (getattr(module, each) for each in module.__all__))

@@ -7,10 +7,11 @@ import pytest
 import go9
 
 pyspiel = pytest.importorskip("pyspiel")
+pytestmark = pytest.mark.slow
 
 FLIPPED = [(8 - point // 9) * 9 + point % 9 for point in range(81)] + [go9.PASS]
 RULES = go9.Rules(komi=7.5, scoring="area", remove_dead=False)
-LONGEST = 250
+MAX_MOVES = 250
 
 
 def rows(text):
@@ -20,7 +21,7 @@ def rows(text):
 
 
 def new_state():
-    settings = {"board_size": 9, "komi": RULES.komi, "max_game_length": LONGEST}
+    settings = {"board_size": 9, "komi": RULES.komi, "max_game_length": MAX_MOVES}
     return pyspiel.load_game("go", settings).new_initial_state()
 
 

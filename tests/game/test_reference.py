@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import reference
 from helpers import BLACK, KO, WHITE, played, position_of, snapshot
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import go9
@@ -97,8 +97,7 @@ def chosen(choice, position):
     return empty[choice % len(empty)]
 
 
-@given(boards | st.just(played(KO).board), st.lists(steps, min_size=25))
-def test_any_steps_agree_with_the_reference_and_undo_restores_everything(start, steps):
+def assert_steps_agree(start, steps):
     twins = Twins(start)
     for step in steps:
         if step != "undo":
@@ -112,9 +111,18 @@ def test_any_steps_agree_with_the_reference_and_undo_restores_everything(start, 
     assert twins.game.board == start
 
 
-def test_long_games_agree_with_the_reference_on_every_refusal():
+@pytest.mark.parametrize(
+    "examples", [5, pytest.param(settings().max_examples, marks=pytest.mark.slow)]
+)
+def test_any_steps_agree_with_the_reference_and_undo_restores_everything(examples):
+    check = given(boards | st.just(played(KO).board), st.lists(steps, min_size=25))
+    settings(max_examples=examples)(check(assert_steps_agree))()
+
+
+@pytest.mark.parametrize(("games", "least"), [(2, 1), pytest.param(12, 10, marks=pytest.mark.slow)])
+def test_long_games_agree_with_the_reference_on_every_refusal(games, least):
     dice, seen = random.Random(9), Counter()
-    for _ in range(12):
+    for _ in range(games):
         twins = Twins(go9.Board())
         for _ in range(200):
             refusals = twins.compare()
@@ -124,7 +132,7 @@ def test_long_games_agree_with_the_reference_on_every_refusal():
             twins.play(dice.choice([move for move in range(81) if not refusals[move]] or [81]))
         assert_counts_alike(twins.game, [])
         seen += twins.seen
-    assert min(seen[kind] for kind in ["ko", "suicide", "captured 1", "captured 2"]) >= 10
+    assert min(seen[kind] for kind in ["ko", "suicide", "captured 1", "captured 2"]) >= least
 
 
 @given(boards)

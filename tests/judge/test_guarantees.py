@@ -164,6 +164,7 @@ def judged_elsewhere(boards, folder, **options):
     return [set(map(int, line.split()[1:])) for line in lines]
 
 
+@pytest.mark.slow
 def test_another_process_with_the_portable_kernel_agrees(boards, verdicts, tmp_path):
     assert judged_elsewhere(boards, tmp_path, env={"GO9_KERNEL": "portable"}) == verdicts
 

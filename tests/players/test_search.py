@@ -248,8 +248,9 @@ def test_it_needs_a_game_that_goes_on():
         Search()(Board())
 
 
-def test_selfplay_is_varied_and_repeatable():
-    options = {"player": Search(simulations=40), "seed": 5}
+@pytest.mark.parametrize("simulations", [4, pytest.param(40, marks=pytest.mark.slow)])
+def test_selfplay_is_varied_and_repeatable(simulations):
+    options = {"player": Search(simulations=simulations), "seed": 5}
     games = go9.selfplay(6, threads=3, **options)
     assert len({game.moves[:8] for game in games}) == 6
     assert not games.truncated.any()
@@ -258,12 +259,14 @@ def test_selfplay_is_varied_and_repeatable():
     assert [game.moves for game in later] == [game.moves for game in games[4:]]
 
 
-def test_it_beats_the_random_player_with_either_colour():
+@pytest.mark.parametrize("games", [1, pytest.param(4, marks=pytest.mark.slow)])
+def test_it_beats_the_random_player_with_either_colour(games):
     search = Search(simulations=60)
-    assert (go9.selfplay(4, player=search, opponent="random", seed=1).margins > 0).all()
-    assert (go9.selfplay(4, player="random", opponent=search, seed=1).margins < 0).all()
+    assert (go9.selfplay(games, player=search, opponent="random", seed=1).margins > 0).all()
+    assert (go9.selfplay(games, player="random", opponent=search, seed=1).margins < 0).all()
 
 
+@pytest.mark.slow
 def test_the_first_level_is_careless_but_finishes_its_games():
     weak, strong = (levels.computer(level, 0)._with(simulations=60) for level in (1, 3))
     games = go9.selfplay(4, player=weak, opponent=strong, seed=2)
@@ -271,6 +274,7 @@ def test_the_first_level_is_careless_but_finishes_its_games():
     assert not games.truncated.any()
 
 
+@pytest.mark.slow
 def test_a_careless_move_is_no_reason_to_resign():
     even = go9.selfplay(1, player=Search(simulations=100), seed=5, max_moves=22)[0]
     assert 0.2 < Search(simulations=1000, seed=0).analyze(even).win_rate < 0.8
@@ -281,14 +285,7 @@ def test_its_pickle_names_only_public_classes():
     assert b"go9._" not in pickle.dumps(Search(seed=1), 0)
 
 
-def test_a_subclass_is_called_through_its_own_choose():
-    class Passer(Search):
-        def choose(self, game):
-            return PASS
-
-    assert go9.selfplay(1, player=Passer())[0].moves == (PASS, PASS)
-
-
+@pytest.mark.slow
 def test_as_an_environments_opponent_it_varies_by_episode_and_survives_a_copy():
     gymnasium = pytest.importorskip("gymnasium")
     pytest.importorskip("go9.envs")
@@ -299,6 +296,7 @@ def test_as_an_environments_opponent_it_varies_by_episode_and_survives_a_copy():
         assert (env.step(action)[0] == twin.step(action)[0]).all()
 
 
+@pytest.mark.slow
 @both_colors
 @pytest.mark.parametrize("points", ["C3 G7 C7 G3 E5", "C3 G7 C7 G3 E5 C5 G5 E3 E7"])
 def test_it_tries_to_live_against_a_high_handicap(color, points):

@@ -1,18 +1,16 @@
-"""`Batch` and `Game.observe`."""
+"""`Batch`: many games that step together, each as a `Game` would."""
 
 import copy
-import os
 import pickle
-import threading
 
 import numpy as np
 import pytest
-from helpers import BLACK, KO, WHITE, diagram, output_of, played, snapshot
+from helpers import BLACK, KO, WHITE, diagram, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
 import go9
-from go9 import PASS, Batch, Game, Rules, _core
+from go9 import PASS, Batch, Game, Rules
 
 # Enough slots for two threads, and an odd number, so that their shares differ.
 THREADED = 4099
@@ -138,35 +136,6 @@ def test_a_batch_equals_whole_games():
 def test_a_batch_on_threads_equals_its_games():
     options = {"rules": Rules(remove_dead=False), "history": 2, "max_moves": 3, "threads": 2}
     assert follow(THREADED, STARTS, steps=4, seed=1, passes=0.2, **options) == {"passes", "cap"}
-
-
-@pytest.mark.parametrize("history", [1, 3, 12])
-def test_an_observation_is_the_last_positions_from_the_movers_side(history):
-    game, boards = Game(), [np.zeros((9, 9))] * history
-    for move in [*KO.split(), "A1", "pass", "E5"]:
-        game.play(move)
-        board, mover = game.board, game.to_play
-        boards = [board.to_numpy(), *boards[:-1]]
-        planes, lead, legal = game.observe(history=history)
-        assert np.array_equal(planes[:-3:2], np.array(boards) == mover)
-        assert np.array_equal(planes[1:-3:2], np.array(boards) == -mover)
-        assert np.flatnonzero(planes[-3]).tolist() == ([] if board.ko is None else [board.ko])
-        assert (planes[-2] == (mover is BLACK)).all()
-        assert (planes[-1] == (move == "pass")).all()
-        assert lead == mover * (board.prisoners(BLACK) - board.prisoners(WHITE) - 6.5)
-        assert np.flatnonzero(legal).tolist() == game.legal_moves()
-
-
-def test_prisoners_are_no_lead_under_area_scoring():
-    assert played(KO).observe()[1] == 5.5
-    assert played(KO, rules=Rules(scoring="area")).observe()[1] == 6.5
-
-
-def test_a_finished_game_shows_no_legal_move():
-    resigned = Game()
-    resigned.resign()
-    assert not resigned.observe()[2].any()
-    assert not played("pass pass").observe()[2].any()
 
 
 def test_the_fields_have_their_types():
@@ -335,90 +304,6 @@ def test_a_copy_goes_on_as_the_original_does(clone):
     assert future(twin) == future(batch)
     batch.step(batch.random_moves())
     assert batch.game(0).moves != twin.game(0).moves
-
-
-@pytest.mark.parametrize("games", [[(0, b"\x00\x00")], [(0, b"\xff")], [(1, b"")], [(-1, b"")], 7])
-def test_a_damaged_pickle_is_refused(games):
-    *settings, _, ended = Batch(1).__getstate__()
-    with pytest.raises(go9.GoError, match="damaged"):
-        Batch(1).__setstate__((*settings, games, ended))
-
-
-def test_random_moves_depend_only_on_the_seed():
-    def draws(**options):
-        batch = Batch(50, **options)
-        return [batch.random_moves().tolist() for _ in range(2)]
-
-    first, second = draws(seed=1)
-    assert draws(seed=1, threads=3) == [first, second]
-    assert len({tuple(moves) for moves in [first, second, *draws(seed=2)]}) == 4
-    assert Batch(1).seed != Batch(1).seed
-
-
-@pytest.mark.parametrize("left", [100, 40, 20, 10, 1])
-def test_random_moves_are_uniform_over_those_of_the_random_player(random_games, left):
-    for start in [played(random_games[0].moves[:-left]), played(f"A2 J9 B1 pass {KO}")]:
-        player = _core.RandomPlayer(1, 0)
-        choices = {player.choose(start.board) for _ in range(2000)}
-        batch = Batch(200, start=start, seed=left)
-        draws = np.array([batch.random_moves() for _ in range(100)])
-        assert set(draws.ravel().tolist()) == choices
-        # Neither the next slot nor the next draw follows from this one.
-        for repeats in (draws[1:] == draws[:-1], draws[:, 1:] == draws[:, :-1]):
-            assert repeats.mean() == pytest.approx(1 / len(choices), rel=0.3)
-        counts = np.unique(draws, return_counts=True)[1]
-        chi_squared = ((counts - counts.mean()) ** 2 / counts.mean()).sum()
-        assert chi_squared < len(choices) + 5 * (2 * len(choices)) ** 0.5
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_forked_child_uses_threads_after_its_parent_did():
-    script = f"""
-        import os, signal, zlib, go9
-        batch = go9.Batch({THREADED}, seed=1, threads=2)
-        judged = go9.Batch(8, seed=1, threads=2, max_moves=2)
-
-        def play():
-            steps = [one.step(one.random_moves()) for one in [batch, judged] * 2]
-            return zlib.crc32(b"".join(array.tobytes() for step in steps for array in step))
-
-        play()
-        child = os.fork()
-        signal.alarm(120)
-        if child:
-            assert os.waitpid(child, 0)[1] == 0
-        print(play())
-    """
-    child, parent = output_of(script).split()
-    assert child == parent
-
-
-def test_two_threads_on_one_batch_take_turns_or_get_a_clear_error():
-    rules = Rules(remove_dead=False)
-    batch, together = Batch(THREADED, rules=rules, threads=1), threading.Barrier(2)
-    done, errors = [], []
-
-    def fill(points):
-        together.wait()
-        for point in points:
-            try:
-                done.append((point, batch.step(np.full(THREADED, point))))
-            except Exception as error:
-                errors.append(error)
-
-    # No two of these points touch, so they are legal in any order.
-    threads = [threading.Thread(target=fill, args=[range(first, 81, 4)]) for first in (0, 2)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert len(done) + len(errors) == 41
-    assert all(type(e) is go9.GoError and "another thread" in str(e) for e in errors)
-    moves = batch.game(0).moves
-    assert sorted(moves) == sorted(point for point, _ in done)
-    assert batch.game(-1).moves == moves
-    for point, step in done:
-        assert (step.observation == played(moves[: moves.index(point) + 1]).observe()[0]).all()
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from helpers import KO, complaint, contents, output_of, played, run_go9
 import go9
 from go9 import _core
 
+pytestmark = pytest.mark.slow
+
 KERNELS = ["avx512", "avx2", "portable"]
 each_kernel = pytest.mark.parametrize("kernel", _core.available_kernels())
 

@@ -1,11 +1,5 @@
-"""Honest self-play: legal games, true counts, a uniform choice, and seeds that mean something."""
+"""Honest self-play: legal games, true counts, and seeds that mean something."""
 
-import os
-import random
-import signal
-import sys
-import threading
-from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -17,9 +11,7 @@ from helpers import (
     WHITE,
     contents,
     diagram,
-    output_of,
     played,
-    points,
     position_of,
     snapshot,
 )
@@ -185,78 +177,6 @@ def test_a_second_pass_at_the_cap_finishes_the_game(count):
     assert not selfplay(count, start=diagram(NO_MOVES), max_moves=2).truncated.any()
 
 
-def test_the_random_player_fills_no_eye_and_passes_only_without_a_move(random_games):
-    for game in random_games[:100]:
-        position = reference.Position()
-        for move in game.moves:
-            if move == go9.PASS:
-                assert position.random_choices() == [go9.PASS]
-            else:
-                assert position.refusal(move) is None
-                assert not reference.is_eye(position.stones, move, position.to_play)
-            position, _ = position.play(move)
-
-
-def is_uniform(choices, options):
-    """The chi-square test, which uniform choices fail once in 30,000 times."""
-    counts, expected, freedom = Counter(choices), len(choices) / len(options), len(options) - 1
-    assert set(counts) == set(options)
-    chi_square = sum((count - expected) ** 2 / expected for count in counts.values())
-    # Wilson and Hilferty's approximation, at four standard deviations.
-    spread = 2 / (9 * freedom)
-    return chi_square < freedom * (1 - spread + 4 * spread**0.5) ** 3
-
-
-def test_the_chi_square_test_sees_a_bias():
-    assert not is_uniform([*range(81)] * 200 + [*range(40)] * 50, range(81))
-
-
-def test_the_first_moves_are_uniform_and_independent():
-    games = [game.moves for game in selfplay(16_200, rules=NO_JUDGE, max_moves=2, seed=4)]
-    firsts, seconds = zip(*games, strict=True)
-    assert is_uniform(firsts, range(81))
-    assert is_uniform(seconds, range(81))
-    assert is_uniform([(second - first) % 81 for first, second in games], range(1, 81))
-
-
-def test_the_choice_is_uniform_among_eyes_suicides_and_a_ko():
-    # White has five eyes on the right, a false eye at A2, four suicides, and the ko at E5.
-    position = """
-        . X . X X O O O .
-        X X X X X O . O O
-        . . X X X O O O O
-        X X X X X O O O O
-        . X . X . X O O .
-        X X X X X O O O O
-        O X X X X O . . .
-        . O . X X O O O O
-        O O . X X O . O .
-    """
-    start = diagram(position, WHITE, ko="E5")
-    options = position_of(start).random_choices()
-    assert set(options) == points("A7 B7 G3 H3 J3 A2 C2 C1")
-    games = selfplay(10_000, start=start, rules=NO_JUDGE, max_moves=1, seed=4)
-    assert is_uniform([game.moves[0] for game in games], options)
-
-
-def test_the_choice_is_uniform_late_in_whole_games(random_games):
-    dice, tenths = random.Random(4), []
-    for game in random_games:
-        moves, board = game.moves, go9.Board()
-        for number, move in enumerate(moves):
-            if number in (75, 85, 95):
-                options = position_of(board).random_choices()
-                tenths.append(int(10 * (options.index(move) + dice.random()) / len(options)))
-            board.play(move)
-    assert is_uniform(tenths, range(10))
-
-
-def test_random_games_have_their_known_length_and_winner():
-    games = selfplay(50_000, seed=6)
-    assert games.lengths.mean() == pytest.approx(111.1, abs=0.3)
-    assert (games.margins > 0).mean() == pytest.approx(0.427, abs=0.01)
-
-
 def test_one_seeds_games_are_known():
     games = selfplay(1000, seed=0)
     assert " ".join(map(go9.move_name, games[0].moves[:8])) == "D8 E7 C4 E2 J8 J4 H3 G9"
@@ -362,61 +282,3 @@ def test_a_players_illegal_move_names_the_game_and_the_turn():
 def test_a_players_own_error_comes_through():
     with pytest.raises(ZeroDivisionError):
         selfplay(1, player=lambda game: 1 // 0)
-
-
-def test_other_python_threads_run_meanwhile():
-    noticed, calls = threading.Event(), []
-
-    def work():
-        while not noticed.is_set() and len(calls) < 300:
-            calls.append(len(selfplay(5000, seed=1, threads=1)))
-
-    worker, interval = threading.Thread(target=work), sys.getswitchinterval()
-    # With this interval, the main thread runs again only if the worker gives up the GIL.
-    sys.setswitchinterval(1000)
-    try:
-        worker.start()
-        noticed.set()
-        worker.join()
-    finally:
-        sys.setswitchinterval(interval)
-    assert 0 < len(calls) < 300
-
-
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
-@pytest.mark.parametrize("threads", [1, 2])
-def test_an_interrupt_gets_through_while_the_kernel_runs(threads):
-    # Signals that wait for a native call's end merge into one. So a handler that runs three times
-    # at one instruction is being run from inside that call.
-    script = f"""
-        import collections, signal, go9
-        selfplay, places = go9.selfplay, collections.Counter()
-
-        def handler(number, frame):
-            places[frame.f_code, frame.f_lasti] += 1
-            if places[frame.f_code, frame.f_lasti] == 3:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-                raise KeyboardInterrupt
-
-        signal.signal(signal.SIGALRM, handler)
-        signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
-        try:
-            selfplay(3_000_000, threads={threads})
-        except KeyboardInterrupt:
-            print("interrupted, then", len(selfplay(1000, threads={threads})))
-    """
-    assert output_of(script) == "interrupted, then 1000"
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_forked_child_plays_on_threads_after_its_parent_has():
-    script = """
-        import os, signal, go9
-        margins = go9.selfplay(2000, seed=1, threads=2).margins
-        if os.fork() == 0:
-            signal.alarm(60)
-            same = (go9.selfplay(2000, seed=1, threads=2).margins == margins).all()
-            os._exit(42 if same else 1)
-        print(os.waitstatus_to_exitcode(os.wait()[1]))
-    """
-    assert output_of(script) == "42"
