@@ -6,23 +6,18 @@ its peers take turns for several rounds, and each keeps its best.
 
 import argparse
 import importlib.util
-import json
-import os
 import re
 import subprocess
-import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import workloads
+from measuring import Measure, best_rates, rounded, work
 
 import go9
 from go9 import _core
-
-Measure = Callable[[], float]
 
 
 class Row(NamedTuple):
@@ -31,26 +26,6 @@ class Row(NamedTuple):
     ours: Measure
     peer: str
     theirs: Measure
-
-
-def measure_here(name: str, arguments: list[object], one_core: bool) -> None:
-    if one_core and hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    clock = time.process_time if one_core else time.perf_counter
-    piece, done = getattr(workloads, name)(*arguments), 0
-    piece()
-    began = clock()
-    while clock() - began < 1:
-        done += piece()
-    print(done / (clock() - began))
-
-
-def work(name: str, *arguments: object, kernel: str = "", one_core: bool = True) -> Measure:
-    command = [sys.executable, __file__, "--here", json.dumps([name, arguments, one_core])]
-    # OpenBLAS's idle threads would spin for a while, on the measured clock.
-    settings = {"GO9_KERNEL": kernel, "JAX_PLATFORMS": "cpu", "OPENBLAS_NUM_THREADS": "1"}
-    environment = {**os.environ, **settings}
-    return lambda: float(subprocess.check_output(command, env=environment).split()[-1])
 
 
 def libego(program: str) -> Measure:
@@ -138,13 +113,11 @@ def scaling_rows() -> Iterator[Row]:
 
 
 def print_table(rows: list[Row], rounds: int) -> list[float]:
-    best = dict.fromkeys((m for row in rows for m in (row.ours, row.theirs)), 0.0)
-    for _ in range(rounds):
-        best = {measure: max(rate, measure()) for measure, rate in best.items()}
+    best = best_rates((m for row in rows for m in (row.ours, row.theirs)), rounds)
     print("| work | go9, a second | beside | a second | ratio |\n|---|---:|---|---:|---:|")
     ratios = [best[row.ours] / best[row.theirs] for row in rows]
     for row, ratio in zip(rows, ratios, strict=True):
-        ours, theirs = (f"{float(f'{best[m]:.3g}'):,.0f}" for m in (row.ours, row.theirs))
+        ours, theirs = rounded(best[row.ours]), rounded(best[row.theirs])
         print(f"| {row.work} | {ours} {row.unit} | {row.peer} | {theirs} | {ratio:.3g} |")
     print(flush=True)
     return ratios
@@ -171,11 +144,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the rows whose work matches this pattern")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--chart", help="draws the ratios to this file, with matplotlib")
-    parser.add_argument("--here", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.here:
-        measure_here(*json.loads(options.here))
-        return
     for table, chart in [(peer_rows(options), options.chart), (scaling_rows(), None)]:
         if rows := [row for row in table if re.search(options.only, row.work)]:
             ratios = print_table(rows, options.rounds)

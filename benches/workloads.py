@@ -1,5 +1,6 @@
-"""The work that peers.py measures. Each function prepares it and returns one timed piece, which
-returns how many games, moves, steps or simulations it did."""
+"""The work that peers.py and releases.py measure. Each function prepares it and returns one timed
+piece, which returns how many games, moves, steps or simulations it did. They use only the public
+API, so that they run under an earlier release too."""
 
 import random
 from collections.abc import Callable
@@ -26,6 +27,41 @@ def middle_game() -> go9.Game:
 def rollouts() -> Piece:
     game = middle_game()
     return lambda: len(go9.selfplay(1000, start=game, threads=1).ownership())
+
+
+def python_player() -> Piece:
+    def player(game: go9.Game) -> int:
+        return random.choice(game.legal_moves())
+
+    rules = go9.Rules(remove_dead=False)
+    return lambda: int(go9.selfplay(8, player=player, rules=rules, max_moves=100).lengths.sum())
+
+
+def judge() -> Piece:
+    """Random games, stopped early enough to leave stones in doubt."""
+    boards = [game.board for game in go9.selfplay(50, seed=1, max_moves=70)]
+    return lambda: len([go9.Game(start=board).score() for board in boards])
+
+
+def samples() -> Piece:
+    games = go9.selfplay(200, seed=1)
+    return lambda: len(games.samples(history=8).observation)
+
+
+def saving(name: str, count: int) -> Piece:
+    games = go9.selfplay(count, seed=1)
+
+    def piece() -> int:
+        games.save(name)
+        return count
+
+    return piece
+
+
+def loading(name: str, count: int) -> Piece:
+    go9.selfplay(count, seed=1).save(name)
+    read = go9.read_sgf if name.endswith(".sgf") else go9.Games.load
+    return lambda: len(go9.Games(read(name)))
 
 
 def python_loop(kind: str) -> Piece:
