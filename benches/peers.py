@@ -42,7 +42,7 @@ def pachi(program: str) -> Measure:
     def seconds_a_simulation(game: go9.Game) -> float:
         plays = [f"play {color.name} {go9.move_name(move)}" for color, move in game.turns]
         script = ["boardsize 9", "clear_board", "komi 6.5", *plays, f"genmove {game.to_play.name}"]
-        command = [Path(program).resolve(), "-t", "=10000", "threads=1"]
+        command = [str(Path(program).resolve()), "-t", "=10000", "threads=1"]
         lines = "\n".join([*script, "quit\n"])
         log = subprocess.run(
             command, input=lines, capture_output=True, text=True, cwd=Path(program).parent

@@ -116,7 +116,7 @@ def pgx_steps(size: int) -> Piece:
     env = pgx.make("go_9x9")
     first = jax.jit(jax.vmap(env.init))(jax.random.split(jax.random.PRNGKey(0), size))
 
-    @jax.jit
+    @jax.jit  # type: ignore[untyped-decorator]
     def step(state: Any, key: Any) -> Any:
         logits = jax.numpy.where(state.legal_action_mask, 0.0, -jax.numpy.inf)
         return jax.vmap(env.step)(state, jax.random.categorical(key, logits))
@@ -140,7 +140,7 @@ def pettingzoo(ours: bool) -> Piece:
 
         env: Any = pettingzoo_env()
     else:
-        from pettingzoo.classic import go_v6
+        from pettingzoo.classic import go_v6  # type: ignore[import-untyped]
 
         env = go_v6.env(board_size=9)
 
@@ -206,7 +206,7 @@ def mctx_search() -> Piece:
             reward=reward, discount=discount, prior_logits=logits(after), value=jnp.zeros(size)
         ), after
 
-    @jax.jit
+    @jax.jit  # type: ignore[untyped-decorator]
     def move(state: Any, key: Any) -> Any:
         root = mctx.RootFnOutput(prior_logits=logits(state), value=jnp.zeros(size), embedding=state)
         found = mctx.gumbel_muzero_policy(None, key, root, expand, 32, ~state.legal_action_mask)

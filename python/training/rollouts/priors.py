@@ -62,7 +62,7 @@ def main() -> None:
         logits = network(x.permute(0, 2, 3, 1).contiguous().float())
         moves = y.flatten(1).argmax(1)
         optimizer.zero_grad()
-        nn.functional.cross_entropy(logits, moves).backward()
+        nn.functional.cross_entropy(logits, moves).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
         schedule.step()
         hits.append((logits.argmax(1) == moves).float().mean().item())

@@ -62,7 +62,7 @@ def main() -> None:
         choices = torch.nn.functional.pad(choices, (0, 1))
         loss = torch.nn.functional.cross_entropy(choices, torch.tensor(chosen), reduction="sum")
         optimizer.zero_grad()
-        (loss + 0.3 * logits.square().sum()).backward()
+        (loss + 0.3 * logits.square().sum()).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
     print(f"{len(rows):,} positions, loss {loss.item() / len(rows):.3f}")
     weights = ELSEWHERE * np.exp(logits.detach().numpy()[classes] - 2.5)

@@ -68,7 +68,7 @@ def main() -> None:
     for _ in range(600):
         loss = (-evidence @ weights).masked_fill(unused, -1e9).logsumexp(1).sum()
         optimizer.zero_grad()
-        (loss + 0.5 * weights.square().sum()).backward()
+        (loss + 0.5 * weights.square().sum()).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
     print(f"{total:,} positions, {len(choices):,} in doubt, loss {loss.item() / len(choices):.3f}")
     rows = [
