@@ -25,7 +25,7 @@ class Sys(types.ModuleType):
 sys.__class__ = Sys
 sys.modules.update(dict.fromkeys(["fcntl", "pty", "pwd", "readline", "resource", "termios", "tty"]))
 sys.modules["msvcrt"] = types.SimpleNamespace(LK_NBLCK=2, locking=lambda *_: None)
-for name in ["fork", "O_NONBLOCK", "sched_getaffinity", "sysconf", "SIGHUP", "SIGKILL", "SIGPIPE"]:
+for name in ["fork", "sched_getaffinity", "sysconf", "SIGHUP", "SIGKILL", "SIGPIPE"]:
     vars(os).pop(name, None), vars(signal).pop(name, None)
 """
 COMMAND_AS_ON_WINDOWS = AS_ON_WINDOWS + "from go9._cli import main; sys.exit(main())"
