@@ -3,6 +3,8 @@
 mod count;
 mod history;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 pub use count::Count;
 pub use history::{History, Stones, Turn, stones_of};

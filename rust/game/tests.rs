@@ -1,0 +1,71 @@
+use super::*;
+use crate::board::tests::point;
+use crate::board::{Illegal, Symmetry};
+
+/// These moves leave White to move, with E5 banned.
+const KO: &str = "D5 G5 E6 F6 E4 F4 pass E5 F5";
+
+fn played(moves: &str) -> History {
+    let mut history = History::new(Board::EMPTY);
+    moves.split_whitespace().for_each(|name| history.play_legal(name.parse().unwrap()));
+    history
+}
+
+fn turn(color: Color, name: &str) -> Turn {
+    Turn { color, mv: name.parse().unwrap() }
+}
+
+#[test]
+fn packed_turns_read_back_also_out_of_turn() {
+    let turns = [turn(Color::White, "E5"), turn(Color::White, "pass"), turn(Color::Black, "A9")];
+    let mut history = played("");
+    history.replay(turns, |_, _| ()).unwrap();
+    let packed: Vec<u8> = history.packed().collect();
+    assert_eq!(packed, [128 + 40, 128 + 81, 0]);
+    assert!(Turn::unpack(&packed, Color::Black).eq(turns.map(Some)));
+    assert!(Turn::unpack(&[82, 255], Color::Black).eq([None, None]));
+}
+
+#[test]
+fn a_replay_stops_before_an_illegal_turn() {
+    let (mut history, retake) = (played(KO), turn(Color::White, "E5"));
+    let stopped = history.replay([retake, turn(Color::White, "A1")], |_, _| ());
+    assert_eq!(stopped, Err((retake, Illegal::Ko)));
+    assert_eq!(history.last(), played(KO).last());
+}
+
+#[test]
+fn undo_stops_at_the_start() {
+    let mut history = played("E5");
+    history.undo();
+    history.undo();
+    assert_eq!((history.moves(), history.last()), (0, Game::NEW));
+}
+
+#[test]
+fn a_skipped_turn_is_no_pass_towards_the_end() {
+    let mut history = played("E5 pass");
+    history.skip_turn();
+    assert_eq!((history.board().to_play(), history.game().passes), (Color::White, 0));
+
+    let mut history = played("");
+    history.skip_turn();
+    assert_eq!((history.start().to_play(), history.moves()), (Color::White, 0));
+}
+
+#[test]
+fn retaking_a_ko_after_two_passes_repeats_a_position() {
+    assert_eq!(played(&format!("{KO} pass pass")).repeating(), point("E5").alone());
+    assert!(played(&format!("{KO} A1 A9")).repeating().is_empty());
+}
+
+#[test]
+fn a_tail_is_the_last_positions_turned() {
+    let history = played(KO);
+    for symmetry in Symmetry::all() {
+        let tail = history.tail(3, symmetry);
+        assert_eq!(*tail.board(), symmetry.board(history.board()));
+        assert_eq!(tail.recent(), history.recent().map(|mv| symmetry.mv(mv)));
+        assert_eq!(tail.past().nth(2), Some(Stones::default()));
+    }
+}
