@@ -41,6 +41,7 @@ def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> No
         column_encoding={"number": "DELTA_BINARY_PACKED"},
         write_statistics=["number", "margin"],
         write_page_checksum=True,
+        write_batch_size=2**13,
         # Other programs then see plain strings, and not Arrow's dictionaries.
         store_schema=False,
     ) as writer:

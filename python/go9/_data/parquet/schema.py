@@ -93,7 +93,8 @@ def _wrap(kind: Any, rows: int, *arrays: Array) -> Any:
 def _blobs(data: Array, lengths: Any, kind: Any = TYPES["moves"], offset: type = np.int64) -> Any:
     """Row `i` has the next `lengths[i]` bytes of `data`."""
     offsets: Array = np.zeros(len(lengths) + 1, offset)
-    np.cumsum(lengths, out=offsets[1:])
+    if len(data):
+        np.cumsum(lengths, out=offsets[1:])
     return _wrap(kind, len(lengths), offsets, data)
 
 
