@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from go9 import PASS, Board, Color
+from training.boards import odd_board
 from training.positions import rules_of
 from training.teacher import Line
 
@@ -16,13 +17,15 @@ STONE_VALUE = 11
 
 
 class Game(Line):
-    """A game with a character of its own, drawn from `rng`."""
+    """A game with a character of its own, drawn from `rng`. A share start from an odd board."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
+    def __init__(self, rng: np.random.Generator, odd_share: float = 0) -> None:
         self._rng = rng
         self._area = rng.random() < 0.35
         stones = 0 if rng.random() < 0.87 else 2 if rng.random() < 0.5 else int(rng.integers(3, 10))
-        super().__init__(self._start(stones), rules_of(self._komi(stones), self._area))
+        self._is_odd = odd_share > 0 and rng.random() < odd_share
+        start, stones = (odd_board(rng), 0) if self._is_odd else (self._start(stones), stones)
+        super().__init__(start, rules_of(self._komi(stones), self._area))
         # Half the games are serious, as most of a search's lines are.
         serious = rng.random() < 0.5
         self._temperature = rng.uniform(0.6, 1.0 if serious else 1.3)
@@ -41,6 +44,8 @@ class Game(Line):
             komi = self.rules.komi + margin * mover + rng.normal(0, 2)
             self.rules = rules_of(_rounded(komi), self._area)
         self._is_dull = abs(margin) > 30 and rng.random() < 0.03
+        # It is the start of such a game that is unlike the others.
+        self._is_dull |= self._is_odd and rng.random() < 0.12
         weights = self._weights(policy.astype(np.float64))
         self.play(int(rng.choice(len(weights), p=weights / weights.sum())))
 
@@ -52,7 +57,8 @@ class Game(Line):
 
     def _weights(self, policy: NDArray[np.float64]) -> NDArray[np.float64]:
         rng, board = self._rng, self.boards[-1]
-        if self.moves[-1:] != [PASS] and rng.random() < (0.015 if len(self.moves) > 35 else 0.002):
+        passing = 0.1 if self._is_odd else 0.015 if len(self.moves) > 35 else 0.002
+        if self.moves[-1:] != [PASS] and rng.random() < passing:
             # A search tries passes long before they are right.
             return np.append(np.zeros(PASS), 1)
         if rng.random() < self._carelessness[board.to_play]:

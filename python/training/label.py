@@ -32,13 +32,17 @@ def _let_student_play(student: bytes, games: list[Game]) -> None:
 
 
 def label_games(
-    teacher: Teacher, student: bytes | None, games: int, rng: np.random.Generator
+    teacher: Teacher, student: bytes | None, odd_share: float, rng: np.random.Generator
 ) -> Labels:
     """The positions in which the teacher moves, in whole games that it plays.
 
     A student makes most of the moves, so that the same number of labels covers more games.
     """
-    waiting, playing, labels = [Game(rng) for _ in range(games)], list[Game](), []
+    waiting, playing, labels = (
+        [Game(rng, odd_share) for _ in range(GAMES_PER_SHARD)],
+        list[Game](),
+        [],
+    )
     while waiting or playing:
         while waiting and len(playing) < GAMES_AT_ONCE:
             playing.append(waiting.pop())
@@ -59,6 +63,7 @@ def main() -> None:
     parser.add_argument("--shards", type=int, required=True)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--student", type=Path, help="weights that play between the labels")
+    parser.add_argument("--odd", type=float, default=0, help="the share of games from odd boards")
     options = parser.parse_args()
 
     torch.set_num_threads(1)
@@ -69,7 +74,7 @@ def main() -> None:
         path = options.folder / f"{options.seed}-{shard:04}.npy"
         if not path.exists():
             rng = np.random.default_rng([options.seed, shard])
-            labels = label_games(teacher, student, GAMES_PER_SHARD, rng)
+            labels = label_games(teacher, student, options.odd, rng)
             write_shard(path, labels)
             print(f"{path}: {len(labels)} labels, {time.process_time():.0f} s in all", flush=True)
 
