@@ -40,6 +40,9 @@ class Engine:
     def play(self, color: go9.Color, move: int) -> None:
         self.ask(f"play {color.name.lower()} {go9.move_name(move)}")
 
+    def genmove(self, color: go9.Color) -> str:
+        return self.ask(f"genmove {color.name.lower()}").lower()
+
     def set_up(self, game: go9.Game) -> None:
         for command in ("boardsize 9", "clear_board", f"komi {game.rules.komi}"):
             self.ask(command)

@@ -67,10 +67,17 @@ fn search(c: &mut Criterion) {
     let budget = Budget { simulations: 5000, time: None };
     let analyze = || {
         Searcher::new(1, 1)
-            .analyze(&history, &Rules::DEFAULT, budget, Style::default(), &mut Interrupt::never())
+            .analyze(
+                &history,
+                &Rules::DEFAULT,
+                budget,
+                Style::default(),
+                &[],
+                &mut Interrupt::never(),
+            )
             .unwrap()
     };
-    let opening = analyze().mv.point().unwrap();
+    let opening = analyze().candidates[0].mv.point().unwrap();
     assert!((2..7).contains(&opening.row()) && (2..7).contains(&opening.column()));
     let mut group = c.benchmark_group("search");
     group.sample_size(10).throughput(Throughput::Elements(budget.simulations));

@@ -1,13 +1,23 @@
-"""Play go9's search against any GTP engine, with colours alternating and GNU Go as the referee."""
+"""Play a search of go9's against any GTP engine, or against rollouts, and give each side's cost.
+
+Each opening is played with both colours. Budgets in simulations, chosen so that the processor times
+come out equal, make a match that a busy machine cannot tilt.
+"""
 
 import argparse
 import math
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 from gtp_engine import Engine, find_gnugo
 
 import go9
+from go9.gtp._handicap import board, placement
+
+OPENING_MOVES = 4
 
 
 def interval(wins: int, games: int) -> str:
@@ -19,57 +29,97 @@ def interval(wins: int, games: int) -> str:
     return f"{wins} of {games} ({wins / games:.1%}; 95% interval {low:.1%} to {high:.1%})"
 
 
-def referee(game: go9.Game) -> str:
-    """GNU Go's count, such as `B+3.5`."""
-    with Engine(f"{find_gnugo()} --mode gtp --japanese-rules") as gnugo:
-        gnugo.set_up(game)
-        return gnugo.ask("final_score")
+@dataclass
+class Cost:
+    seconds: float = 0
+    moves: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.seconds / max(self.moves, 1):.3f} s"
 
 
-def play(number: int, options: argparse.Namespace) -> bool:
-    """Whether go9 wins game `number`. It never resigns."""
-    ours = go9.Color.WHITE if number % 2 else go9.Color.BLACK
-    search = go9.Search(simulations=options.simulations, seconds=options.seconds, seed=number)
-    game = go9.Game()
-    with Engine(options.engine.replace("{seed}", str(number + 1))) as engine:
-        engine.set_up(game)
-        while not game.is_over and len(game.moves) < go9.MAX_MOVES:
-            if game.to_play is ours:
-                game.play(search(game))
-                engine.play(ours, game.moves[-1])
-            elif (answer := engine.ask(f"genmove {game.to_play.name.lower()}")).lower() == "resign":
-                game.resign()
-            else:
-                game.play(answer)
-    result = game.result if game.result in ("B+R", "W+R") else referee(game)
-    won = result[0] == ours.name[0]
-    print(
-        f"game {number}: go9 {'wins' if won else 'loses'} as {ours.name.title()}, {result} "
-        f"(its own count: {game.result}) in {len(game.moves)} moves",
-        flush=True,
-    )
-    if options.save:
-        options.save.mkdir(exist_ok=True)
-        (options.save / f"{number}.sgf").write_text(game.to_sgf(), encoding="utf-8")
-    return won
+def openings(rules: go9.Rules, seed: int) -> Iterator[go9.Game]:
+    """Different ones from the network's self-play, which it takes to be within 2 points of even."""
+    search, seen = go9.Search(evaluate=go9.Network(), simulations=32, seed=seed), set()
+    for game in go9.selfplay(1000, player=search, rules=rules, seed=seed, max_moves=OPENING_MOVES):
+        key = min(game.board.transformed(k).key for k in range(8))
+        if key not in seen and abs(search.analyze(game).margin) < 2:
+            seen.add(key)
+            yield game
+
+
+def starts(options: argparse.Namespace) -> Iterator[tuple[go9.Game, go9.Color]]:
+    """Each game's start, and go9's colour."""
+    rules = go9.Rules(scoring="area", remove_dead=False) if options.capture_all else go9.Rules()
+    while options.handicap:
+        start = board(placement(options.handicap))
+        yield go9.Game(start=start, rules=go9.Rules(komi=0.5)), go9.Color.WHITE
+    for game in openings(rules, options.seed):
+        yield from ((game.copy(), color) for color in go9.Color)
+
+
+def play(
+    game: go9.Game,
+    ours: go9.Color,
+    search: go9.Search,
+    other: Engine | go9.Search,
+    costs: list[Cost],
+) -> None:
+    """go9 never resigns."""
+    if isinstance(other, Engine):
+        other.set_up(game)
+    while not game.is_over and len(game.moves) < go9.MAX_MOVES:
+        player, cost = (search, costs[0]) if game.to_play is ours else (other, costs[1])
+        clock = player.cpu_seconds if isinstance(player, Engine) else time.process_time
+        began = clock()
+        move = player.genmove(game.to_play) if isinstance(player, Engine) else player(game)
+        cost.seconds, cost.moves = cost.seconds + clock() - began, cost.moves + 1
+        if move == "resign":
+            return game.resign()
+        game.play(move)
+        if player is search and isinstance(other, Engine):
+            other.play(ours, game.moves[-1])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("engine", help="its command, in which {seed} differs from game to game")
-    parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--first", type=int, default=0, help="the first game's number")
-    parser.add_argument("--seconds", type=float, default=0.5, help="go9's time a move")
-    parser.add_argument("--simulations", type=int, help="a further limit for go9")
-    parser.add_argument("--at-once", type=int, default=1, help="games played side by side")
-    parser.add_argument("--save", type=Path, help="a folder for the records")
+    add = parser.add_argument
+    add("opponent", help="a number of rollouts, or a command, in which {seed} is each game's own")
+    add("--games", type=int, default=100)
+    add("--seed", type=int, default=0)
+    add("--rollouts", action="store_true", help="go9 plays without its network")
+    add("--weights", type=Path, help="a file for its network")
+    add("--simulations", type=int, help="go9's, a move")
+    add("--seconds", type=float, help="go9's time a move")
+    add("--handicap", type=int, default=0, help="stones for the opponent, with komi 0.5")
+    add("--capture-all", action="store_true", help="area scoring, with every stone alive")
+    add("--referee", action="store_true", help="count with GNU Go's dead stones")
+    add("--save", type=Path, help="an SGF file for the games")
     options = parser.parse_args()
-    if not find_gnugo():
-        parser.error("the referee is GNU Go: install it")
-    numbers = range(options.first, options.first + options.games)
-    with ThreadPoolExecutor(options.at_once) as pool:
-        wins = sum(pool.map(lambda number: play(number, options), numbers))
-    print("go9 won", interval(wins, options.games))
+
+    network = None if options.rollouts else go9.Network(options.weights)
+    games, wins, costs = [], 0, [Cost(), Cost()]
+    with ExitStack() as engines:
+        other: Engine | go9.Search | None = None
+        for number, (game, ours) in zip(range(options.games), starts(options), strict=False):
+            if options.opponent.isdigit():
+                other = go9.Search(simulations=int(options.opponent), seed=number)
+            elif other is None or "{seed}" in options.opponent:
+                engines.close()
+                command = options.opponent.replace("{seed}", str(number + 1))
+                other = engines.enter_context(Engine(command))
+            budget = {"simulations": options.simulations, "seconds": options.seconds}
+            play(game, ours, go9.Search(evaluate=network, seed=number, **budget), other, costs)
+            if options.referee and game.moves[-2:] == (go9.PASS, go9.PASS):
+                with Engine(f"{find_gnugo()} --mode gtp --japanese-rules") as gnugo:
+                    gnugo.set_up(game)
+                    game.settle(gnugo.dead_stones())
+            games.append(game)
+            wins += (game.winner if game.is_over else game.score().winner) is ours
+            print(f"game {number}: {game.result} with go9 as {ours.name.title()}", flush=True)
+    if options.save:
+        go9.Games(games).save(options.save)
+    print(f"go9 won {interval(wins, len(games))}, at {costs[0]} a move against {costs[1]}")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def best_rates(measures: Iterable[Measure], rounds: int) -> dict[Measure, float]
 
 def rounded(rate: float) -> str:
     """To three significant digits."""
-    return f"{float(f'{rate:.3g}'):,.0f}"
+    return f"{float(f'{rate:.3g}'):,.10g}"
 
 
 def measure_here(name: str, arguments: list[object], one_core: bool, seconds: float) -> float:

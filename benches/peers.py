@@ -104,6 +104,12 @@ def scaling_rows() -> Iterator[Row]:
     one, two = (work("selfplay", 600_000, threads, one_core=False) for threads in (1, 2))
     yield Row("selfplay on two threads", "games", two, "one thread", one)
     yield Row("selfplay on two threads", "games", two, "two processes", lambda: two_at_once(one))
+    one, two = (work("searched_games", 32, True, 40, threads, one_core=False) for threads in (1, 2))
+    yield Row("network self-play on two threads", "games", two, "one thread", one)
+    rollouts = work("searched_games", 1000, False, 1, seconds=8)
+    for kernel in _core.available_kernels():
+        ours = work("searched_games", 32, True, 4, kernel=kernel, seconds=3)
+        yield Row(f"network self-play, {kernel}", "games", ours, "1,000 rollouts", rollouts)
     usual = work("selfplay")
     yield Row("selfplay", "games", usual, "remove_dead=False", work("selfplay", 300_000, 1, False))
     yield Row("selfplay(3,000,000)", "games", work("selfplay", 3_000_000), "a tenth as many", usual)

@@ -18,6 +18,11 @@ def selfplay(games: int = 300_000, threads: int = 1, remove_dead: bool = True) -
     return lambda: len(go9.selfplay(games, threads=threads, rules=rules).margins)
 
 
+def searched_games(simulations: int, with_network: bool, games: int, threads: int = 1) -> Piece:
+    player = go9.Search(evaluate=go9.Network() if with_network else None, simulations=simulations)
+    return lambda: len(go9.selfplay(games, player=player, threads=threads))
+
+
 def middle_game() -> go9.Game:
     """Thirty moves of the search against itself."""
     search = go9.Search(simulations=100)

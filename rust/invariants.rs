@@ -139,11 +139,11 @@ pub fn search(bytes: &[u8]) {
     let budget = Budget { simulations: 1 + (bits >> 16) % 60, time: None };
     let style = Style { explore: bits & 16 != 0, carelessness: (bits >> 5 & 1) as f32 };
     let found = Searcher::new(bits, 1)
-        .analyze(&history, &rules(bits), budget, style, &mut Interrupt::never())
+        .analyze(&history, &rules(bits), budget, style, &[], &mut Interrupt::never())
         .unwrap();
     assert!((0.0..=1.0).contains(&found.win_rate) && found.margin.is_finite());
-    assert_eq!(found.line[0], found.mv);
-    for (depth, &mv) in found.line.iter().enumerate() {
+    assert_eq!(found.candidates[0].line[0], found.candidates[0].mv);
+    for (depth, &mv) in found.candidates[0].line.iter().enumerate() {
         assert!(!game.is_over() && game.board.check(mv).is_ok(), "{mv}\n{:?}", game.board);
         game.play_legal(mv);
         assert!(depth > 0 || mv == Move::PASS || !earlier.contains(&stones_of(&game.board)));

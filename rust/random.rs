@@ -29,6 +29,12 @@ impl Rng {
         (((self.next_u64() >> 32) * u64::from(bound)) >> 32) as u32
     }
 
+    /// A number between 0 and 1, and neither of those.
+    #[inline]
+    pub fn fraction(&mut self) -> f32 {
+        (self.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32
+    }
+
     /// A uniform choice from `points`.
     #[inline]
     pub fn choose(&mut self, points: Bitboard) -> Option<Point> {

@@ -10,6 +10,7 @@ import enum
 import functools
 import importlib
 import inspect
+import itertools
 import re
 from pathlib import Path
 
@@ -121,13 +122,22 @@ def section(title):
     return "\n".join(lines)
 
 
+def extends(new, old):
+    """Whether a signature only adds optional keywords to the earlier one on the line above it."""
+    start = old.removesuffix(")")
+    added = r"(, )?(\*, )?\w+=[^,]+(, \w+=[^,]+)*\)"
+    return start != old and new.startswith(start) and re.fullmatch(added, new[len(start) :])
+
+
 def listed(title):
     return re.search(rf"^\[{title}\]\n(.*?)\n$", LISTING.read_text("utf-8"), re.M | re.S)[1]
 
 
 @pytest.mark.parametrize("title", [*LOADED, "commands"])
 def test_the_interface_is_as_listed(title):
-    assert section(title).splitlines() == listed(title).splitlines()
+    lines = listed(title).splitlines()
+    current = [old for old, new in itertools.pairwise([*lines, ""]) if not extends(new, old)]
+    assert section(title).splitlines() == current
 
 
 @pytest.mark.parametrize("name", LOADED)

@@ -1,7 +1,7 @@
 """Hashes of fixed work, so that a speed-up or a clean-up proves that it changed no result.
 
-A change that is meant to alter one also raises that part's number in `_data/origin.py`. The random
-player's never changes: half-finished runs depend on it.
+A change that is meant to alter one also raises that part's version: see docs/architecture.md.
+The random player's never changes: half-finished runs depend on it.
 """
 
 import hashlib
@@ -58,9 +58,9 @@ def test_the_rollout_search():
 def test_the_gumbel_search():
     player = Search(evaluate=evaluate, simulations=24, history=2)
     games = go9.selfplay(6, player=player, seed=4, rules=Rules(komi=0.5), max_moves=100)
-    assert of_games(games) == "87b1252221b47896"
+    assert of_games(games) == "c953b88a83e6cc36"
     search = Search(evaluate=evaluate, simulations=200, seed=5)
-    assert of_a_search(search, opening()) == "ab380f6d7c95f87f"
+    assert of_a_search(search, opening()) == "199e077ab1b2956a"
 
 
 def test_the_judge():

@@ -25,12 +25,14 @@ __all__ = [
     "Analysis",
     "Batch",
     "Board",
+    "Candidate",
     "Color",
     "Game",
     "GameOverError",
     "Games",
     "GoError",
     "IllegalMoveError",
+    "Network",
     "NotationError",
     "Rules",
     "Samples",
@@ -49,7 +51,9 @@ __all__ = [
 
 # These need NumPy or sgfmill, so they load on first use and `import go9` stays quick.
 _LAZY = {
-    "Analysis": "_players.searcher",
+    "Analysis": "_players.analysis",
+    "Candidate": "_players.analysis",
+    "Network": "_players.network",
     "Search": "_players.search",
     "Batch": "_selfplay.batch",
     "Step": "_selfplay.batch",
@@ -65,8 +69,9 @@ if _typing.TYPE_CHECKING:
     from go9._data.games import Games
     from go9._data.samples import Samples
     from go9._data.sgf_files import read_sgf
+    from go9._players.analysis import Analysis, Candidate
+    from go9._players.network import Network
     from go9._players.search import Search
-    from go9._players.searcher import Analysis
     from go9._runs import selfplay_to
     from go9._selfplay import selfplay
     from go9._selfplay.batch import Batch, Step

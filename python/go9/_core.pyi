@@ -9,19 +9,25 @@ from go9._rules import Rules
 
 _Move: TypeAlias = SupportsIndex | str
 _Points: TypeAlias = frozenset[int]
+# Called now and then, and stops the work by raising.
+_Check: TypeAlias = Callable[[], None] | None
+# A game, its seed, and the tree to use and to keep.
+_Root: TypeAlias = tuple[_Game, int, Tree | None]
 
 __all__ = [
     "VERSION",
     "Batch",
     "Board",
     "Endings",
+    "Gumbel",
     "History",
+    "Network",
     "RandomPlayer",
     "Searcher",
+    "Tree",
     "available_kernels",
     "count",
     "find_gap",
-    "gumbel_search",
     "kernel",
     "move_name",
     "network_inputs",
@@ -80,7 +86,12 @@ class History:
     def __new__(cls, start: Board) -> Self: ...
     def copy(self) -> History: ...
     def __len__(self) -> int: ...
-    def play(self, move: _Move, color: Color | None) -> tuple[int, ...]: ...
+    def play(self, move: _Move, color: Color | None) -> tuple[tuple[int, ...], bool]: ...
+    def is_legal(self, move: _Move) -> bool: ...
+    def legal_moves(self) -> list[int]: ...
+    def legal_mask(self) -> NDArray[np.bool_]: ...
+    @property
+    def to_play(self) -> Color: ...
     def replay(self, turns: bytes | Sequence[tuple[Color, int]]) -> None: ...
     def undo(self) -> None: ...
     def skip_turn(self) -> None: ...
@@ -173,17 +184,40 @@ class Searcher:
         game: _Game,
         budget: tuple[int, float | None],
         style: tuple[bool, float],
-        check: Callable[[], None] | None,
-    ) -> tuple[int, list[int], float, float, list[float], list[int]]: ...
+        required: Sequence[int],
+        check: _Check,
+    ) -> dict[str, Any]: ...
 
-def gumbel_search(
-    games: Sequence[tuple[_Game, int]],
-    evaluate: Callable[..., object],
-    history: int,
-    simulations: int,
-    seconds: float | None,
-    explore: bool,
-) -> tuple[list[tuple[int, float, bytes]], NDArray[np.float32], NDArray[np.int32]]: ...
+@final
+class Network:
+    def __new__(cls, weights: bytes, name: str) -> Self: ...
+    @staticmethod
+    def built_in_weights() -> bytes: ...
+    @property
+    def hash(self) -> int: ...
+
+@final
+class Tree: ...
+
+@final
+class Gumbel:
+    def __new__(
+        cls,
+        evaluate: Network | Callable[..., object],
+        simulations: int,
+        seconds: float | None,
+        history: int,
+        explore: bool,
+        threads: int,
+    ) -> Self: ...
+    def choose(self, roots: list[_Root], check: _Check) -> tuple[bytes, NDArray[np.float32]]: ...
+    def analyze(
+        self, roots: list[_Root], required: Sequence[int], check: _Check
+    ) -> list[dict[str, Any]]: ...
+    def selfplay(
+        self, starts: Sequence[tuple[_Game, int]], max_moves: int, batch_size: int
+    ) -> tuple[tuple[Any, ...], NDArray[np.uint16]]: ...
+
 def positions(
     starts: Sequence[_Game],
     lengths: NDArray[np.int32],

@@ -39,11 +39,10 @@ class Game:
         """Plays a move and returns the captured points. `color` plays out of turn."""
         if self._outcome is not None:
             raise self._over()
-        history = self._history
-        if len(history) >= MAX_GAME_MOVES:
+        if len(self._history) >= MAX_GAME_MOVES:
             raise _checks.too_long()
-        captured = history.play(move, color)
-        if history.passes == 2:
+        captured, is_second_pass = self._history.play(move, color)
+        if is_second_pass:
             self._end(COUNTED)
         self._dead = None
         return captured
@@ -83,15 +82,15 @@ class Game:
 
     def is_legal(self, move: Move) -> bool:
         """Whether the player to move may play `move`. Nothing is legal once the game is over."""
-        return self.board.is_legal(move) and self._outcome is None
+        return self._history.is_legal(move) and self._outcome is None
 
     def legal_moves(self) -> list[int]:
         """The legal moves in ascending order, with `PASS` last."""
-        return self._history.board.legal_moves() if self._outcome is None else []
+        return self._history.legal_moves() if self._outcome is None else []
 
     def legal_mask(self) -> "NDArray[np.bool_]":
         """The legal moves as `bool[82]`."""
-        mask = self.board.legal_mask()
+        mask = self._history.legal_mask()
         if self._outcome is not None:
             mask[:] = False
         return mask
@@ -143,7 +142,7 @@ class Game:
     @property
     def to_play(self) -> Color:
         """The player to move."""
-        return self._history.board.to_play
+        return self._history.to_play
 
     @property
     def is_over(self) -> bool:

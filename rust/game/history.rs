@@ -67,6 +67,17 @@ impl History {
         Game { board, passes }
     }
 
+    /// Whether the last move was a second pass.
+    pub fn is_over(&self) -> bool {
+        self.0[self.moves()].passes == 2
+    }
+
+    /// The points that the side to move may play. A ko rule that looks back belongs here and in
+    /// [`History::play`], with [`History::repeating`] to find what it forbids.
+    pub fn legal_points(&self) -> Bitboard {
+        self.board().legal_points()
+    }
+
     /// The game as it goes on with a move by `color`.
     pub fn game_for(&self, color: Color) -> Game {
         let Game { board, passes } = self.last();

@@ -6,7 +6,7 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFrozenSet, PyList, PyMapping, PyString, PyTuple, PyType};
 
-use super::convert::{integer, py_color, py_points};
+use super::convert::{integer, py_color, py_mask, py_moves, py_points};
 use super::errors::{go_error, illegal_move, wrong_type};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, Point, SIZE, Symmetry};
 
@@ -61,20 +61,12 @@ impl PyBoard {
 
     /// The legal moves in ascending order, with `PASS` last.
     fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let mut points = self.0.legal_points().into_iter();
-        let moves =
-            (0..points.len() + 1).map(|_| points.next().map_or(Move::PASS, Move::from).byte());
-        PyList::new(py, moves)
+        py_moves(py, self.0.legal_points())
     }
 
     /// The legal moves as `bool[82]`.
     fn legal_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
-        let mut mask = [false; Move::COUNT];
-        mask[Move::PASS.index()] = true;
-        for point in self.0.legal_points() {
-            mask[point.index()] = true;
-        }
-        PyArray1::from_slice(py, &mask)
+        py_mask(py, self.0.legal_points())
     }
 
     fn __getitem__(&self, py: Python<'_>, point: Point) -> PyResult<Option<Py<PyAny>>> {

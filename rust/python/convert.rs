@@ -1,8 +1,9 @@
 //! Python's values as the core's, and back.
 
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyString};
+use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyList, PyString};
 use pyo3::{Borrowed, intern};
 
 use super::errors::{go_error, wrong_type};
@@ -95,4 +96,23 @@ pub fn py_color(py: Python<'_>, color: Color) -> PyResult<Py<PyAny>> {
 
 pub fn py_points(py: Python<'_>, points: Bitboard) -> PyResult<Bound<'_, PyFrozenSet>> {
     PyFrozenSet::new(py, points.into_iter().map(Point::index))
+}
+
+/// These points in ascending order, and then the pass.
+pub fn py_moves(py: Python<'_>, points: Bitboard) -> PyResult<Bound<'_, PyList>> {
+    let mut points = points.into_iter();
+    PyList::new(
+        py,
+        (0..points.len() + 1).map(|_| points.next().map_or(Move::PASS, Move::from).byte()),
+    )
+}
+
+/// These points and the pass, as `bool[82]`.
+pub fn py_mask(py: Python<'_>, points: Bitboard) -> Bound<'_, PyArray1<bool>> {
+    let mut mask = [false; Move::COUNT];
+    mask[Move::PASS.index()] = true;
+    for point in points {
+        mask[point.index()] = true;
+    }
+    PyArray1::from_slice(py, &mask)
 }

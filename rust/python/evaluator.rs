@@ -1,37 +1,63 @@
-//! A Python callable as an evaluator.
+//! What `Search(evaluate=...)` takes, as an evaluator.
 
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use super::batch::arrays;
+use super::cancellably;
 use super::errors::go_error;
+use super::network::PyNetwork;
 use crate::board::Move;
-use crate::search::{Evaluation, Evaluator, Leaf};
-use crate::sim::{Observations, Stopped};
+use crate::search::{BuiltIn, Evaluation, Evaluator, Leaf};
+use crate::sim::{Interrupt, Observations, Stopped};
 
-/// The Python layer wraps the user's callable, so that its answers have the right types and shapes.
-pub struct Callable {
-    pub evaluate: Py<PyAny>,
-    pub history: usize,
-    /// What stopped the search, if the callable did.
-    pub raised: Option<PyErr>,
+#[derive(FromPyObject)]
+pub enum Evaluate {
+    Network(Py<PyNetwork>),
+    Callable(Py<PyAny>),
 }
 
-impl Callable {
+impl Evaluate {
+    /// Runs `work` with the evaluator and without the GIL, and raises what stopped it.
+    pub fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        (history, threads): (usize, usize),
+        check: Option<Py<PyAny>>,
+        work: impl FnOnce(&mut dyn Evaluator, &mut Interrupt) -> Result<T, Stopped> + Send,
+    ) -> PyResult<T> {
+        cancellably(py, check, |interrupt| match self {
+            Evaluate::Network(network) => {
+                work(&mut BuiltIn { network: &network.get().0, threads }, interrupt).map(Ok)
+            }
+            Evaluate::Callable(evaluate) => {
+                let mut callable = Callable { evaluate, history, raised: None };
+                let result = work(&mut callable, interrupt);
+                callable.raised.map_or(result.map(Ok), |error| Ok(Err(error)))
+            }
+        })?
+    }
+}
+
+/// The Python layer wraps the user's callable, so that its answers have the right types and shapes.
+struct Callable<'a> {
+    evaluate: &'a Py<PyAny>,
+    history: usize,
+    /// What stopped the search, if the callable did.
+    raised: Option<PyErr>,
+}
+
+impl Callable<'_> {
     fn call(&self, py: Python<'_>, observations: Observations) -> PyResult<Vec<Evaluation>> {
         let [planes, leads, legal, _] = arrays(py, observations)?;
         let answer = self.evaluate.bind(py).call1((planes, leads, legal))?;
         let (logits, values): (PyReadonlyArray2<f32>, PyReadonlyArray1<f32>) = answer.extract()?;
         let rows = logits.as_slice()?.as_chunks().0.iter().zip(values.as_slice()?);
-        Ok(rows.map(|(&logits, &value)| Evaluation { logits, value }).collect())
+        Ok(rows.map(|(&logits, &value)| Evaluation { logits, value, score: None }).collect())
     }
 }
 
-impl Evaluator for Callable {
-    fn history(&self) -> usize {
-        self.history
-    }
-
+impl Evaluator for Callable<'_> {
     fn evaluate(&mut self, leaves: &[Leaf]) -> Result<Vec<Evaluation>, Stopped> {
         let mut observations = Observations::blank(leaves.len(), self.history);
         let mut rows = observations.rows();

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 use pyo3::{Borrowed, intern};
 
 use super::board::PyBoard;
-use super::convert::py_color;
+use super::convert::{py_color, py_mask, py_moves};
 use super::errors::{go_error, illegal_move};
-use crate::board::{Color, Point, SIZE};
+use crate::board::{Color, Move, Point, SIZE};
 use crate::game::{Game, History, Rules, Turn};
 use crate::sim::{Observations, planes};
 
@@ -59,16 +59,37 @@ impl PyHistory {
         self.0.moves()
     }
 
-    /// Plays a move by `color` or the side to move, and returns the captured points.
+    /// Plays a move by `color` or the side to move, and returns the captured points and whether
+    /// it was a second pass.
     fn play<'py>(
         &mut self,
         r#move: &Bound<'py, PyAny>,
         color: Option<Color>,
-    ) -> PyResult<Bound<'py, PyTuple>> {
+    ) -> PyResult<(Bound<'py, PyTuple>, bool)> {
         let turn = Turn { mv: r#move.extract()?, color: color.unwrap_or(self.0.board().to_play()) };
         let played = Arc::make_mut(&mut self.0).play(turn);
         let captured = played.map_err(|rule| illegal_move("", turn.mv, rule))?;
-        PyTuple::new(r#move.py(), captured.into_iter().map(Point::index))
+        Ok((PyTuple::new(r#move.py(), captured.into_iter().map(Point::index))?, self.0.is_over()))
+    }
+
+    fn is_legal(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(r#move
+            .extract::<Move>()?
+            .point()
+            .is_none_or(|point| self.0.legal_points().contains(point)))
+    }
+
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        py_moves(py, self.0.legal_points())
+    }
+
+    fn legal_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        py_mask(py, self.0.legal_points())
+    }
+
+    #[getter]
+    fn to_play(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        py_color(py, self.0.board().to_play())
     }
 
     /// Plays pairs of a colour and a move, or packed turns, and names the first that is illegal.

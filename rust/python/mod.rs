@@ -1,5 +1,6 @@
 //! The module `go9._core`: conversions between Python and the core, and no Go logic.
 
+mod analysis;
 mod batch;
 mod board;
 mod convert;
@@ -57,13 +58,13 @@ mod _core {
     #[pymodule_export]
     use super::board::{PyBoard, move_name, parse_move, transform_move};
     #[pymodule_export]
-    use super::gumbel::gumbel_search;
+    use super::gumbel::{PyGumbel, PyTree};
     #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]
     use super::judge::{count, find_gap, possible_verdicts, seki_stones};
     #[pymodule_export]
-    use super::network::{network_inputs, network_outputs, strict_areas};
+    use super::network::{PyNetwork, network_inputs, network_outputs, strict_areas};
     #[pymodule_export]
     use super::samples::positions;
     #[pymodule_export]

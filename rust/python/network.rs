@@ -1,4 +1,4 @@
-//! The network's inputs and outputs, for training it and for measuring it.
+//! The network, and its inputs and outputs for training it and for measuring it.
 
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;
@@ -6,11 +6,38 @@ use pyo3::types::PyBytes;
 
 use super::board::PyBoard;
 use super::errors::go_error;
+use super::selfplay::KERNEL;
 use crate::board::{Bitboard, Color, Move, POINTS, Symmetry};
 use crate::game::{Count, Rules};
 use crate::judge::Unconditional;
 use crate::network::{Input, Network};
 use crate::sim::Kernel;
+
+#[pyclass(name = "Network", module = "go9._core", frozen)]
+pub struct PyNetwork(pub Network);
+
+#[pymethods]
+impl PyNetwork {
+    /// `name` is the weights' file, for an error.
+    #[new]
+    fn new(weights: &[u8], name: &str) -> PyResult<Self> {
+        let network = Network::from_bytes(weights, KERNEL.clone()?);
+        Ok(Self(
+            network
+                .map_err(|error| go_error(format!("{name} holds no usable network: {error}")))?,
+        ))
+    }
+
+    #[staticmethod]
+    fn built_in_weights() -> &'static [u8] {
+        Network::BUILT_IN
+    }
+
+    #[getter]
+    fn hash(&self) -> u64 {
+        self.0.hash()
+    }
+}
 
 /// The fields of an [`Input`], in a tuple.
 #[derive(FromPyObject)]

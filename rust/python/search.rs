@@ -1,4 +1,4 @@
-//! The search. The Python layer has checked every argument.
+//! The search with rollouts. The Python layer has checked every argument.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -6,6 +6,7 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use super::analysis::{PyAnalysis, py_analysis};
 use super::board::PyBoard;
 use super::cancellably;
 use super::errors::go_error;
@@ -14,8 +15,10 @@ use crate::board::{Move, POINTS};
 use crate::search::Budget;
 use crate::search::rollout::{Features, Searcher, Style};
 
-/// The move, the visits, the win rate, the margin, the ownership and the line.
-type Analysis = (usize, Vec<u32>, f32, f32, Vec<f32>, Vec<usize>);
+pub fn budget(simulations: u64, seconds: Option<f64>) -> Budget {
+    let time = seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
+    Budget { simulations, time }
+}
 
 #[pyclass(name = "Searcher", module = "go9._core", frozen)]
 pub struct PySearcher(Mutex<Searcher>);
@@ -28,34 +31,24 @@ impl PySearcher {
     }
 
     /// `check` is called now and then, and stops the search by raising.
-    fn analyze(
+    fn analyze<'py>(
         &self,
-        py: Python<'_>,
+        py: Python<'py>,
         game: PyGame,
-        budget: (u64, Option<f64>),
+        limits: (u64, Option<f64>),
         style: (bool, f32),
+        required: Vec<Move>,
         check: Option<Py<PyAny>>,
-    ) -> PyResult<Analysis> {
-        let time = budget.1.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
-        let (budget, style) = (
-            Budget { simulations: budget.0, time },
-            Style { explore: style.0, carelessness: style.1 },
-        );
+    ) -> PyResult<PyAnalysis<'py>> {
+        let (budget, style) =
+            (budget(limits.0, limits.1), Style { explore: style.0, carelessness: style.1 });
         let busy =
             |_| go_error("another thread is using this Search: take turns, or give each its own");
         let searcher = &mut *self.0.try_lock().map_err(busy)?;
-        let found = cancellably(py, check, |interrupt| {
-            searcher.analyze(&game.history, &game.rules, budget, style, interrupt)
+        let analysis = cancellably(py, check, |interrupt| {
+            searcher.analyze(&game.history, &game.rules, budget, style, &required, interrupt)
         })?;
-        let line = found.line.into_iter().map(Move::index).collect();
-        Ok((
-            found.mv.index(),
-            found.visits.into(),
-            found.win_rate,
-            found.margin,
-            found.ownership.into(),
-            line,
-        ))
+        py_analysis(py, analysis)
     }
 }
 

@@ -12,7 +12,7 @@ use super::interruptibly;
 use crate::board::Bitboard;
 use crate::sim::{self, Kernel, KernelError, Outcomes, RandomPlayer, Run};
 
-static KERNEL: LazyLock<Result<Kernel, KernelError>> = LazyLock::new(Kernel::chosen);
+pub static KERNEL: LazyLock<Result<Kernel, KernelError>> = LazyLock::new(Kernel::chosen);
 
 /// The name of the kernel in use.
 #[pyfunction]
@@ -47,7 +47,7 @@ pub fn selfplay<'py>(
 
 /// Moves, lengths, margins, areas, whether each game finished, and the dead stones if there are any,
 /// as arrays that own the memory.
-fn columns(py: Python<'_>, mut outcomes: Outcomes) -> PyResult<Bound<'_, PyTuple>> {
+pub fn columns(py: Python<'_>, mut outcomes: Outcomes) -> PyResult<Bound<'_, PyTuple>> {
     let games = outcomes.areas.len();
     let areas = outcomes.areas.into_flattened().into_flattened().into_pyarray(py);
     let dead = (!outcomes.dead.is_empty()).then(|| {

@@ -1,14 +1,15 @@
 //! Choosing a move: by tree search with [`rollout`]s, or by [`gumbel`] search with an [`Evaluator`].
 
+mod ending;
 mod evaluator;
 pub mod gumbel;
 pub mod rollout;
 
-pub use evaluator::{Evaluation, Evaluator, Leaf};
+pub use evaluator::{BuiltIn, Evaluation, Evaluator, Leaf, Score};
 
 use std::time::Duration;
 
-use crate::board::{Board, Move};
+use crate::board::{Bitboard, Board, Move, POINTS};
 use crate::game::{Game, History};
 
 /// A search stops at whichever comes first.
@@ -16,6 +17,49 @@ use crate::game::{Game, History};
 pub struct Budget {
     pub simulations: u64,
     pub time: Option<Duration>,
+}
+
+/// A move at the root, with its means for the mover.
+#[derive(Clone)]
+pub struct Candidate {
+    pub mv: Move,
+    pub visits: u32,
+    pub prior: f32,
+    pub win_rate: f32,
+    pub margin: f32,
+    /// The move, and the most visited answers after it. Only an [`Analysis`] has it.
+    pub line: Vec<Move>,
+}
+
+pub type Policy = [f32; Move::COUNT];
+
+/// What a search has found, all for the mover.
+pub struct Analysis {
+    /// The move to play, and then the others that were searched, best first.
+    pub candidates: Vec<Candidate>,
+    /// The target for training.
+    pub policy: Policy,
+    pub win_rate: f32,
+    pub margin: f32,
+    pub ownership: [f32; POINTS],
+}
+
+/// The candidate whose figures stand for the position: the `chosen` one, unless it was hardly tried.
+fn representative(candidates: &[Candidate], chosen: Move) -> &Candidate {
+    let is_tried = |one: &&Candidate| one.mv == chosen && one.visits > candidates[0].visits / 8;
+    candidates.iter().find(is_tried).unwrap_or(&candidates[0])
+}
+
+/// The `candidates` that an [`Analysis`] lists, each with its `line`.
+fn listed(
+    mut candidates: Vec<Candidate>,
+    chosen: Move,
+    line: impl Fn(Move) -> Vec<Move>,
+) -> Vec<Candidate> {
+    candidates.retain(|candidate| candidate.visits > 0 || candidate.mv == chosen);
+    candidates.sort_by_key(|candidate| candidate.mv != chosen);
+    candidates.iter_mut().for_each(|candidate| candidate.line = line(candidate.mv));
+    candidates
 }
 
 /// A game, and the two moves that led to it, newest first. An unknown move is a pass.
@@ -40,6 +84,12 @@ impl Context {
 /// Whether an exploring search still varies its moves on purpose.
 fn is_opening(board: &Board) -> bool {
     board.occupied().len() < 8
+}
+
+/// The legal points, less the mover's own eyes where no group beside them is in atari.
+fn sensible_points(board: &Board) -> Bitboard {
+    let us = board.to_play();
+    board.legal_points() - (board.eyes(us) - (board.stones(us) & board.in_atari()).neighbors())
 }
 
 /// 1 for a win, 0.5 for a draw and 0 for a loss.

@@ -1,6 +1,5 @@
 use crate::board::Bitboard;
-use crate::game::{Game, Rules};
-use crate::judge;
+use crate::game::{Count, Game, Rules};
 
 /// Counted games in columns, ready to become NumPy arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,9 +39,8 @@ impl Outcomes {
         self.finished.push(finished);
     }
 
-    /// Counts the game that `moves` led to, and adds it.
-    pub fn push_counted(&mut self, moves: &[u8], end: &Game, rules: &Rules) {
-        let count = judge::count(&end.board, rules);
+    /// Adds the game that `moves` led to.
+    pub fn push_counted(&mut self, moves: &[u8], end: &Game, rules: &Rules, count: Count) {
         if !count.dead.is_empty() {
             self.dead.resize(self.lengths.len(), Bitboard::EMPTY.to_bytes());
             self.dead.push(count.dead.to_bytes());

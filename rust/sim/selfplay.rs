@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Interrupt, Kernel, Outcomes, RandomPlayer, Stopped, in_parallel};
 use crate::game::{Game, Rules};
+use crate::judge;
 
 /// A job this long keeps the kernel's lanes busy 99% of the time.
 const MAX_GAMES_PER_JOB: u64 = 32_768;
@@ -37,7 +38,7 @@ impl Run<'_> {
             game.play_legal(mv);
             moves.push(mv.byte());
         }
-        outcomes.push_counted(&moves, &game, &rules);
+        outcomes.push_counted(&moves, &game, &rules, judge::count(&game.board, &rules));
     }
 }
 

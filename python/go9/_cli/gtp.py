@@ -9,11 +9,11 @@ from go9._cli import options
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--player",
-        default="search",
+        default="network",
         metavar="P",
-        help="search (the default), random or module:name",
+        help="network (the default), search, random or module:name",
     )
-    options.add_search(parser, seconds=True)
+    options.add_search(parser, seconds=True, with_network=10_000)
     parser.add_argument("--seed", type=options.whole_number, metavar="N", help="repeats a game")
 
 

@@ -68,26 +68,33 @@ def whole_number(text: str) -> int:
     return int(text.replace(",", ""))
 
 
-def add_search(parser: argparse.ArgumentParser, seconds: bool) -> None:
-    parser.add_argument(
-        "--simulations", type=whole_number, metavar="N", help="a search's, a move (default 10,000)"
-    )
+def add_search(parser: argparse.ArgumentParser, seconds: bool, with_network: int) -> None:
+    """`with_network` is the usual number of simulations of the player `network`."""
+    usual = "10,000" + f", and {with_network} for the network" * (with_network != 10_000)
+    text = f"a search's, a move (default {usual})"
+    parser.add_argument("--simulations", type=whole_number, metavar="N", help=text)
+    parser.set_defaults(with_network=with_network, seconds=None)
     if seconds:
         parser.add_argument("--seconds", type=_decimal, metavar="S", help="a search's time a move")
 
 
 def player(name: str, args: argparse.Namespace) -> PlayerLike:
-    """`random`, `search`, or a user's `module:name`, whose failures become one line."""
+    """`random`, `search`, `network`, or a user's `module:name`, whose failures become one line."""
     if name == "random":
         return "random"
+    from go9._players.network import Network
     from go9._players.search import Search
 
+    simulations, seconds = args.simulations, args.seconds
     if name == "search":
-        seconds = getattr(args, "seconds", None)
-        return Search(simulations=args.simulations, seconds=seconds, seed=args.seed)
+        return Search(simulations=simulations, seconds=seconds, seed=args.seed)
+    if name == "network":
+        if simulations is None and seconds is None:
+            simulations = args.with_network
+        return Search(evaluate=Network(), simulations=simulations, seconds=seconds, seed=args.seed)
     module, _, attribute = name.partition(":")
     if not module or not attribute:
-        raise GoError(f"{name!r} is not a player: give random, search or module:name")
+        raise GoError(f"{name!r} is not a player: give random, search, network or module:name")
     # As under `python -m`, a module in the current folder can be named.
     if os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())

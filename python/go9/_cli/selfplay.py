@@ -39,10 +39,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--games", type=number, default=100_000, metavar="N", help="how many (default 100,000)"
     )
     parser.add_argument(
-        "--player", default="random", metavar="P", help="random (default), search or module:name"
+        "--player",
+        default="random",
+        metavar="P",
+        help="random (default), network, search or module:name",
     )
     parser.add_argument("--opponent", metavar="P", help="White's player (default: the same)")
-    options.add_search(parser, seconds=False)
+    options.add_search(parser, seconds=False, with_network=32)
     parser.add_argument("--seed", type=number, metavar="N", help="repeats a run")
     parser.add_argument("--threads", type=number, metavar="N", help="default: all cores")
     places = f"a folder, where a run can be resumed; or a {' or '.join(formats.FORMATS)}"
@@ -65,8 +68,8 @@ def run(args: argparse.Namespace) -> int:
         player=_player(args.player, args),
         opponent=None if args.opponent in (None, args.player) else _player(args.opponent, args),
     )
-    if args.simulations is not None and "search" not in (args.player, args.opponent):
-        raise GoError("--simulations is for a search: add --player search")
+    if args.simulations is not None and not {"search", "network"} & {args.player, args.opponent}:
+        raise GoError("--simulations is for a search: add --player search or network")
     is_folder = args.out is not None and (
         os.path.isdir(args.out) or not args.out.lower().endswith(tuple(formats.FORMATS))
     )

@@ -56,11 +56,11 @@ class Columns:
 
     @classmethod
     def from_core(cls, starts: Sequence[Game], first: int, arrays: Sequence[Any]) -> "Columns":
-        """The random games numbered from `first`, which took `starts` in turn."""
-        moves, lengths, margins, areas, finished, dead = arrays
+        """The games numbered from `first`, which took `starts` in turn."""
+        moves, lengths, margins, areas, finished, dead, policies = arrays
         columns = (moves, lengths, margins, areas, finished.view(np.uint8))
         numbers = range(first, first + len(lengths))
-        return cls(_in_turn(starts, numbers), *columns, numbers, dead=dead)
+        return cls(_in_turn(starts, numbers), *columns, numbers, policies, dead)
 
     @classmethod
     def from_games(

@@ -1,13 +1,18 @@
 """Each kind of player that a user may give. A new kind is a `Player`, and a case in `as_player`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from go9 import _core
 from go9._errors import GoError
 from go9._game import Game
-from go9._players.protocol import Choice, Player, PlayerLike, Seat, name_of
+from go9._players.protocol import Choice, Player, PlayerLike, Run, Seat, name_of
 from go9._players.search import Search
 from go9._rules import Move
+from go9._system import memory
+
+BYTES_PER_GAME = 48
+PLAY_IN_PARTS = "play them in parts, with one seed and a rising `first`"
 
 
 class Random(Player):
@@ -22,6 +27,20 @@ class Random(Player):
         for seat in seats:
             seat.state.setdefault("random", _core.RandomPlayer(self._seed, seat.number))
         return [Choice(seat.state["random"].choose(seat.game.board)) for seat in seats]
+
+    def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
+        # From some starts every game runs to the cap, so a call plays only what would fit even
+        # then. Growing, a buffer holds three times its contents.
+        worst_case = BYTES_PER_GAME + 3 * run.max_moves
+        while count := len(numbers):
+            if count * worst_case > memory.SMALL:
+                count = min(count, max(memory.left(), memory.SMALL) // worst_case)
+                memory.require("the next games", count * worst_case // 2, PLAY_IN_PARTS)
+            parts = _core.selfplay(
+                run.starts, run.seed, numbers[0], count, run.max_moves, run.threads
+            )
+            yield from ((*columns, None) for columns in parts)
+            numbers = numbers[count:]
 
     def describe(self) -> str:
         return "random"

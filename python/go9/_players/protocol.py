@@ -1,11 +1,13 @@
 """What a player is. Self-play, GTP, the terminal and the environments know only this."""
 
 import functools
+import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from go9._color import Color
 from go9._game import Game
 from go9._rules import Move
 
@@ -43,6 +45,22 @@ class Choice(NamedTuple):
     resigns: bool = False
 
 
+class Run(NamedTuple):
+    """The checked settings of some numbered games, apart from their players."""
+
+    starts: list[Game]
+    seed: int
+    threads: int
+    max_moves: int
+
+    def start_of(self, number: int) -> Game:
+        return self.starts[number % len(self.starts)]
+
+    def seed_of(self, number: int, color: Color) -> int:
+        key = f"{self.seed} {number} {color.name}".encode()
+        return int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
+
+
 class Player(ABC):
     # How many games it likes to be asked about at once.
     batch_size = 1
@@ -55,6 +73,10 @@ class Player(ABC):
     @abstractmethod
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
         """A move in each seat's game, which is unfinished and stays as it is."""
+
+    def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]] | None:
+        """The games that `choose` would give, as the core's columns, if the core can play them."""
+        return None
 
     @abstractmethod
     def describe(self) -> object:

@@ -1,6 +1,6 @@
 """The computer player."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -10,10 +10,13 @@ from go9 import _checks
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
-from go9._players.gumbel import Gumbel
+from go9._players.analysis import Analysis
+from go9._players.gumbel import BuiltIn, UsersNetwork
+from go9._players.network import Network
 from go9._players.protocol import Choice, Player, Seat, name_of
 from go9._players.rollouts import Rollouts
-from go9._players.searcher import MAX_SIMULATIONS, Analysis, Evaluate, Searcher, Settings
+from go9._players.searcher import MAX_SIMULATIONS, Evaluate, Searcher, Settings
+from go9._rules import Move
 from go9._system import pickles
 from go9._system.text import counted
 
@@ -31,10 +34,10 @@ class Search:
     simulations, or 64 with a network. `explore` adds noise and samples the opening moves, and
     `None` turns that on only where a search plays itself in `selfplay`.
 
-    Without `evaluate` it searches with rollouts. With it, a network guides the search:
-    `evaluate(observation, lead, legal)` returns `(logits[n, 82], value[n])` for observations of
-    `history` positions, from up to `batch_size` games at once. `simulations=0` then plays the
-    network's own choice.
+    Without `evaluate` it searches with rollouts. With it, a network guides the search: a
+    `Network`, or a callable `evaluate(observation, lead, legal)` that returns
+    `(logits[n, 82], value[n])` for observations of `history` positions, from up to `batch_size`
+    games at once. `simulations=0` then plays the network's own choice.
     """
 
     __module__ = "go9"
@@ -46,13 +49,15 @@ class Search:
         seconds: float | None = None,
         seed: int | None = None,
         threads: int | None = 1,
-        evaluate: Evaluate | None = None,
+        evaluate: Evaluate | Network | None = None,
         history: int = 1,
         explore: bool | None = None,
         batch_size: int = 256,
     ) -> None:
-        if evaluate is not None and not callable(evaluate):
-            raise TypeError(f"evaluate must be a callable, not {type(evaluate).__name__}")
+        if not (isinstance(evaluate, Network | None) or callable(evaluate)):
+            raise TypeError(
+                f"evaluate must be a callable or a Network, not {type(evaluate).__name__}"
+            )
         usual, least = (
             (_DEFAULT_SIMULATIONS, 1) if evaluate is None else (_DEFAULT_WITH_A_NETWORK, 0)
         )
@@ -72,10 +77,15 @@ class Search:
         )
 
     def _use(self, settings: Settings) -> None:
-        self._settings, evaluate = settings, settings.evaluate
-        self._searcher: Searcher = (
-            Rollouts(settings) if evaluate is None else Gumbel(settings, evaluate)
-        )
+        self._settings = settings
+        self._searcher: Searcher
+        match settings.evaluate:
+            case None:
+                self._searcher = Rollouts(settings)
+            case Network() as network:
+                self._searcher = BuiltIn(settings, network)
+            case evaluate:
+                self._searcher = UsersNetwork(settings, evaluate)
 
     def _with(self, **changes: Any) -> "Search":
         """A search with some other settings, and no tree."""
@@ -99,18 +109,32 @@ class Search:
     def __call__(self, game: Game) -> int:
         return self.choose(game)
 
-    def analyze(self, game: Game) -> Analysis:
-        """The move to play, and what the search makes of the position."""
+    def analyze(self, game: Game, *, moves: Iterable[Move] | None = None) -> Analysis:
+        """The move to play, and what the search makes of the position.
+
+        The legal `moves` are searched too, however unlikely they are.
+        """
         call = self._call(game)
-        analysis = self._searcher.analyze(call.seat)
+        [analysis] = self._searcher.analyze(
+            [call.seat], [] if moves is None else _legal(game, moves)
+        )
         call.policy = analysis.policy
         return analysis
 
+    def analyze_many(self, games: Iterable[Game]) -> list[Analysis]:
+        """The analysis of each game by a new search. A network gets their leaves together."""
+        games, size = [_unfinished(game) for game in games], self._settings.batch_size
+        return [
+            analysis
+            for first in range(0, len(games), size)
+            for analysis in self._searcher.analyze(
+                [Seat(game, seed=self.seed) for game in games[first : first + size]]
+            )
+        ]
+
     def _call(self, game: Game) -> "_Call":
         """The seat for which an overriding method was called, or else a new one."""
-        if _checks.instance("game", game, Game).is_over:
-            raise game._over()
-        call = _current_call.get()
+        game, call = _unfinished(game), _current_call.get()
         if call is None or call.search is not self:
             return _Call(self, Seat(game))
         is_the_game = (game.key, game.rules) == (call.seat.game.key, call.seat.game.rules)
@@ -173,6 +197,21 @@ class _Overridden(Player):
 
     def describe(self) -> dict[str, object]:
         return self._search._searcher.describe() | {"class": name_of(self._search)}
+
+
+def _unfinished(game: Game) -> Game:
+    if _checks.instance("game", game, Game).is_over:
+        raise game._over()
+    return game
+
+
+def _legal(game: Game, moves: Iterable[Move]) -> list[int]:
+    if isinstance(moves, str) or not isinstance(moves, Iterable):
+        raise TypeError(f"moves must be a list of moves, not {type(moves).__name__}")
+    numbers = list(dict.fromkeys(map(parse_move, moves)))
+    for move in numbers:
+        game.copy().play(move)
+    return numbers
 
 
 def _seconds(value: object) -> float:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from go9._players.analysis import Analysis
+from go9._players.network import Network
 from go9._players.protocol import Choice, Player, Seat
 from go9._rules import PASS
 
@@ -17,26 +19,6 @@ Evaluate = Callable[
 MAX_SIMULATIONS = 100_000_000
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Analysis:
-    """What a search found.
-
-    `policy` and `visits` have an entry for each move. `win_rate` is the mover's. `margin` and
-    `ownership` (9×9, from -1 to 1) are expected values, positive for Black. `line` starts with
-    `move` and goes on as the search expects.
-    """
-
-    __module__ = "go9"
-
-    move: int
-    policy: NDArray[np.float32]
-    visits: NDArray[np.int32]
-    win_rate: float
-    margin: float
-    ownership: NDArray[np.float32]
-    line: tuple[int, ...]
-
-
 @dataclass(frozen=True)
 class Settings:
     """A `Search`'s checked options. Pickles hold them by position, so a new one goes last."""
@@ -45,7 +27,7 @@ class Settings:
     seconds: float | None
     seed: int
     threads: int
-    evaluate: Evaluate | None
+    evaluate: Evaluate | Network | None
     history: int
     explore: bool | None
     batch_size: int
@@ -69,10 +51,11 @@ class Searcher(Player):
         self.settings = settings
 
     @abstractmethod
-    def analyze(self, seat: Seat) -> Analysis: ...
+    def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
+        """Searches each seat's game. The legal `moves` are searched however unlikely they are."""
 
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        return [_choice(self.analyze(seat), seat) for seat in seats]
+        return list(map(_choice, self.analyze(seats), seats))
 
     def describe(self) -> dict[str, object]:
         settings = self.settings

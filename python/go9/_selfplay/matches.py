@@ -1,9 +1,7 @@
-"""Self-play games whose moves are asked for one by one: those of a search or a user's player."""
+"""Self-play games whose moves are asked for one by one."""
 
-import hashlib
 from collections import deque
 from collections.abc import Generator
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -12,7 +10,7 @@ from numpy.typing import NDArray
 from go9._color import Color
 from go9._errors import GoError
 from go9._game import Game
-from go9._players.protocol import Choice, Player, Seat
+from go9._players.protocol import Choice, Player, Run, Seat
 from go9._rules import PASS
 from go9._system import memory, threads
 
@@ -26,61 +24,53 @@ _BYTES_PER_TABLE, _BYTES_PER_MOVE = 5000, 700
 USUAL_LENGTH = 112
 
 
-@dataclass(frozen=True)
-class Match:
-    """The checked settings of a `selfplay` call."""
+def play(run: Run, players: list[Player], numbers: range) -> Generator[Played, None, None]:
+    """The games with these numbers, in order. Closing it stops those under way."""
 
-    # Black and White, or one for both.
-    players: list[Player]
-    starts: list[Game]
-    seed: int
-    threads: int
-    max_moves: int
+    def one(number: int) -> Played:
+        return next(_in_step(run, players, range(number, number + 1), 1))
 
-    def games(self, numbers: range) -> Generator[Played, None, None]:
-        """The games with these numbers, in order. Closing it stops those under way."""
-        if self.threads > 1 and all(player.is_thread_safe for player in self.players):
-            return threads.in_order(self._play, numbers, self.threads, ahead=4 * self.threads)
-        sizes = [player.batch_size for player in self.players if player.batch_size > 1]
-        size, moves = min(min(sizes, default=1), len(numbers)), min(self.max_moves, USUAL_LENGTH)
-        needed = size * (_BYTES_PER_TABLE + _BYTES_PER_MOVE * moves)
-        memory.require(f"{size:,} games in step", needed, "use a smaller batch_size")
-        return self._in_step(numbers, size)
+    if run.threads > 1 and all(player.is_thread_safe for player in players):
+        return threads.in_order(one, numbers, run.threads, ahead=4 * run.threads)
+    sizes = [player.batch_size for player in players if player.batch_size > 1]
+    size, moves = min(min(sizes, default=1), len(numbers)), min(run.max_moves, USUAL_LENGTH)
+    needed = size * (_BYTES_PER_TABLE + _BYTES_PER_MOVE * moves)
+    memory.require(f"{size:,} games in step", needed, "use a smaller batch_size")
+    return _in_step(run, players, numbers, size)
 
-    def _play(self, number: int) -> Played:
-        return next(self._in_step(range(number, number + 1), 1))
 
-    def _in_step(self, numbers: range, size: int) -> Generator[Played, None, None]:
-        """Keeps `size` games going, and asks each player for its moves in all of them at once."""
-        fresh = (_Table(self, number) for number in numbers)
-        unreported: deque[_Table] = deque()
-        running: list[_Table] = []
-        while (added := list(islice(fresh, size - len(running)))) or running:
-            threads.check()
-            unreported += added
-            running += added
-            for side, player in enumerate(self.players):
-                if tables := [t for t in running if not t.is_done and t.side_to_play() == side]:
-                    choices = player.choose([table.seats[side] for table in tables])
-                    for table, choice in zip(tables, choices, strict=True):
-                        table.play(choice)
-            running = [table for table in running if not table.is_done]
-            while unreported and unreported[0].is_done:
-                yield unreported.popleft().played()
+def _in_step(
+    run: Run, players: list[Player], numbers: range, size: int
+) -> Generator[Played, None, None]:
+    """Keeps `size` games going, and asks each player for its moves in all of them at once."""
+    fresh = (_Table(run, number, len(players)) for number in numbers)
+    unreported: deque[_Table] = deque()
+    running: list[_Table] = []
+    while (added := list(islice(fresh, size - len(running)))) or running:
+        threads.check()
+        unreported += added
+        running += added
+        for side, player in enumerate(players):
+            if tables := [t for t in running if not t.is_done and t.side_to_play() == side]:
+                choices = player.choose([table.seats[side] for table in tables])
+                for table, choice in zip(tables, choices, strict=True):
+                    table.play(choice)
+        running = [table for table in running if not table.is_done]
+        while unreported and unreported[0].is_done:
+            yield unreported.popleft().played()
 
 
 class _Table:
-    """One game in progress, with a seat for each of the match's players."""
+    """One game in progress, with a seat for Black and one for White, or one for both."""
 
-    def __init__(self, match: Match, number: int) -> None:
-        self._start = match.starts[number % len(match.starts)]
+    def __init__(self, run: Run, number: int, seats: int) -> None:
+        self._start = run.start_of(number)
         self._game, self.is_done = self._start.copy(), False
-        self._number, self._max_moves = number, match.max_moves
+        self._number, self._max_moves = number, run.max_moves
         self._policies: list[Policy] = []
-        alone = len(match.players) == 1
         self.seats = [
-            Seat(self._game, number, _seed(match.seed, number, color), 1, plays_both_colors=alone)
-            for color, _ in zip(Color, match.players, strict=False)
+            Seat(self._game, number, run.seed_of(number, color), 1, plays_both_colors=seats == 1)
+            for color in list(Color)[:seats]
         ]
 
     def side_to_play(self) -> int:
@@ -99,8 +89,3 @@ class _Table:
     def played(self) -> Played:
         was_searched = any(policy is not _NO_SEARCH for policy in self._policies)
         return self._start, self._game, self._policies if was_searched else None
-
-
-def _seed(seed: int, number: int, color: Color) -> int:
-    digest = hashlib.blake2b(f"{seed} {number} {color.name}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest)

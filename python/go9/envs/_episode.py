@@ -14,8 +14,6 @@ from go9._system import pickles
 from go9.envs import _spaces
 from go9.envs._spaces import Mask, Observation
 
-_IN_TURN = (Color.BLACK, Color.WHITE)
-
 
 class Episode:
     def __init__(self, rules: Rules | None, history: int, max_moves: int) -> None:
@@ -51,10 +49,10 @@ class Episode:
 
     def observe(self, color: Color, *, channels_last: bool = False) -> tuple[Observation, Mask]:
         """The position from this player's side, and the mask of the player to move."""
-        # `Game.observe` would check `history` on every move, and `to_play` would copy the board.
+        # `Game.observe` would check `history` on every move.
         game, history = self.game, self.history
         stones, lead, legal = game._history.observe(game._rules, history, game.is_over)
-        if color is not _IN_TURN[self.length % 2]:
+        if color is not game.to_play:
             stones, lead = _spaces.from_the_other_side(stones), 0.0 - lead
         mask = _spaces.final_mask() if self.is_over else legal.view(np.int8)
         return _spaces.encode(stones, lead, channels_last=channels_last), mask

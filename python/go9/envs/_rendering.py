@@ -45,7 +45,7 @@ def warn_of_no_mode() -> None:
 def frame(mode: str, game: Game, score: Score | None, illegal: str | None) -> Frame:
     """A game that ended shows its `score`, or in text the rule that an `illegal` action broke."""
     if mode == "rgb_array":
-        return draw_picture(game.board, _last_move(game), score)
+        return draw_picture(game.board, game._last_move, score)
     return _text(game, score, illegal, fancy=False)
 
 
@@ -57,8 +57,4 @@ def _text(game: Game, score: Score | None, illegal: str | None, *, fancy: bool) 
         state = f"{mover} loses by an illegal move: {illegal}"
     else:
         state = f"{mover} to play"
-    return f"{draw_board(game.board, fancy=fancy, last=_last_move(game), score=score)}\n{state}"
-
-
-def _last_move(game: Game) -> int | None:
-    return moves[-1] if (moves := game.moves) else None
+    return f"{draw_board(game.board, fancy=fancy, last=game._last_move, score=score)}\n{state}"

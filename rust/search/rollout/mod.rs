@@ -1,6 +1,5 @@
 //! Monte Carlo tree search with RAVE, learned priors and rollouts.
 
-mod decision;
 mod estimate;
 mod features;
 mod priors;
@@ -12,19 +11,20 @@ use std::cmp::Reverse;
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
-use super::{Budget, Context, is_opening, outcome};
+use super::ending::{Cleanup, Ownership, decide};
+use super::{Analysis, Budget, Candidate, Context, Policy, is_opening, listed, outcome};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
 use crate::game::{Count, Game, History, Rules};
 use crate::judge;
 use crate::random::Rng;
 use crate::sim::{Interrupt, Stopped, in_parallel};
 use crate::tactics::is_sound;
-use decision::{Candidate, Cleanup, Ownership, decide};
 use tree::{Node, Simulator};
 
 /// The edges that all the trees of a search may hold together: about 320 MB.
 const MAX_EDGES: usize = 8_000_000;
 /// Near the end, one simulation in this many tries a pass, and another tries a cleanup move.
+/// A third goes to the moves that the caller requires.
 const PROBE_EVERY: u64 = 5;
 
 /// How the search departs from its best move.
@@ -34,18 +34,6 @@ pub struct Style {
     pub explore: bool,
     /// The share of moves before the endgame that are any sound move at all.
     pub carelessness: f32,
-}
-
-pub struct Analysis {
-    pub mv: Move,
-    pub visits: [u32; Move::COUNT],
-    /// For the mover.
-    pub win_rate: f32,
-    /// For Black, like the ownership.
-    pub margin: f32,
-    pub ownership: [f32; POINTS],
-    /// The move, and the most visited answers after it.
-    pub line: Vec<Move>,
 }
 
 /// Each thread grows a tree of its own, and their roots are added up.
@@ -59,6 +47,8 @@ pub struct Searcher {
 struct Tally {
     points: [i32; POINTS],
     simulations: u64,
+    /// The simulations that each move got only because the caller required it.
+    forced: [u32; Move::COUNT],
 }
 
 impl Tally {
@@ -86,12 +76,14 @@ impl Searcher {
     }
 
     /// Searches an unfinished game. It plays no stone that brings back an earlier position.
+    /// The `required` moves get a share of the simulations, however unlikely they are.
     pub fn analyze(
         &mut self,
         history: &History,
         rules: &Rules,
         budget: Budget,
         style: Style,
+        required: &[Move],
         interrupt: &mut Interrupt,
     ) -> Result<Analysis, Stopped> {
         let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
@@ -100,7 +92,8 @@ impl Searcher {
         let rng = |stream: usize| Rng::new(self.seed ^ mix(game.key()), stream as u64);
         let mut own_rng = rng(threads);
         let rngs: Vec<Rng> = (0..threads).map(rng).collect();
-        let roots = self.roots(history, rules, style.explore.then_some(&mut own_rng));
+        let mut roots = self.roots(history, rules, style.explore.then_some(&mut own_rng));
+        roots.iter_mut().for_each(|root| root.admit(required));
 
         let counted = OnceLock::new();
         let count = || *counted.get_or_init(|| judge::count(&game.board, rules));
@@ -110,35 +103,31 @@ impl Searcher {
             let room = (MAX_EDGES / threads).saturating_sub(root.size());
             let simulator = Simulator { rules, rng: rngs[thread].clone(), room };
             let simulations = (budget.simulations + (threads - 1 - thread) as u64) / threads as u64;
-            grow(root, context, count, simulator, simulations, deadline, interrupt)
+            grow(root, context, count, simulator, required, (simulations, deadline), interrupt)
         })?;
         let roots: Vec<Node> =
             roots.into_iter().map(|root| root.into_inner().expect("no job panicked")).collect();
 
-        let (candidates, ownership) =
-            (candidates(&roots), Tally::ownership(&tallies.iter().collect::<Vec<_>>()));
-        let mv = depart(&game.board, &candidates, &ownership, style, &mut own_rng)
-            .unwrap_or_else(|| decide(game, rules, count, &candidates, &ownership));
-        let mut visits = [0; Move::COUNT];
-        candidates.iter().for_each(|candidate| visits[candidate.mv.index()] = candidate.visits);
-        // A move that was hardly tried, such as a careless one, says little of the position.
-        let chosen = candidates
-            .iter()
-            .find(|candidate| candidate.mv == mv && candidate.visits > candidates[0].visits / 8)
-            .unwrap_or(&candidates[0]);
-        let sign = f32::from(game.board.to_play().sign());
-        let mut analysis = Analysis {
-            mv,
-            visits,
-            win_rate: chosen.win_rate.clamp(0.0, 1.0),
-            margin: chosen.margin * sign,
-            ownership: ownership.0.map(|share| share * sign),
-            line: line(&roots[0], mv),
+        let candidates = candidates(&roots, &tallies);
+        let ownership = Tally::ownership(&tallies.iter().collect::<Vec<_>>());
+        let mv = depart(&game.board, &candidates, &ownership, style, &mut own_rng).unwrap_or_else(
+            || decide(game, rules, count, &candidates, &ownership, ownership.is_near_the_end()),
+        );
+        let (win_rate, margin) = if mv == Move::PASS && game.passes > 0 {
+            let margin =
+                count().margin(&game.board, rules) * f32::from(game.board.to_play().sign());
+            (outcome(margin), margin)
+        } else {
+            let Candidate { win_rate, margin, .. } = *super::representative(&candidates, mv);
+            (win_rate.clamp(0.0, 1.0), margin)
         };
-        if mv == Move::PASS && game.passes > 0 {
-            analysis.margin = count().margin(&game.board, rules);
-            analysis.win_rate = outcome(analysis.margin * sign);
-        }
+        let analysis = Analysis {
+            policy: policy(&candidates, mv),
+            candidates: listed(candidates, mv, |mv| line(&roots[0], mv)),
+            win_rate,
+            margin,
+            ownership: ownership.0,
+        };
         self.last = Some((*game, *rules, roots));
         Ok(analysis)
     }
@@ -192,14 +181,15 @@ fn grow(
     context: &Context,
     count: impl Fn() -> Count,
     mut simulator: Simulator,
-    simulations: u64,
-    deadline: Option<Instant>,
+    required: &[Move],
+    (simulations, deadline): (u64, Option<Instant>),
     interrupt: &mut Interrupt,
 ) -> Result<Tally, Stopped> {
-    let mut tally = Tally { points: [0; POINTS], simulations: 0 };
+    let mut tally = Tally { points: [0; POINTS], simulations: 0, forced: [0; Move::COUNT] };
     let mut cleanup = None;
-    for done in 0..simulations {
-        if done > 0 && done % 16 == 0 {
+    let first = required.len() as u64;
+    for done in 0..simulations.max(first) {
+        if done > first && done % 16 == 0 {
             interrupt.check()?;
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
@@ -212,6 +202,12 @@ fn grow(
                 .then(|| Cleanup::new(&context.game.board, &count(), &ownership).all());
         }
         let probe = match (cleanup, done % PROBE_EVERY) {
+            (_, turn) if done < first || (first > 0 && turn == 2) => {
+                let least = required.iter().min_by_key(|mv| tally.forced[mv.index()]);
+                let least = *least.expect("a move is required");
+                tally.forced[least.index()] += 1;
+                Some(root.select_among(|mv| mv == least))
+            }
             (Some(_), 0) => Some(root.select_among(|mv| mv == Move::PASS)),
             (Some(cleanup), 1) if !cleanup.is_empty() => Some(
                 root.select_among(|mv| mv.point().is_some_and(|point| cleanup.contains(point))),
@@ -228,7 +224,7 @@ fn grow(
 }
 
 /// The moves of all the roots together, most visited first.
-fn candidates(roots: &[Node]) -> Vec<Candidate> {
+fn candidates(roots: &[Node], tallies: &[Tally]) -> Vec<Candidate> {
     let merge = |index: usize| {
         let edges = || roots.iter().map(|root| &root.edges[index]);
         let visits: u32 = edges().map(|edge| edge.visits).sum();
@@ -239,10 +235,13 @@ fn candidates(roots: &[Node]) -> Vec<Candidate> {
             prior: roots[0].edges[index].prior,
             win_rate: edges().map(|edge| edge.win_rate * share(edge.visits)).sum(),
             margin: edges().map(|edge| edge.margin * share(edge.visits)).sum(),
+            line: Vec::new(),
         }
     };
     let mut candidates: Vec<Candidate> = (0..roots[0].edges.len()).map(merge).collect();
-    candidates.sort_by_key(|candidate| Reverse((candidate.visits, candidate.prior.to_bits())));
+    let forced = |mv: Move| tallies.iter().map(|tally| tally.forced[mv.index()]).sum::<u32>();
+    candidates
+        .sort_by_cached_key(|one| Reverse((one.visits - forced(one.mv), one.prior.to_bits())));
     candidates
 }
 
@@ -272,6 +271,18 @@ fn depart(
             .map(|candidate| candidate.mv);
     }
     None
+}
+
+/// The share of the visits. A pass is decided by the count, not by its visits.
+fn policy(candidates: &[Candidate], chosen: Move) -> Policy {
+    let stones = || candidates.iter().filter(|candidate| candidate.mv != Move::PASS);
+    let (mut policy, total) = ([0.0; Move::COUNT], stones().map(|one| one.visits).sum::<u32>());
+    if chosen == Move::PASS || total == 0 {
+        policy[chosen.index()] = 1.0;
+    } else {
+        stones().for_each(|one| policy[one.mv.index()] = one.visits as f32 / total as f32);
+    }
+    policy
 }
 
 fn line(root: &Node, first: Move) -> Vec<Move> {

@@ -7,7 +7,7 @@ use crate::board::{Bitboard, Color, Move};
 use crate::game::Rules;
 use crate::judge;
 use crate::random::Rng;
-use crate::search::{Context, outcome};
+use crate::search::{Context, outcome, sensible_points};
 use crate::tactics::Rollout;
 
 /// A move gets a node of its own after this many rollouts.
@@ -32,6 +32,22 @@ pub struct Edge {
     rave_samples: f32,
     rave_utility: f32,
     pub node: Option<Box<Node>>,
+}
+
+impl Edge {
+    fn new(mv: Move, prior: f32, expected: f32) -> Edge {
+        Edge {
+            mv,
+            prior,
+            visits: 0,
+            utility: expected,
+            win_rate: 0.0,
+            margin: 0.0,
+            rave_samples: FIRST_RAVE_SAMPLES,
+            rave_utility: expected,
+            node: None,
+        }
+    }
 }
 
 pub struct Node {
@@ -62,28 +78,25 @@ impl Node {
     /// `expected` is the utility that the side to move has had here so far.
     pub fn new(context: &Context, expected: f32) -> Node {
         let board = &context.game.board;
-        let us = board.to_play();
-        let points = board.legal_points()
-            - (board.eyes(us) - (board.stones(us) & board.in_atari()).neighbors());
+        let points = sensible_points(board);
         let moves = points
             .into_iter()
             .map(Move::from)
             .zip(priors(&Features::new(board, context.recent), points));
         let pass_prior = if context.game.passes > 0 { 0.2 } else { PASS_PRIOR };
-        let edge = |(mv, prior)| Edge {
-            mv,
-            prior,
-            visits: 0,
-            utility: expected,
-            win_rate: 0.0,
-            margin: 0.0,
-            rave_samples: FIRST_RAVE_SAMPLES,
-            rave_utility: expected,
-            node: None,
-        };
+        let edge = |(mv, prior)| Edge::new(mv, prior, expected);
         let mut edges = Vec::with_capacity(points.len() as usize + 1);
         edges.extend(moves.chain([(Move::PASS, pass_prior)]).map(edge));
         Node { edges, visits: 1.0, mean: expected, variance: 0.1 }
+    }
+
+    /// Adds an edge for each of these legal moves that has none. The pass stays last.
+    pub fn admit(&mut self, moves: &[Move]) {
+        for &mv in moves {
+            if self.edges.iter().all(|edge| edge.mv != mv) {
+                self.edges.insert(self.edges.len() - 1, Edge::new(mv, 0.0, self.mean));
+            }
+        }
     }
 
     /// The edges in this tree.

@@ -7,9 +7,9 @@ from go9._game import Game
 from go9._players.protocol import Seat
 
 if TYPE_CHECKING:
-    from go9._players.searcher import Analysis
+    from go9._players.analysis import Analysis
 
-_ADVICE_SIMULATIONS = 10_000
+_ADVICE_SIMULATIONS = 4000
 
 
 class Computer:
@@ -25,9 +25,11 @@ class Computer:
 
     def advice(self, game: Game) -> "Analysis":
         """From a search of its own: advice is as good at every level, and changes no move."""
+        from go9._players.network import Network
         from go9._players.search import Search
 
         game = game.copy()
         if game.is_over:
             game.resume()
-        return Search(simulations=_ADVICE_SIMULATIONS, seed=self._seed).analyze(game)
+        search = Search(evaluate=Network(), simulations=_ADVICE_SIMULATIONS, seed=self._seed)
+        return search.analyze(game)

@@ -14,7 +14,7 @@ from go9._rules import PASS
 from go9._score import Score
 
 if TYPE_CHECKING:
-    from go9._players.searcher import Analysis
+    from go9._players.analysis import Analysis
 
 _LOSSES = {"resignation": "resigned", "forfeit": "forfeited the game", "time": "ran out of time"}
 # The expected ownership of a point that goes to one side three times in four.

@@ -1,11 +1,12 @@
 //! From a search's statistics to a move: above all, when to pass.
 //!
-//! Rollouts always leave some hope and some fear, so the tree alone would never stop playing. At
-//! the end of a game, each move is therefore compared with the count as the board stands.
+//! Rollouts and networks always leave some hope and some fear, so the tree alone would never stop
+//! playing. At the end of a game, each move is therefore compared with the count as the board stands.
 
+use super::{Candidate, outcome};
 use crate::board::{Bitboard, Board, Move, POINTS, Point};
 use crate::game::{Count, Game, Rules};
-use crate::search::outcome;
+use crate::judge;
 use crate::tactics::{after, is_sound};
 
 /// A game with more points in doubt than this is not near its end.
@@ -16,22 +17,24 @@ const MAX_CONTESTED: u32 = 14;
 const FIRST_STONES: u32 = 10;
 const OPEN_ROOM: u32 = 2 * POINTS as u32 / 3;
 
-/// A move at the root, with its means for the mover.
-#[derive(Clone, Copy)]
-pub struct Candidate {
-    pub mv: Move,
-    pub visits: u32,
-    pub prior: f32,
-    pub win_rate: f32,
-    pub margin: f32,
-}
-
 /// Each point's expected owner, from -1 (the opponent) to 1 (the mover).
 pub struct Ownership(pub [f32; POINTS]);
 
 impl Ownership {
     fn above(&self, share: f32) -> Bitboard {
         Point::all().filter(|point| self.0[point.index()] > share).collect()
+    }
+
+    /// The count if each group goes to the side that is expected to own its points.
+    pub fn count(&self, board: &Board, rules: &Rules) -> Count {
+        let share =
+            |group: Bitboard| group.into_iter().map(|point| self.0[point.index()]).sum::<f32>();
+        let (ours, theirs) = (board.stones(board.to_play()), board.stones(!board.to_play()));
+        let dead = ours
+            .parts()
+            .filter(|&group| share(group) < 0.0)
+            .chain(theirs.parts().filter(|&group| share(group) > 0.0));
+        judge::count_with(board, rules, dead.filter(|_| rules.remove_dead).collect())
     }
 
     pub fn is_near_the_end(&self) -> bool {
@@ -91,13 +94,14 @@ pub fn decide(
     count: impl Fn() -> Count,
     candidates: &[Candidate],
     ownership: &Ownership,
+    is_late: bool,
 ) -> Move {
     let stones =
         || candidates.iter().filter_map(|candidate| Some((candidate.mv.point()?, candidate)));
     let Some((_, best)) = stones().next() else { return Move::PASS };
     let (board, ends_the_game) = (&game.board, game.passes > 0);
-    let (us, is_late) = (board.to_play(), ownership.is_near_the_end());
-    // Against a high handicap the rollouts give the whole board away from the first move.
+    let us = board.to_play();
+    // Against a high handicap a search gives the whole board away from the first move.
     if !ends_the_game && (!is_late || (best.win_rate < 0.5 && has_only_begun(board))) {
         return best.mv;
     }
