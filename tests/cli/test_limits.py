@@ -8,10 +8,7 @@ import tempfile
 import pytest
 from helpers import run_go9
 
-import go9
-from go9 import GoError
 from go9._cli import main
-from go9.gtp import serve
 
 GAME = b"(;SZ[9];B[ee])"
 ENDLESS = "/dev/zero"
@@ -43,8 +40,6 @@ def run(monkeypatch, capsys, tmp_path):
         (["score", ENDLESS], "256 MiB"),
         (["score", "-"], "256 MiB"),
         (["play", "--load", ENDLESS], "256 MiB"),
-        (["gtp", "--player", "random"], "16 MiB"),
-        (["play", "--two-players"], "10,000 characters"),
     ],
 )
 def test_an_endless_stream_is_refused(arguments, limit):
@@ -71,39 +66,6 @@ def test_an_option_past_its_limit(run, arguments, limit):
     status, output, errors = run(b"", *arguments.split())
     assert (status, output, errors.count("\n")) == (1, "", 1)
     assert limit in errors
-
-
-def test_the_limit_on_a_diagram(run):
-    diagram = (b"." * 9 + b"\n") * 9
-    assert run(diagram.ljust(2**16), "score", "-")[0] == 0
-    assert run(diagram.ljust(2**16 + 1), "score", "-") == (
-        1,
-        "",
-        "go9: standard input: the diagram is larger than the limit of 64 KiB\n",
-    )
-    assert run(diagram.ljust(2**16 + 1) + GAME, "score", "-")[0] == 0
-
-
-def test_the_limit_on_a_gtp_command(run):
-    longest = b"komi ".ljust(2**16, b"0")
-    _, output, _ = run(b"%b\n%b0\nname" % (longest, longest), "gtp", "--player", "random")
-    assert output == "=\n\n? the command is longer than the limit of 65,536 bytes\n\n= go9\n\n"
-
-
-def test_serve_stops_at_a_line_past_the_limit(monkeypatch, capsys):
-    line = b"name #".ljust(16 * 2**20 - 1) + b"\n"
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(line + b" " + line)))
-    with pytest.raises(GoError, match="limit of 16 MiB"):
-        serve("random")
-    assert capsys.readouterr().out == "= go9\n\n"
-
-
-def test_a_line_past_the_limit_at_the_prompt_loses_no_game(run, path):
-    lines = b"e5".ljust(10_000) + b"\n" + b"c3".ljust(10_001)
-    status, output, errors = run(lines, "play", "--two-players", "--save", path)
-    assert (status, [game.moves for game in go9.read_sgf(path)]) == (1, [(40,)])
-    assert "To come back to this game" in output
-    assert errors == "go9: a line of input is longer than the limit of 10,000 characters\n"
 
 
 def test_the_longest_game_takes_no_further_move(run, path, monkeypatch):

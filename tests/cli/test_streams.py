@@ -90,7 +90,11 @@ def test_results_and_status_do_not_depend_on_standard_error(how, closed_pipe):
 
 @pytest.mark.parametrize(
     ("command", "status", "errors"),
-    [("play", 0, b""), ("gtp", 0, b""), ("score -", 1, b"go9: standard input is closed\n")],
+    [
+        ("play", 0, b""),
+        ("gtp", 0, b""),
+        ("score -", 1, b"go9: standard input: this is not SGF: it is empty\n"),
+    ],
 )
 def test_closed_standard_input(command, status, errors):
     process = run(command, None, preexec_fn=lambda: os.close(0))

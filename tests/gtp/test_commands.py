@@ -100,10 +100,7 @@ def folder(tmp_path, monkeypatch):
         (b"9 quit\nname\n", "=9\n\n"),
         (b"name #" + b"x" * 300_000 + b"\nname\n", "= go9\n\n" * 2),
         (b" " * 300_000 + b"name\n", "= go9\n\n"),
-        (
-            b"4 komi " + b"1" * 300_000 + b"\nname\n",
-            "?4 the command is longer than the limit of 65,536 bytes\n\n= go9\n\n",
-        ),
+        (b"4 komi " + b"1" * 300_000 + b"\nname\n", "=4\n\n= go9\n\n"),
     ],
     ids=range(12),
 )

@@ -6,7 +6,6 @@ import pytest
 
 import go9
 from go9 import Game, SgfError, SgfWarning
-from go9._sgf import decoding
 
 E5, C3 = map(go9.parse_move, ["E5", "C3"])
 
@@ -23,7 +22,7 @@ E5, C3 = map(go9.parse_move, ["E5", "C3"])
         ("x-sjis", "cp932", "ゾ能"),
         ("GB2312", "gbk", "乚乗"),
         ("Big5", "big5", "也許"),
-        ("gb2312", "gbk", "毛"),
+        ("gb2312", "gbk", "毛泽东"),
         ("EUC-KR", "euc-kr", "이창호"),
         ("ISO-2022-JP", "iso2022_jp", "本因坊"),
         (None, "utf-8", "碁 é"),
@@ -110,11 +109,3 @@ def test_a_game_is_refused_if_a_guess_ends_it_early(monkeypatch):
     monkeypatch.setattr("chardet.detect_all", lambda *_, **__: [{"encoding": "cp1252"}])
     with pytest.raises(SgfError, match=r"moves or settings after.*read as cp1252"):
         Game.from_sgf("(;SZ[9]C[(ゾ)];B[ee])".encode("shift_jis"))
-
-
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
-def test_games_and_characters_may_span_blocks(tmp_path, monkeypatch, codec):
-    monkeypatch.setattr(decoding, "_BLOCK_BYTES", 3)
-    path = tmp_path / "games.sgf"
-    path.write_text("(;SZ[9]PB[碁😀])" * 5, encoding=codec)
-    assert [game.info["PB"] for game in go9.read_sgf(path)] == ["碁😀"] * 5

@@ -136,7 +136,7 @@ def test_a_game_too_large_to_read_is_not_written(monkeypatch):
     monkeypatch.setattr("go9._sgf.limits.MAX_GAME_BYTES", 2**20)
     game = Game()
     game.info["C"] = "碁" * 2**19
-    with pytest.raises(SgfError, match="limit of 1 MiB"):
+    with pytest.raises(SgfError, match="game is larger than the limit"):
         game.to_sgf()
 
 

@@ -1,6 +1,7 @@
 """The `go9` command. Each subcommand's module has `add_options` and `run`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         module.add_options(command)
         options.add_rules(command)
+        command.set_defaults(run=module.run)
     return parser
 
 
@@ -53,7 +55,7 @@ def _run(arguments: list[str]) -> int:
         print(f"go9 {_core.VERSION} ({_core.kernel()} kernel)")
         return 0
     try:
-        status: int = import_module(f"go9._cli.{args.command}").run(args)
+        return int(args.run(args))
     except (GoError, OSError):
         raise
     except Exception as error:
@@ -62,14 +64,13 @@ def _run(arguments: list[str]) -> int:
         if names := sorted(name for name in players if ":" in name):
             raise options.failure(" or ".join(names), error) from error
         raise
-    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 done, 1 bad input, 2 wrong usage, 130 interrupted."""
-    if sys.stdout is None:
-        complain("standard output is closed")
-        return 1
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115 - it lasts to the end
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -87,7 +88,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
         except OSError:
             streams.discard(sys.stdout)
-        if isinstance(error, OSError) and streams.is_closed_pipe(error):
+        if isinstance(error, BrokenPipeError):
             # The reader has what it wanted.
             return 0
         complain(describe(error))

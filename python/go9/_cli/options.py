@@ -6,13 +6,18 @@ import importlib
 import os
 import re
 import sys
-from typing import get_args, get_type_hints
+from dataclasses import replace
+from typing import TYPE_CHECKING, get_args, get_type_hints
 
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._players.protocol import PlayerLike
-from go9._rules import DEFAULT_RULES, FIELDS, Rules, from_fields, to_fields
+from go9._record import Record
+from go9._rules import DEFAULT_RULES, FIELDS, Rules
+
+if TYPE_CHECKING:
+    from go9._sgf import Reading
 
 _RULES_HELP = {
     "komi": "White's extra points (default 6.5)",
@@ -40,7 +45,15 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 def rules(args: argparse.Namespace, base: Rules = DEFAULT_RULES) -> Rules:
     """`base`, with what the command line overrides."""
     given = {name: value for name in FIELDS if (value := getattr(args, name)) is not None}
-    return from_fields(to_fields(base) | given)
+    return replace(base, **given)
+
+
+def record(args: argparse.Namespace, reading: "Reading") -> Record:
+    """A file's game under the command line's rules, without what only its own rules decided."""
+    read = reading.record
+    base = replace(read.rules, komi=reading.komi(args.scoring or read.rules.scoring))
+    dead = None if args.remove_dead is False else read.dead
+    return read._replace(rules=rules(args, base), dead=dead)
 
 
 def _decimal(text: str) -> float:

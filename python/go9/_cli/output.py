@@ -24,7 +24,7 @@ def complain(message: str) -> None:
 @contextmanager
 def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
     """Shows a bar on a terminal, and gives the function that advances it."""
-    if sys.stderr is None or not sys.stderr.isatty():
+    if total < 2 or not sys.stderr.isatty():
         yield lambda _: None
         return
     from rich.console import Console

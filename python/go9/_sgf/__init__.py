@@ -1,30 +1,18 @@
 """SGF text to and from `Record`. docs/sgf.md states the rules that it follows."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TypeVar
 
 from go9._errors import GoError, SgfError, SgfWarning
 from go9._record import Record
-from go9._sgf import limits, splitting
 from go9._sgf.reading import Reading, read
+from go9._sgf.splitting import main_lines
 from go9._sgf.writing import write
 
-__all__ = ["Reading", "read_all", "read_first", "write"]
+__all__ = ["Reading", "main_lines", "read", "read_first", "write"]
 
 T = TypeVar("T")
-
-
-def read_all(data: bytes | str) -> Iterator[Reading | SgfError]:
-    """Each game of a collection, or why it cannot be read. There is at least one item."""
-    if len(data) > limits.MAX_FILE_BYTES:
-        yield limits.file_too_large()
-        return
-    for line in splitting.main_lines(data):
-        try:
-            yield line if isinstance(line, SgfError) else read(line)
-        except GoError as error:
-            yield SgfError(str(error))
 
 
 def read_first(data: bytes | str, build: Callable[[Record], T]) -> T:
@@ -35,10 +23,8 @@ def read_first(data: bytes | str, build: Callable[[Record], T]) -> T:
         raise TypeError(
             f"data must be bytes or a str, not {type(data).__name__}: read_sgf takes a path"
         )
-    reading = next(read_all(data))
-    if isinstance(reading, SgfError):
-        raise reading
     try:
+        reading = read(next(main_lines(data)))
         game = build(reading.record)
     except GoError as error:
         raise SgfError(str(error)) from error

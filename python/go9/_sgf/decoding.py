@@ -13,7 +13,6 @@ from contextlib import suppress
 from go9._errors import SgfError
 from go9._sgf.values import quote
 
-_BLOCK_BYTES = 4 * 2**20
 _DECLARATION = re.compile(rb"[;\]]\s*CA\s*\[\s*([ -Z^-~]{1,40})\]")
 # Programs name the standard, and write the vendor's superset of it.
 _SUPERSETS = {
@@ -24,7 +23,6 @@ _SUPERSETS = {
     "iso8859-1": "cp1252",
     "shift_jis": "cp932",
 }
-_DOUBLE_BYTE = ("cp932", "cp949", "cp950", "gb18030", "euc_jp")
 # Latin-1 is SGF's default, and its accented letters stand among plain ones.
 _NOT_LATIN = re.compile(rb"\x1b\$|[\x80-\xbf]|[\x80-\xff]{2}")
 _BETWEEN_VALUES = re.compile(rb"\][\s;()]*+[A-Za-z]*+\s*+\[")
@@ -35,17 +33,14 @@ _END_AT_RISK = re.compile(
 )
 
 
-def whole_file(data: bytes | str) -> tuple[Iterator[bytes], bool]:
-    """The data in blocks that keep ASCII as it is, and whether they are known to be UTF-8."""
-    starts = range(0, len(data), _BLOCK_BYTES)
-    if isinstance(data, str):
-        return (data[i : i + _BLOCK_BYTES].encode(errors="replace") for i in starts), True
-    blocks = (data[i : i + _BLOCK_BYTES] for i in starts)
-    # Like JSON, SGF begins in ASCII. Without a byte-order mark, chardet mistakes the byte order.
-    codec = json.detect_encoding(data)
-    if codec.startswith("utf-8"):
-        return blocks, codec == "utf-8-sig"
-    return map(str.encode, codecs.iterdecode(blocks, codec, "replace")), True
+def whole_file(data: bytes | str) -> tuple[bytes, bool]:
+    """The data in an encoding that keeps ASCII as it is, and whether that is known to be UTF-8."""
+    if isinstance(data, bytes):
+        # Like JSON, SGF begins in ASCII, which tells UTF-16 and UTF-32 even without a mark.
+        if (codec := json.detect_encoding(data)).startswith("utf-8"):
+            return data, codec == "utf-8-sig"
+        data = data.decode(codec, "replace")
+    return data.encode(errors="replace"), True
 
 
 def one_game(data: bytes, is_utf8: bool) -> tuple[bytes, str | None]:
@@ -54,9 +49,9 @@ def one_game(data: bytes, is_utf8: bool) -> tuple[bytes, str | None]:
     if (data.isascii() and b"\x1b$" not in data) or (is_utf8 and _decoded(data, "utf-8")):
         return data, None
     name = found[1].decode() if (found := _DECLARATION.search(data)) else None
-    declared = name and _codec(name)
+    declared = _codec(name) if name else None if _NOT_LATIN.search(data) else "cp1252"
     cause = f"the text does not fit {quote('CA', name)}" if name else "no CA names the encoding"
-    for codec, is_guess in [("utf-8", True)] if is_utf8 else _encodings(data, name, declared):
+    for codec, is_guess in _encodings(data, name, declared):
         if codec == "utf-8" or _keeps_values_apart(data, codec):
             doubt = f"{cause}: names and comments are read as {codec}"
             return data.decode(codec, "replace").encode(), doubt if is_guess else None
@@ -65,16 +60,11 @@ def one_game(data: bytes, is_utf8: bool) -> tuple[bytes, str | None]:
 
 def _encodings(data: bytes, name: str | None, declared: str | None) -> Iterator[tuple[str, bool]]:
     """The likeliest first, each with whether it is a guess."""
-    # Other text is hardly ever valid UTF-8, and a text editor leaves CA as it was. The exception
-    # is a few double-byte characters, which can pass for UTF-8's own two-byte ones.
-    as_utf8 = None if data.isascii() else _decoded(data, "utf-8")
-    fits = declared and _decoded(data, declared)
-    if as_utf8 and not (fits and declared in _DOUBLE_BYTE and max(as_utf8) < "\u0800"):
+    # Other text is hardly ever valid UTF-8, and a text editor leaves CA as it was.
+    if not data.isascii() and _decoded(data, "utf-8"):
         yield "utf-8", name is not None and declared != "utf-8"
-    if declared and fits:
+    if declared and _decoded(data, declared):
         yield declared, False
-    if name is None and not _NOT_LATIN.search(data):
-        yield "cp1252", False
     # A server may cut a name inside a character, and leave most of the UTF-8 whole.
     broken = len(data) - len(data.decode(errors="ignore").encode())
     if declared == "utf-8" and 3 * broken <= len(data.translate(None, bytes(range(128)))):

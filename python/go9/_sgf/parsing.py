@@ -1,6 +1,7 @@
 """From the UTF-8 text of a game to its main line, by sgfmill, after mending what servers break."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from go9._errors import SgfError
@@ -45,7 +46,7 @@ def _escape_strays(value: re.Match[bytes]) -> bytes:
     return re.sub(rb"(?s)(\\.)|\]", lambda found: found[1] or rb"\]", value[1]) + value[2]
 
 
-def depths(text: bytes, start: int) -> Iterator[tuple[int, int]]:
+def _depths(text: bytes, start: int) -> Iterator[tuple[int, int]]:
     """The position behind each parenthesis and the depth there, and last where the SGF stops."""
     depth = 0
     for found in _UP_TO_A_PARENTHESIS.finditer(text, start):
@@ -55,10 +56,15 @@ def depths(text: bytes, start: int) -> Iterator[tuple[int, int]]:
             return
 
 
+def left_open(text: bytes) -> int:
+    """How many parentheses are open where the SGF stops."""
+    return deque(_depths(mended(text)[0], 0), maxlen=1)[0][1]
+
+
 def main_line(text: bytes, start: int) -> tuple[list[Node] | SgfError, int]:
     """The nodes of the game at `start`, or why there are none, and where the reading stopped."""
     line, opened = b"", 0
-    for end, depth in depths(text, start):
+    for end, depth in _depths(text, start):
         # The main line is all that comes before the first ")". The rest needs no parsing.
         if not line and depth < opened:
             line = text[start:end] + b")" * depth

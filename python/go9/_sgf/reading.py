@@ -39,7 +39,9 @@ class Reading(NamedTuple):
         return round_komi(bare + handicap_compensation(scoring, self.handicap))
 
 
-def read(line: MainLine) -> Reading:
+def read(line: MainLine | SgfError) -> Reading:
+    if isinstance(line, SgfError):
+        raise line
     nodes, doubts = line
     _check_board(nodes)
     turns = _turns(nodes, doubts)
@@ -109,7 +111,7 @@ def _turns(nodes: list[Node], doubts: list[str]) -> Turns:
                 raise SgfError(f"{mover}: {quote(name, value)} {fault}")
             turns.append((_COLORS[name], move))
     if len(turns) > MAX_RECORD_MOVES:
-        raise limits.too_many_moves()
+        raise SgfError(limits.TOO_MANY_MOVES)
     if edit:
         doubts.append(f"{edit}, the last one: that is ignored")
     return turns

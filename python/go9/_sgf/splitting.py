@@ -1,8 +1,4 @@
-"""From a file to the main line of each of its games.
-
-No step looks much further ahead than the limit on a game, so a refusal or Ctrl-C never waits for
-the rest of a large file.
-"""
+"""From a file to the main line of each of its games."""
 
 import re
 from collections import deque
@@ -22,9 +18,8 @@ _ROOT = re.compile(
     rb"\(\s*+;\s*+(?=[A-Za-z])(?:(?:%b|)\[[^\]\\;]*+\]\s*+){0,64}?(?:GM|FF|SZ)\s*+\[[\d:]++\]"
     % NAME
 )
-# After a damaged game, a first node counts whatever its values hold. Still no two attempts overlap.
-_ANY_VALUE = rb"\[(?:[^\]\\(]++|\\[^(]?|\((?!\s*+;))*+\]\s*+"
-_LIKELY_ROOT = re.compile(rb"\(\s*+;\s*+(?:(?:%b|)%b){0,256}?SZ\s*+\[" % (NAME, _ANY_VALUE))
+# After a damaged game, a first node counts whatever its values hold.
+_LIKELY_ROOT = re.compile(rb"\(\s*+;(?:[^(S]++|\((?!\s*+;)|S(?!Z\s*+\[))*+SZ")
 _LEFT_OVER = re.compile(rb"%b|\](?:KM|RE|RU|HA|AB|AW)\[" % MOVE)
 _JUST_BEGUN = re.compile(rb"\(\s*+;\s*+[A-Z]{0,2}\s*+\Z")
 # Room for the largest game and for the first node of the next.
@@ -42,68 +37,49 @@ def holds_a_game(data: bytes) -> bool:
 
 def main_lines(data: bytes | str) -> Iterator[MainLine | SgfError]:
     """Each game's main line, or why it has none. There is at least one item."""
-    blocks, is_utf8 = decoding.whole_file(data)
-    found, is_empty = False, True
-    for part in _with_variations(_parts(blocks)):
-        is_empty = is_empty and part.isspace()
-        for line in _games(part, is_utf8):
-            found = True
-            yield line
-    if not found:
-        cause = "it is empty" if is_empty else 'no game starts with "(;" and a property'
-        yield SgfError(f"this is not SGF: {cause}")
+    if len(data) > limits.MAX_FILE_BYTES:
+        yield SgfError(limits.FILE_TOO_LARGE)
+        return
+    text, is_utf8 = decoding.whole_file(data)
+    lines = (
+        line for start, end in _with_variations(text) for line in _games(text[start:end], is_utf8)
+    )
+    cause = (
+        "it is empty" if text.isspace() or not text else 'no game starts with "(;" and a property'
+    )
+    yield next(lines, SgfError(f"this is not SGF: {cause}"))
+    yield from lines
 
 
-def _parts(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """The text from each first node to the next. Of one past the limit, only the beginning."""
-    text, start, is_cut = b"", 0, False
-    while True:
-        while len(text) - start < _WINDOW_BYTES and (block := next(blocks, b"")):
-            text, start = text[start:] + block, 0
-        if start == len(text):
-            return
-        root = _ROOT.search(text, start if is_cut else start + 1, start + _WINDOW_BYTES)
-        end = root.start() if root else min(len(text), start + MAX_GAME_BYTES + 1)
-        if not is_cut:
-            yield text[start:end]
-        start, is_cut = end, root is None
+def _parts(text: bytes) -> Iterator[tuple[int, int]]:
+    """From each first node to the next. One past the limit is refused before its end is sought."""
+    start = 0
+    while start < len(text):
+        root = _ROOT.search(text, start + 1, start + _WINDOW_BYTES)
+        yield start, root.start() if root else min(start + _WINDOW_BYTES, len(text))
+        root = root or _ROOT.search(text, start + MAX_GAME_BYTES)
+        start = root.start() if root else len(text)
 
 
-def _with_variations(parts: Iterator[bytes]) -> Iterator[bytes]:
+def _with_variations(text: bytes) -> Iterator[tuple[int, int]]:
     """Rejoins a game whose variations repeat SZ. Unlike a cut-off game, it closes behind them."""
-    # The parts since a game that is still open, and each one's length and unclosed parentheses.
-    text, held = bytearray(), deque[tuple[int, int]]()
-    for part in parts:
-        text += part
-        size, depth = len(part), _depth(part)
+    # The parts since a game that is still open, each with the parentheses that it leaves open.
+    held = deque[tuple[int, int, int]]()
+    for start, end in _parts(text):
+        depth = parsing.left_open(text[start:end]) if end - start <= MAX_GAME_BYTES else 0
         while depth < 0 and held:
-            earlier_size, earlier_depth = held.pop()
-            size, depth = size + earlier_size, depth + earlier_depth
-        held.append((size, depth))
-        while held and (held[0][1] <= 0 or len(text) > MAX_GAME_BYTES):
-            yield _take(text, held.popleft()[0])
-    for size, _ in held:
-        yield _take(text, size)
-
-
-def _depth(part: bytes) -> int:
-    """How many parentheses a part leaves open where its SGF stops."""
-    if len(part) > MAX_GAME_BYTES:
-        return 0
-    [(_, depth)] = deque(parsing.depths(parsing.mended(part)[0], 0), maxlen=1)
-    return depth
-
-
-def _take(text: bytearray, size: int) -> bytes:
-    first = bytes(text[:size])
-    del text[:size]
-    return first
+            start, _, earlier = held.pop()
+            depth += earlier
+        held.append((start, end, depth))
+        while held and (held[0][2] <= 0 or end - held[0][0] > MAX_GAME_BYTES):
+            yield held.popleft()[:2]
+    yield from (part[:2] for part in held)
 
 
 def _games(part: bytes, is_utf8: bool) -> Iterator[MainLine | SgfError]:
     """A part has several games where a later one's first node is unusual."""
     if len(part) > MAX_GAME_BYTES:
-        yield limits.game_too_large() if holds_a_game(part) else limits.no_game_in_reach()
+        yield SgfError(limits.GAME_TOO_LARGE if holds_a_game(part) else limits.NO_GAME_IN_REACH)
         return
     if not holds_a_game(part):
         return

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from go9._checks import MAX_RECORD_MOVES
 from go9._color import Color
 from go9._core import VERSION
+from go9._errors import SgfError
 from go9._record import Record
 from go9._rules import POINTS, handicap_compensation
 from go9._sgf import handicap, info, limits, private, values
@@ -20,7 +21,7 @@ def write(
     """One game, with `result` unless it has its own RE, and with `territory` marked if given."""
     info.check(record.info)
     if len(record.turns) > MAX_RECORD_MOVES:
-        raise limits.too_many_moves()
+        raise SgfError(limits.TOO_MANY_MOVES)
     if result is not None and "RE" not in record.info:
         record = record._replace(info={**record.info, "RE": result})
 
@@ -30,7 +31,7 @@ def write(
     data = b"\n".join(grammar.block_format(pieces) for pieces in sections if pieces) + b")\n"
     # A file that go9 writes must be one that it reads, also with Windows's line breaks.
     if len(data) + data.count(b"\n") > limits.MAX_GAME_BYTES:
-        raise limits.game_too_large()
+        raise SgfError(limits.GAME_TOO_LARGE)
     return data.decode()
 
 

@@ -1,15 +1,8 @@
 """Writing to standard streams whose reader may have left."""
 
-import errno
 import os
 import sys
 from typing import TextIO
-
-
-def is_closed_pipe(error: OSError) -> bool:
-    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
-        return True
-    return isinstance(error, BrokenPipeError)
 
 
 def discard(stream: TextIO) -> None:

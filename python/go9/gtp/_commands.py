@@ -14,7 +14,9 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._players.kinds import as_player
 from go9._players.protocol import PlayerLike, Seat
+from go9._record import Record
 from go9._rules import PASS, POINTS, Rules, handicap_compensation, round_komi
+from go9._sgf import Reading
 from go9._system.streams import remark
 from go9.gtp import _handicap, _syntax
 from go9.gtp._clock import Clock, TimeSettings
@@ -36,9 +38,6 @@ class Commands:
 
     def obey(self, command: Command) -> str:
         """The text of the response, or else a `Failure`."""
-        if command.too_long:
-            limit = _syntax.MAX_COMMAND_BYTES
-            raise Failure(f"the command is longer than the limit of {limit:,} bytes")
         if command.name not in _SIGNATURES:
             raise Failure("unknown command")
         signature = _SIGNATURES[command.name]
@@ -181,21 +180,23 @@ class Commands:
     def loadsgf(self, filename: str, move_number: str | None = None) -> None:
         """Takes the record's moves and komi, to be counted by the engine's own rules."""
         end = None if move_number is None else max(_syntax.integer(move_number) - 1, 0)
+
+        def beginning(reading: Reading) -> Record:
+            record, turns = reading.record, reading.record.turns[:end]
+            same = turns == record.turns and record.rules.remove_dead == self._rules.remove_dead
+            return record._replace(turns=turns, outcome=None, dead=record.dead if same else None)
+
         # Reading a pipe or a terminal could wait for ever, or eat the commands that follow.
         if not os.path.isfile(filename):
             raise Failure("cannot load file", f"{filename} is not a file")
         try:
-            reading, _ = sgf_files.first_reading(filename)
-            record = reading.record._replace(turns=reading.record.turns[:end], outcome=None)
-            is_whole = len(record.turns) == len(reading.record.turns)
-            if not is_whole or record.rules.remove_dead != self._rules.remove_dead:
-                record = record._replace(dead=None)
-            self._game, self._handicap = Game._from_record(record), reading.handicap
+            loaded, _ = sgf_files.first_game(filename, beginning)
         except (GoError, OSError) as error:
             raise Failure("cannot load file", str(error)) from None
+        self._game, self._handicap = loaded.game, loaded.reading.handicap
         self._game.info.pop("RE", None)
-        self._set_komi(reading.komi("territory"))
-        for doubt in reading.doubts:
+        self._set_komi(loaded.reading.komi("territory"))
+        for doubt in loaded.doubts():
             remark(_syntax.one_line(f"warning: {doubt}"))
 
     def showboard(self) -> str:

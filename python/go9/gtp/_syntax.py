@@ -1,15 +1,14 @@
 """Commands and their arguments, as the protocol writes them."""
 
 import codecs
+import os
 import re
-import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from go9._color import Color
 from go9._core import move_name, parse_move
 
-MAX_COMMAND_BYTES = 2**16
 _MAX_INT = 2**31 - 1
 _CONTROLS = bytes([*range(9), *range(10, 32), 127])
 _COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
@@ -27,20 +26,17 @@ class Command(NamedTuple):
     id: str
     name: str
     arguments: list[str]
-    too_long: bool
 
 
 def command(line: bytes) -> Command | None:
     """The command on a line, if more than a comment stands there."""
     # Some programs begin what they pipe with a byte order mark.
-    line = line.translate(None, _CONTROLS).removeprefix(codecs.BOM_UTF8).lstrip().partition(b"#")[0]
-    encoding = sys.getfilesystemencoding()
-    words = [word.decode(encoding, "surrogateescape") for word in line[:MAX_COMMAND_BYTES].split()]
-    if not words:
+    line = line.translate(None, _CONTROLS).removeprefix(codecs.BOM_UTF8).partition(b"#")[0]
+    if not (words := list(map(os.fsdecode, line.split()))):
         return None
     number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
     name, *arguments = words or [""]
-    return Command(number, name, arguments, len(line) > MAX_COMMAND_BYTES)
+    return Command(number, name, arguments)
 
 
 def one_line(text: str) -> str:

@@ -12,7 +12,6 @@ from go9._cli.play.saving import Saver
 from go9._cli.play.seats import LEVELS, Seats
 from go9._cli.play.session import Session
 from go9._color import Color
-from go9._errors import GoError, SgfError
 from go9._game import Game
 from go9._record import COUNTED
 
@@ -69,19 +68,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     """The file's first game under the rule options, and whether the file holds nothing else."""
-    from go9._cli.records import with_options
-    from go9._data.sgf_files import first_reading
+    from go9._data.sgf_files import first_game
 
-    reading, alone = first_reading(args.load)
-    try:
-        plain = Game._from_record(reading.record)
-        Seats.of(plain).note_in(plain)
-        saver.loaded(plain, args.load)
-    except GoError as error:
-        raise SgfError(f"{args.load}: {error}") from None
-    for doubt in reading.doubts:
+    loaded, alone = first_game(args.load, lambda reading: options.record(args, reading))
+    for doubt in loaded.doubts():
         complain(doubt)
-    game = Game._from_record(with_options(reading, args))
+    game, plain = loaded.game, Game._from_record(loaded.reading.record)
+    Seats.of(plain).note_in(plain)
+    saver.loaded(plain, args.load)
     if game._outcome == COUNTED and game.rules != plain.rules:
         game.info.pop("RE", None)
     return game, alone

@@ -6,10 +6,7 @@ import textwrap
 from contextlib import suppress
 
 from go9._draw import terminal
-from go9._errors import GoError
 from go9._system.text import printable
-
-MAX_LINE_LENGTH = 10_000
 
 
 class Console:
@@ -18,7 +15,7 @@ class Console:
     def __init__(self) -> None:
         self.fancy = terminal.is_fancy(sys.stdout)
         # A script cannot know which questions will come, so only a person is asked any.
-        self.interactive = sys.stdin is not None and sys.stdin.isatty()
+        self.interactive = sys.stdin.isatty()
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="surrogateescape")
         if self.interactive and sys.stdout.isatty():
@@ -32,15 +29,8 @@ class Console:
 
     def read(self, prompt: str) -> str:
         """The next line, stripped. At the end of input it raises `EOFError`."""
-        if sys.stdin is None:
-            raise EOFError
-        line = input(prompt) if self.interactive else _piped_line(prompt)
-        if len(line) > MAX_LINE_LENGTH:
-            raise GoError(
-                f"a line of input is longer than the limit of {MAX_LINE_LENGTH:,} characters"
-            )
         # Some programs begin what they pipe with a byte order mark.
-        line = line.lstrip("\ufeff").strip()
+        line = input(prompt).lstrip("\ufeff").strip()
         if not self.interactive:
             print(printable(line[:200]))
         return line
@@ -48,14 +38,6 @@ class Console:
     def confirm(self, question: str) -> bool:
         """Whether a person says yes. Without one the answer is no."""
         return self.interactive and is_yes(self.read(f"{printable(question)} [y/N] "))
-
-
-def _piped_line(prompt: str) -> str:
-    """As `input`, but it reads only to just past the limit."""
-    print(prompt, end="", flush=True)
-    if line := sys.stdin.readline(MAX_LINE_LENGTH + 1):
-        return line.removesuffix("\n")
-    raise EOFError
 
 
 def is_yes(answer: str) -> bool:

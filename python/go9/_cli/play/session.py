@@ -41,10 +41,6 @@ class Session:
         except KeyboardInterrupt:
             print()
             interrupted = True
-        except GoError:
-            print()
-            self._say_goodbye(interrupted)
-            raise
         self._say_goodbye(interrupted)
         return 130 if interrupted else 0
 

@@ -4,6 +4,8 @@ import argparse
 from itertools import chain, islice
 
 from go9._cli import options
+from go9._cli.output import progress
+from go9._errors import GoError
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -19,18 +21,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # Loading the SGF reader here keeps it out of every other command's start.
     from go9._cli.score import inputs
-    from go9._cli.score.reports import report, report_all
+    from go9._cli.score.reports import report
 
     options.rules(args)  # A bad option is one error, not one for each game.
-    files = [file for path in args.files for file in inputs.files(path)]
+    files, status = [file for path in args.files for file in inputs.files(path)], 0
     if len(files) > 1:
-        steps = (inputs.counts(file, args)[0] for file in files)
-        return report_all(steps, len(files), "files", args)
-    counts, games = inputs.counts(files[0], args)
-    first = [next(counts)]
+        with progress(len(files), "files") as advance:
+            for file in files:
+                for game in inputs.games(file, args)[0]:
+                    status |= report(file, game, args.json, is_alone=False)
+                advance(1)
+        return status
+    games, total = inputs.games(files[0], args)
     # A game is drawn if it is alone. An error need not wait for the next game to be found.
-    if isinstance(first[0], inputs.Counted):
-        first += islice(counts, 1)
-        if len(first) == 1:
-            return report(first[0], args, in_full=True)
-    return report_all(([count] for count in chain(first, counts)), games, "games", args)
+    first = [next(games)]
+    first += [] if isinstance(first[0], GoError) else islice(games, 1)
+    with progress(total, "games") as advance:
+        for game in chain(first, games):
+            status |= report(files[0], game, args.json, is_alone=len(first) == 1)
+            advance(1)
+    return status

@@ -1,48 +1,34 @@
 """A counted game as a page, a line or JSON."""
 
-import argparse
 import json
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext
 
-from go9._cli.output import complain, progress
-from go9._cli.score.inputs import Counted, Failed
+from go9._cli.output import complain
 from go9._core import move_name
+from go9._data.sgf_files import Loaded
 from go9._draw.terminal import draw_board, draw_sum, is_fancy
+from go9._errors import GoError
 from go9._game import Game
 from go9._record import COUNTED, stones_text
 from go9._rules import POINTS
-from go9._score import points_text
+from go9._score import Score, points_text
 from go9._sgf import values
 from go9._system.text import excerpt, printable
 
 _WAYS = {"resignation": "by resignation", "time": "on time", "forfeit": "by forfeit"}
 
 
-def report_all(
-    steps: Iterable[Iterable[Counted | Failed]], total: int, unit: str, args: argparse.Namespace
-) -> int:
-    status = 0
-    with progress(total, unit) if total > 1 else nullcontext(lambda _: None) as advance:
-        for counts in steps:
-            for count in counts:
-                status |= report(count, args, in_full=False)
-            advance(1)
-    return status
-
-
-def report(count: Counted | Failed, args: argparse.Namespace, *, in_full: bool) -> int:
-    if isinstance(count, Failed):
-        complain(count.error)
-        if args.json:
-            print(
-                json.dumps({"file": _strict(count.file), "error": _strict(count.error)}), flush=True
-            )
+def report(file: str, loaded: Loaded | GoError, as_json: bool, *, is_alone: bool) -> int:
+    """Returns the exit status."""
+    if isinstance(loaded, GoError):
+        complain(str(loaded))
+        if as_json:
+            print(json.dumps({"file": _strict(file), "error": _strict(str(loaded))}), flush=True)
         return 1
-    for doubt in count.doubts:
-        complain(f"warning: {count.label}: {doubt}")
-    print((_json if args.json else _page if in_full else _line)(count), flush=True)
+    for doubt in loaded.doubts():
+        complain(f"warning: {doubt}")
+    show = _json if as_json else _page if is_alone else _line
+    print(show(file if as_json else loaded.label, loaded.game, loaded.game.score()), flush=True)
     return 0
 
 
@@ -51,8 +37,7 @@ def _strict(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _json(counted: Counted) -> str:
-    file, _, game, score, _ = counted
+def _json(file: str, game: Game, score: Score) -> str:
     symbols = stones_text(game.board)
     return json.dumps(
         {
@@ -69,9 +54,7 @@ def _json(counted: Counted) -> str:
     )
 
 
-def _page(counted: Counted) -> str:
-    _, label, game, score, _ = counted
-    heading = label
+def _page(heading: str, game: Game, score: Score) -> str:
     if game.info.get("PB") or game.info.get("PW"):
         black, white = (_player(game.info.get(name, "")) for name in ("PB", "PW"))
         heading += f": {black} (Black) against {white} (White)"
@@ -98,8 +81,7 @@ def _player(name: str) -> str:
     return " ".join(name.strip()[:40].split()) or "?"
 
 
-def _line(counted: Counted) -> str:
-    _, label, game, score, _ = counted
+def _line(label: str, game: Game, score: Score) -> str:
     totals = f"Black {points_text(score.black)}, White {points_text(score.white)}"
     if game._outcome == COUNTED:
         text = f"{score} ({totals})"
