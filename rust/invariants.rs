@@ -6,8 +6,10 @@ use std::hash::{DefaultHasher, Hasher};
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
 use crate::game::{Game, History, Rules, stones_of};
 use crate::judge::{self, Unconditional, dead_stones};
-use crate::search::Budget;
+use crate::network::Network;
+use crate::search::gumbel::{self, Options};
 use crate::search::rollout::{Searcher, Style};
+use crate::search::{Budget, BuiltIn};
 use crate::sim::{Interrupt, Kernel, Outcomes, Run};
 
 /// The moves that `bytes` stand for, each with the position after it. A byte is a move if that is
@@ -138,10 +140,23 @@ pub fn search(bytes: &[u8]) {
         (history.game(), positions(bytes).iter().map(stones_of).collect());
     let budget = Budget { simulations: 1 + (bits >> 16) % 60, time: None };
     let style = Style { explore: bits & 16 != 0, carelessness: (bits >> 5 & 1) as f32 };
-    let found = Searcher::new(bits, 1)
-        .analyze(&history, &rules(bits), budget, style, &[], &mut Interrupt::never())
-        .unwrap();
+    let (rules, interrupt) = (rules(bits), &mut Interrupt::never());
+    let found = if bits & 64 == 0 {
+        Searcher::new(bits, 1).analyze(&history, &rules, budget, style, &[], interrupt).unwrap()
+    } else {
+        let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
+        let options = Options {
+            budget,
+            history: 1,
+            leaves: 1 + (bits >> 7 & 3) as usize,
+            explore: style.explore,
+        };
+        let mut searches = [gumbel::Search::new(&history, rules, bits, options, None)];
+        gumbel::run(&mut searches, &mut BuiltIn { network, threads: 1 }, interrupt).unwrap();
+        searches[0].analysis()
+    };
     assert!((0.0..=1.0).contains(&found.win_rate) && found.margin.is_finite());
+    assert!((found.policy.iter().sum::<f32>() - 1.0).abs() < 1e-4);
     assert_eq!(found.candidates[0].line[0], found.candidates[0].mv);
     for (depth, &mv) in found.candidates[0].line.iter().enumerate() {
         assert!(!game.is_over() && game.board.check(mv).is_ok(), "{mv}\n{:?}", game.board);

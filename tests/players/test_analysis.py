@@ -30,7 +30,8 @@ def test_the_candidates_are_the_searched_moves_with_the_chosen_one_first(options
     best, visits = found.candidates[0], [one.visits for one in found.candidates]
     assert (best.move, best.line) == (found.move, found.line)
     assert (best.win_rate, best.margin) == (found.win_rate, found.margin)
-    assert visits == sorted(visits, reverse=True)
+    assert visits[1:] == sorted(visits[1:], reverse=True)
+    assert visits[0] > visits[1] / 4
     assert visits == [found.visits[one.move] for one in found.candidates]
     assert sum(visits) == 100
     for one in found.candidates:

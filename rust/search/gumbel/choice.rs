@@ -4,8 +4,8 @@ use super::Search;
 use super::improvement::{improved_policy, priors};
 use super::node::Node;
 use super::tree::Tree;
-use crate::board::{Color, Move, Point};
-use crate::game::History;
+use crate::board::{Color, Move};
+use crate::game::{Count, History};
 use crate::math::{exp, ln};
 use crate::search::ending::decide;
 use crate::search::{Analysis, Candidate, Policy, listed, representative, sensible_points};
@@ -17,6 +17,8 @@ const OPENING_TEMPERATURE: f32 = 1.25;
 /// A win rate under which a game is lost, and a difference in win rate that is more than noise.
 const HOPELESS: f32 = 0.025;
 const CLEARLY_BETTER: f32 = 0.05;
+/// What a unit of utility weighs against the logarithm of the visits, in the choice of a move.
+const UTILITY_WEIGHT: f32 = 6.0;
 /// A pass with a lower prior is not one that the network thinks of.
 const UNLIKELY: f32 = 0.03;
 
@@ -78,6 +80,15 @@ impl Search {
         });
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        if tree.keeps_score {
+            // A move that was found late has had no time to catch up in visits.
+            let merit = |&(visits, utility): &(f32, f32)| ln(visits) + UTILITY_WEIGHT * utility;
+            let merits =
+                ranked.iter().take_while(|(rank, _)| rank.0 > 0.0).map(|(rank, _)| merit(rank));
+            let best =
+                merits.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+            ranked[..=best.map_or(0, |(place, _)| place)].rotate_right(1);
+        }
         ranked.into_iter().map(|(_, candidate)| candidate).collect()
     }
 
@@ -129,24 +140,21 @@ impl Search {
         }
         let ownership = Node::ownership(tree.nodes());
         let is_late = best.mv == Move::PASS || ownership.is_near_the_end();
-        let by = |count: &dyn Fn() -> _| {
-            decide(game, &tree.rules, count, candidates, &ownership, is_late)
-        };
-        // A few simulations can miss what a move is for, so one that costs nothing gets the benefit
-        // of the doubt where the network would never pass.
-        let is_ours = |point: Point| ownership.0[point.index()] > -0.5;
-        let is_natural = game.passes == 0
-            && pass.prior < UNLIKELY
-            && best.margin >= pass.margin
-            && best.mv.point().is_some_and(is_ours);
-        // The judge is slow, so it is asked only about a pass.
-        match by(&|| {
-            if game.passes > 0 { tree.count() } else { ownership.count(&game.board, &tree.rules) }
-        }) {
-            Move::PASS if is_natural => best.mv,
-            Move::PASS => by(&|| tree.count()),
-            mv => mv,
+        let decide_by =
+            |count: Count| decide(game, &tree.rules, || count, candidates, &ownership, is_late);
+        // The judge is slow, so it is asked only where the game could end.
+        if game.passes == 0 {
+            let mv = decide_by(ownership.count(&game.board, &tree.rules));
+            // A few simulations can miss what a move is for. One that costs nothing gets the benefit
+            // of the doubt where the network would never pass.
+            let is_open = best.mv.point().is_some_and(|point| ownership.0[point.index()] > -0.5);
+            if mv != Move::PASS {
+                return mv;
+            } else if is_open && pass.prior < UNLIKELY && best.margin >= pass.margin {
+                return best.mv;
+            }
         }
+        decide_by(tree.count())
     }
 
     /// The search's `favorite`, unless a proof or the count knows better.
@@ -155,30 +163,21 @@ impl Search {
         if let Some(mv) = tree.winning_move() {
             return mv;
         }
-        let tried = || candidates.iter().filter(|one| one.visits > 0);
-        let is_refuted = |mv| {
-            tree.child(tree.root(), mv)
-                .is_some_and(|(_, child)| child.is_solved && child.mean.value == 1.0)
+        let mut tried =
+            candidates.iter().filter(|one| one.visits > 0 && one.mv != Move::PASS).peekable();
+        let has_tried = tried.peek().is_some();
+        let Some(hopeful) = tried.find(|one| one.win_rate > HOPELESS) else {
+            let may_pass = candidates.iter().any(|one| one.mv == Move::PASS);
+            return if game.passes > 0 && has_tried && may_pass { Move::PASS } else { favorite };
         };
-        let hopeful = || tried().find(|one| one.mv != Move::PASS && one.win_rate > HOPELESS);
-        let loses_the_count = || {
+        let loses = if favorite == Move::PASS {
             tree.count().margin(&game.board, &tree.rules) * f32::from(game.board.to_play().sign())
                 < 0.0
+        } else {
+            tree.child(tree.root(), favorite)
+                .is_some_and(|(_, child)| child.is_solved && child.mean.value == 1.0)
         };
-        match hopeful() {
-            Some(other)
-                if is_refuted(favorite) || (favorite == Move::PASS && loses_the_count()) =>
-            {
-                other.mv
-            }
-            None if game.passes > 0
-                && tried().count() > 1
-                && candidates.iter().any(|one| one.mv == Move::PASS) =>
-            {
-                Move::PASS
-            }
-            _ => favorite,
-        }
+        if loses { hopeful.mv } else { favorite }
     }
 
     /// An opening move for a search that explores, in place of `mv`.
