@@ -22,7 +22,8 @@ impl Evaluate {
     pub fn run<T: Send>(
         &self,
         py: Python<'_>,
-        (history, threads): (usize, usize),
+        history: usize,
+        threads: usize,
         check: Option<Py<PyAny>>,
         work: impl FnOnce(&mut dyn Evaluator, &mut Interrupt) -> Result<T, Stopped> + Send,
     ) -> PyResult<T> {

@@ -60,11 +60,10 @@ impl PyGumbel {
         check: Option<Py<PyAny>>,
         result: impl Fn(&mut Search) -> T + Sync,
     ) -> PyResult<Vec<T>> {
-        let has_threads_to_fill =
-            matches!(self.evaluate, Evaluate::Network(_)) && self.threads > 1 && roots.len() == 1;
-        let leaves = if has_threads_to_fill { LEAVES_PER_THREAD * self.threads } else { 1 };
+        let has_threads = matches!(self.evaluate, Evaluate::Network(_)) && self.threads > 1;
+        let leaves = if has_threads { LEAVES_PER_THREAD * self.threads } else { 1 };
         let options = Options { leaves, ..self.options };
-        self.evaluate.run(py, (options.history, self.threads), check, |evaluator, interrupt| {
+        self.evaluate.run(py, options.history, self.threads, check, |evaluator, interrupt| {
             let start = |Root(game, seed, tree): &Root| {
                 let last = tree.as_ref().and_then(|tree| tree.get().swap(None));
                 Search::new(&game.history, game.rules, *seed, options, last.as_ref())
@@ -152,7 +151,7 @@ impl PyGumbel {
                 each.into_iter().flatten().collect()
             }
             callable => {
-                callable.run(py, (run.options.history, 1), None, |evaluator, interrupt| {
+                callable.run(py, run.options.history, 1, None, |evaluator, interrupt| {
                     gumbel::selfplay(&run, 0..games.len(), batch_size, evaluator, interrupt)
                 })?
             }

@@ -103,3 +103,39 @@ def test_an_analysis_pickles_and_needs_no_candidates():
     assert pickle.loads(pickle.dumps(found)).candidates == found.candidates
     older = {name: value for name, value in vars(found).items() if name != "candidates"}
     assert go9.Analysis(**older).candidates == ()
+
+
+@each_search
+@pytest.mark.parametrize("simulations", [1, 64])
+def test_a_required_move_that_repeats_a_position_is_not_played(options, simulations):
+    game = played("D5 F6 E6 F4 E4 G5 A1 E5 F5 pass pass")
+    game.resume()
+    found = Search(simulations=simulations, seed=0, **options).analyze(game, moves=["E5"])
+    assert found.visits[40] > 0
+    assert found.move != 40
+
+
+@pytest.mark.parametrize("simulations", [0, 1, 2])
+@pytest.mark.parametrize("move", ["A1", "pass"])
+def test_a_required_move_changes_neither_the_choice_nor_the_figures(simulations, move):
+    search = Search(evaluate=go9.Network(), simulations=simulations, seed=0)
+    found = search.analyze(Game(), moves=[move])
+    assert found.move != parse_move(move)
+    assert found.margin == pytest.approx(search.analyze(Game()).margin, abs=1.5)
+
+
+@pytest.mark.parametrize("network", [evaluate, go9.Network()], ids=["callable", "built-in"])
+@pytest.mark.parametrize("simulations", [1, 2, 3])
+def test_the_smallest_budget_takes_no_losing_count(network, simulations):
+    game = played("E5 C3 G7 pass", rules=go9.Rules(scoring="area", remove_dead=False))
+    assert game.score().winner is go9.Color.WHITE
+    assert Search(evaluate=network, simulations=simulations)(game) != PASS
+
+
+def test_the_threads_change_no_analysis_of_many_games():
+    games = [played("E5")] * 3
+    one, two = (
+        Search(evaluate=go9.Network(), simulations=200, seed=0, threads=n).analyze_many(games)
+        for n in (1, 2)
+    )
+    assert len({found.candidates for found in one + two}) == 1

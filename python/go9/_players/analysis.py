@@ -48,10 +48,8 @@ class Analysis:
 def from_core(found: dict[str, Any], mover: Color) -> Analysis:
     """The core gives every figure for the mover."""
     candidates = tuple(
-        Candidate(
-            move=move, visits=n, prior=prior, win_rate=rate, margin=lead * mover, line=(*line,)
-        )
-        for move, n, prior, rate, lead, line in found["candidates"]
+        Candidate(**one | {"margin": one["margin"] * mover, "line": tuple(one["line"])})
+        for one in found["candidates"]
     )
     visits = np.zeros(PASS + 1, np.int32)
     visits[[one.move for one in candidates]] = [one.visits for one in candidates]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -19,6 +20,7 @@ from go9._players.searcher import MAX_SIMULATIONS, Evaluate, Searcher, Settings
 from go9._rules import Move
 from go9._system import pickles
 from go9._system.text import counted
+from go9._system.threads import in_order
 
 MAX_SECONDS = 86_400
 MAX_BATCH = 65_536
@@ -122,15 +124,16 @@ class Search:
         return analysis
 
     def analyze_many(self, games: Iterable[Game]) -> list[Analysis]:
-        """The analysis of each game by a new search. A network gets their leaves together."""
-        games, size = [_unfinished(game) for game in games], self._settings.batch_size
-        return [
-            analysis
+        """The analysis of each game by a new search. A callable gets their leaves together."""
+        searcher, cores = self._searcher, self._settings.threads
+        games, size = [_unfinished(game) for game in games], searcher.batch_size
+        batches = (
+            [Seat(game, seed=self.seed, threads=1) for game in games[first : first + size]]
             for first in range(0, len(games), size)
-            for analysis in self._searcher.analyze(
-                [Seat(game, seed=self.seed) for game in games[first : first + size]]
-            )
-        ]
+        )
+        if searcher.is_thread_safe and cores > 1:
+            return [*chain(*in_order(searcher.analyze, batches, cores, ahead=4 * cores))]
+        return [*chain(*map(searcher.analyze, batches))]
 
     def _call(self, game: Game) -> "_Call":
         """The seat for which an overriding method was called, or else a new one."""

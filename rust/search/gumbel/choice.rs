@@ -8,7 +8,7 @@ use crate::board::{Color, Move};
 use crate::game::{Count, History};
 use crate::math::{exp, ln};
 use crate::search::ending::decide;
-use crate::search::{Analysis, Candidate, Policy, listed, representative, sensible_points};
+use crate::search::{Analysis, Candidate, Policy, listed, representative};
 
 /// A network that is still learning plays any point at all in this share of its opening moves.
 const RANDOM_OPENINGS: f32 = 0.25;
@@ -27,6 +27,21 @@ pub fn opens_a_handicap_game(history: &History) -> bool {
     history.moves() < 8
         && history.start().stones(Color::White).is_empty()
         && history.start().occupied().len() <= 9
+}
+
+/// A move's place at the root: the greater the better.
+#[derive(PartialEq, PartialOrd)]
+enum Rank {
+    Unsearched { prior: f32 },
+    Searched { visits: f32, utility: f32 },
+}
+
+impl Rank {
+    /// What picks the very best: a move that was found late has had no time to catch up in visits.
+    fn merit(&self) -> Option<f32> {
+        let &Rank::Searched { visits, utility } = self else { return None };
+        Some(ln(visits) + UTILITY_WEIGHT * utility)
+    }
 }
 
 impl Search {
@@ -59,34 +74,32 @@ impl Search {
         }
     }
 
-    /// The root's moves, best first. One that has no visits has the figures of the position.
+    /// The root's moves that have a prior or a visit, best first. One without a visit has the figures
+    /// of the position.
     fn candidates(&self) -> Vec<Candidate> {
         let (tree, root, priors) = (&self.tree, self.tree.root(), priors(&self.tree));
         let (utility, earned) = (tree.utility_at(root), self.earned_visits());
         let mut children = [None; Move::COUNT];
         tree.children(root).for_each(|(_, child)| children[child.mv.index()] = Some(child));
-        let sensible = sensible_points(&root.game.board);
         let ranked = (0..).map_while(Move::new).zip(children).filter_map(|(mv, child)| {
             let prior = priors[mv.index()];
-            let is_pointless =
-                tree.keeps_score && mv.point().is_some_and(|point| !sensible.contains(point));
-            if (prior == 0.0 || is_pointless) && !self.required.contains(&mv) {
-                return None;
-            }
-            let (visits, mean) = child.map_or((0, root.mean), |child| (child.visits, -child.mean));
-            let rank = child.map_or((-1.0, prior), |child| (earned(child), utility(mean)));
+            let (visits, mean) =
+                child.map_or((0, self.expected), |child| (child.visits, -child.mean));
             let (win_rate, margin) = ((0.5 + 0.5 * mean.value).clamp(0.0, 1.0), mean.margin);
-            Some((rank, Candidate { mv, visits, prior, win_rate, margin, line: Vec::new() }))
+            let rank = match child.map_or(0.0, &earned) {
+                visits if visits >= 1.0 && prior > 0.0 => {
+                    Rank::Searched { visits, utility: utility(mean) }
+                }
+                _ => Rank::Unsearched { prior },
+            };
+            let candidate = Candidate { mv, visits, prior, win_rate, margin, line: Vec::new() };
+            (prior > 0.0 || visits > 0).then_some((rank, candidate))
         });
         let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        ranked.sort_by(|(a, _), (b, _)| b.partial_cmp(a).expect("no figure is NaN"));
         if tree.keeps_score {
-            // A move that was found late has had no time to catch up in visits.
-            let merit = |&(visits, utility): &(f32, f32)| ln(visits) + UTILITY_WEIGHT * utility;
-            let merits =
-                ranked.iter().take_while(|(rank, _)| rank.0 > 0.0).map(|(rank, _)| merit(rank));
-            let best =
-                merits.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+            let merits = ranked.iter().map_while(|(rank, _)| rank.merit()).enumerate();
+            let best = merits.reduce(|best, next| if next.1 > best.1 { next } else { best });
             ranked[..=best.map_or(0, |(place, _)| place)].rotate_right(1);
         }
         ranked.into_iter().map(|(_, candidate)| candidate).collect()
@@ -97,9 +110,9 @@ impl Search {
         let root = self.tree.root();
         let (utility, exploration) = (self.tree.utility_at(root), Tree::exploration_at(root));
         let unforced = |child: &Node| child.visits - self.forced[child.mv.index()];
-        let best =
-            self.tree.children(root).map(|(_, child)| child).max_by_key(|child| unforced(child));
-        let bar = best.map_or(0.0, |best| {
+        let chosen =
+            self.tree.children(root).map(|(_, child)| child).filter(|child| unforced(child) > 0);
+        let bar = chosen.max_by_key(|child| unforced(child)).map_or(f32::MAX, |best| {
             utility(-best.mean) + exploration * best.prior / (1 + best.visits) as f32
         });
         move |child| {
@@ -109,13 +122,15 @@ impl Search {
     }
 
     fn choose_among(&mut self, candidates: &[Candidate]) -> (Move, Policy) {
+        // A required move may be one that the search itself would never play.
+        let candidates = &candidates[..candidates.partition_point(|one| one.prior > 0.0)];
         let favorite = match &mut self.halving {
             Some(halving) => halving.best(&self.tree),
             None => candidates[0].mv,
         };
         let mv = if self.tree.keeps_score {
             self.by_the_score(candidates)
-        } else if self.simulations > 0 {
+        } else if self.options.budget.simulations > 0 {
             self.by_the_value(favorite, candidates)
         } else {
             favorite

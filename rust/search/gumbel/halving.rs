@@ -26,10 +26,7 @@ impl Halving {
             possible.map(|(mv, prior)| (mv, ln(prior) - ln(-ln(rng.fraction())))).collect();
         let count = CONSIDERED.max(simulations / 8).min(simulations.max(1)).min(moves.len());
         moves.select_nth_unstable_by(count - 1, |a, b| b.1.total_cmp(&a.1));
-        // A pass that would end the game needs no network to be judged, so any spare budget tries it.
-        let pass = moves[count..].iter().find(|&&(mv, _)| mv == Move::PASS).copied();
         moves.truncate(count);
-        moves.extend(pass.filter(|_| tree.root().game.passes > 0 && simulations > count));
         let rounds = count.next_power_of_two().ilog2().max(1);
         Halving { moves, budget: simulations / rounds as usize, made: 0 }
     }

@@ -22,7 +22,7 @@ use crate::game::{History, Rules, Stones};
 use crate::random::Rng;
 use crate::sim::{Interrupt, Stopped};
 use halving::Halving;
-use node::Node;
+use node::{Estimate, Node};
 use tree::{Reached, Tree};
 
 /// A search by the clock stops at this many nodes: about 600 MB.
@@ -52,7 +52,11 @@ pub struct Search {
     rng: Rng,
     is_opening: bool,
     deadline: Option<Instant>,
+    /// What was thought of the root before this search.
+    expected: Estimate,
+    /// Those made so far, and whether PUCT or halving has chosen any.
     simulations: u64,
+    has_chosen: bool,
     /// The moves that the caller wants searched.
     required: Vec<Move>,
     /// Near the end, the moves that [`super::ending`] must compare.
@@ -89,7 +93,9 @@ impl Search {
             is_opening: super::is_opening(history.board())
                 || choice::opens_a_handicap_game(history),
             deadline: options.budget.time.and_then(|time| Instant::now().checked_add(time)),
+            expected: Estimate::default(),
             simulations: 0,
+            has_chosen: false,
             required: Vec::new(),
             probes: Vec::new(),
             forced: [0; Move::COUNT],
@@ -114,6 +120,7 @@ impl Search {
 
     /// Plans the simulations, once the root has its priors.
     fn prepare(&mut self) {
+        self.expected = self.tree.root().mean;
         let Search { tree, rng, options: Options { budget, explore, .. }, .. } = self;
         if tree.keeps_score {
             let (board, ownership) = (&tree.root().game.board, Node::ownership(tree.nodes()));
@@ -135,7 +142,9 @@ impl Search {
     fn is_spent(&self) -> bool {
         let is_late =
             |deadline| Instant::now() >= deadline || self.tree.nodes().len() > MAX_TIMED_NODES;
+        // However small the budget, forced moves do not take all of it.
         self.simulations >= self.required.len() as u64
+            && (self.has_chosen || self.options.budget.simulations == 0)
             && (self.simulations >= self.options.budget.simulations
                 || self.deadline.is_some_and(is_late))
     }
@@ -151,6 +160,10 @@ impl Search {
             if least.is_some() {
                 return least;
             }
+        }
+        // A pass that would end the game tells the truth, and needs no evaluation.
+        if root.game.passes > 0 && root.untried().get(Move::PASS) > 0.0 {
+            return Some(Move::PASS);
         }
         let is_due = |&mv: &Move| {
             visits(mv) == 0 || (mv == Move::PASS && u64::from(visits(mv)) * PASS_EVERY < done)
@@ -177,6 +190,7 @@ impl Search {
                 }
             }
             self.simulations += 1;
+            self.has_chosen |= forced.is_none();
             self.forced[mv.index()] += u32::from(forced.is_some());
         }
         Ok(!self.leaves.is_empty())

@@ -12,7 +12,7 @@ const MARGIN_SCALE: f32 = 8.0;
 /// A node holds its ownership in this unit.
 const OWNED: f32 = i8::MAX as f32;
 
-/// The root is no node's child or sibling.
+/// Stands for no child or sibling. It is the root's index, since the root is neither.
 pub const NONE: u32 = 0;
 
 /// How a game is expected to end. The margin is 0 where the evaluator keeps no score.

@@ -7,7 +7,7 @@ use super::priors::Priors;
 use crate::board::{Bitboard, Move};
 use crate::game::{Count, Game, History, Rules, Stones, stones_of};
 use crate::judge;
-use crate::search::{Context, Evaluation};
+use crate::search::{Context, Evaluation, sensible_points};
 
 /// PUCT's constant.
 const EXPLORATION: f32 = 1.1;
@@ -62,7 +62,7 @@ impl Tree {
         let Some((_, root)) = below.filter(|_| old.rules == self.rules).find(is_the_root) else {
             return;
         };
-        self.keeps_score = old.keeps_score;
+        self.keep_score();
         self.nodes[0] = root.moved(NONE, NONE);
         self.nodes[0].visits = 1;
         // Only from the root is a pass counted by the judge, and a repetition forbidden.
@@ -87,6 +87,12 @@ impl Tree {
             self.nodes.push(node.moved(parent as u32, next_sibling));
             stack.extend(old.children(node).map(|(_, child)| (child, index)));
         }
+    }
+
+    /// An evaluator that knows the score has no use for filling an eye.
+    fn keep_score(&mut self) {
+        self.keeps_score = true;
+        self.points &= sensible_points(&self.root().game.board);
     }
 
     pub fn nodes(&self) -> &[Node] {
@@ -143,14 +149,11 @@ impl Tree {
 
     /// The move that PUCT picks at `node`, unless each awaits the evaluator.
     pub fn select(&self, node: &Node) -> Option<Move> {
-        // A pass that ends the game tells the truth. Below the root, judging an open board is too
-        // slow to do on the off chance.
+        // A pass that ends the game tells the truth. Judging an open board is too slow to do on the
+        // off chance, though.
         if node.game.passes > 0 && node.untried().get(Move::PASS) > 0.0 {
             let is_quick = self.keeps_score || !self.rules.remove_dead;
-            if is_quick
-                || std::ptr::eq(node, self.root())
-                || node.game.board.legal_points().len() <= FEW_POINTS
-            {
+            if is_quick || node.game.board.legal_points().len() <= FEW_POINTS {
                 return Some(Move::PASS);
             }
         }
@@ -227,12 +230,15 @@ impl Tree {
 
     /// Gives a leaf its priors, and backs up its estimate.
     pub fn expand(&mut self, index: usize, Evaluation { logits, value, score }: &Evaluation) {
+        if index == 0 && score.is_some() {
+            self.keep_score();
+        }
         let node = &mut self.nodes[index];
         let points = if index == 0 { self.points } else { node.game.board.legal_points() };
         node.change_untried(|priors| *priors = Priors::new(logits, points));
         let mut estimate = Estimate { value: *value, margin: 0.0 };
         if let Some(score) = score {
-            (self.keeps_score, estimate.margin) = (true, score.margin);
+            estimate.margin = score.margin;
             node.set_ownership(&score.ownership);
             // Whoever may end the game gets at least the count.
             if index != 0 && node.game.passes > 0 {
@@ -289,7 +295,7 @@ impl Tree {
     pub fn winning_move(&self) -> Option<Move> {
         let wins = self
             .children(self.root())
-            .filter(|(_, child)| child.is_solved && child.mean.value == -1.0);
+            .filter(|(_, child)| child.is_solved && child.mean.value == -1.0 && child.prior > 0.0);
         wins.min_by_key(|(_, child)| self.moves_left(child)).map(|(_, child)| child.mv)
     }
 
