@@ -36,8 +36,8 @@ def played_positions() -> list[Position]:
         game = Game(rng)
         while not game.is_over:
             positions.append(game.position())
-            logits, value, margin, _ = _core.network_outputs(WEIGHTS, "portable", positions[-1:])
-            game.advance(game.policy(logits[0]), float(value[0]), float(margin[0]))
+            logits, *_ = _core.network_outputs(WEIGHTS, "portable", positions[-1:])
+            game.advance(game.policy(logits[0]))
     return positions[:POSITIONS]
 
 

@@ -32,22 +32,26 @@ class Game(Line):
         self._carelessness = {c: 0.01 if serious else 0.01 * 20 ** rng.random() for c in Color}
         self._stays_close = rng.random() < 0.75
         self._is_dull = False
+        self._reviewed = -1
 
     @property
     def is_over(self) -> bool:
         return super().is_over or self._is_dull or len(self.moves) >= MAX_MOVES
 
-    def advance(self, policy: NDArray[np.floating], value: float, margin: float) -> None:
-        """Plays a move, given a network's answers for the last position."""
-        rng, mover = self._rng, self.boards[-1].to_play
-        if self._stays_close and abs(value) > 0.85 and rng.random() < 0.25:
-            komi = self.rules.komi + margin * mover + rng.normal(0, 2)
+    def review(self, value: float, margin: float) -> None:
+        """A decided game teaches little: sooner or later, move its komi or give it up."""
+        rng, moves = self._rng, len(self.moves) - self._reviewed
+        self._reviewed = len(self.moves)
+        if self._stays_close and abs(value) > 0.85 and rng.random() > 0.75**moves:
+            komi = self.rules.komi + margin * self.boards[-1].to_play + rng.normal(0, 2)
             self.rules = rules_of(_rounded(komi), self._area)
-        self._is_dull = abs(margin) > 30 and rng.random() < 0.03
+        self._is_dull = abs(margin) > 30 and rng.random() > 0.97**moves
         # It is the start of such a game that is unlike the others.
-        self._is_dull |= self._is_odd and rng.random() < 0.12
+        self._is_dull |= self._is_odd and rng.random() > 0.88**moves
+
+    def advance(self, policy: NDArray[np.floating]) -> None:
         weights = self._weights(policy.astype(np.float64))
-        self.play(int(rng.choice(len(weights), p=weights / weights.sum())))
+        self.play(int(self._rng.choice(len(weights), p=weights / weights.sum())))
 
     def policy(self, logits: NDArray[np.float32]) -> NDArray[np.float32]:
         """The softmax over the legal moves."""

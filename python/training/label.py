@@ -24,11 +24,11 @@ def _let_student_play(student: bytes, games: list[Game]) -> None:
     """A move in each game that is not about to end: the teacher should see all of those."""
     games = [game for game in games if not game.is_over and game.moves[-1] != PASS]
     positions = [game.position() for game in games]
-    logits, values, margins, _ = _core.network_outputs(student, _core.kernel(), positions)
-    for game, row, value, margin in zip(games, logits, values, margins, strict=True):
+    logits, *_ = _core.network_outputs(student, _core.kernel(), positions)
+    for game, row in zip(games, logits, strict=True):
         policy = game.policy(row)
-        if policy[PASS] < 0.1:
-            game.advance(policy, float(value), float(margin))
+        if policy[PASS] < 0.4:
+            game.advance(policy)
 
 
 def label_games(
@@ -48,7 +48,8 @@ def label_games(
             playing.append(waiting.pop())
         labels.append(teacher.label(playing))
         for game, label in zip(playing, labels[-1], strict=True):
-            game.advance(label["policy"], float(label["value"]), float(label["margin"]))
+            game.review(float(label["value"]), float(label["margin"]))
+            game.advance(label["policy"])
         if student:
             for _ in range(rng.integers(MAX_STUDENT_MOVES + 1)):
                 _let_student_play(student, playing)

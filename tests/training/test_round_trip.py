@@ -28,7 +28,7 @@ def labels(monkeypatch):
             outputs = _core.network_outputs(BUILT_IN, _core.kernel(), [game.position()])
             logits, value, margin, ownership = (output[0] for output in outputs)
             rows.append((*game.position().fields(), game.policy(logits), value, margin, ownership))
-            game.advance(game.policy(logits), float(value), float(margin))
+            game.advance(game.policy(logits))
     labels = np.array(rows, LABEL)
     # Beyond the komi that is trained on, only the Rust side adjusts its answers.
     return labels[abs(labels["komi"]) < 30]
