@@ -9,38 +9,47 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 import go9
+
+Array = NDArray[Any]
 
 PART = 32_768
 
 
-def play(games):
+def play(games: int) -> None:
     for first in range(0, games, PART):
         go9.selfplay(min(PART, games - first), seed=1, first=first, threads=1)
 
 
-def timed(work):
+def timed(work: Callable[[], object]) -> tuple[float, float]:
     """Seconds on the clock, and seconds of the processor."""
     clock, processor = time.perf_counter(), time.process_time()
     work()
     return time.perf_counter() - clock, time.process_time() - processor
 
 
-def speed(games, rounds, root):
+def speed(games: int, rounds: int, root: Path) -> bool:
     go9.selfplay_to(root / "warm", 1000)
-    times = {"selfplay": [], "with shards": [], "resuming": [], "Games.load": []}
+    times: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
     for turn in range(rounds):
         folder = root / f"speed-{turn}"
 
-        def run(folder=folder):
+        def run(folder: Path = folder) -> None:
             assert go9.selfplay_to(folder, games, seed=1, threads=1)["games"] == games
 
         times["selfplay"].append(timed(lambda: play(games)))
         times["with shards"].append(timed(run))
         times["resuming"].append(timed(run))
-        times["Games.load"].append(timed(lambda folder=folder: go9.Games.load(folder)))
+        times["Games.load"].append(timed(partial(go9.Games.load, folder)))
     best = {name: [min(kind) for kind in zip(*found, strict=True)] for name, found in times.items()}
     print(f"{'games a second':<16}{'by the clock':>14}{'by the processor':>18}")
     for name, (clock, processor) in best.items():
@@ -48,14 +57,14 @@ def speed(games, rounds, root):
     clock, processor = (a / b for a, b in zip(best["selfplay"], best["with shards"], strict=True))
     print(f"{'speed kept':<16}{clock:>14.0%}{processor:>18.0%}")
     print(f"{size(folder) / games:.1f} bytes a random game")
-    return clock >= 0.5
+    return bool(clock >= 0.5)
 
 
-def size(folder):
+def size(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.glob("*.parquet"))
 
 
-def peak_megabytes(games, folder):
+def peak_megabytes(games: int, folder: Path) -> float:
     script = f"""
 import go9
 go9.selfplay_to({str(folder)!r}, {games}, seed=1, threads=1)
@@ -64,27 +73,25 @@ print(next(line for line in open("/proc/self/status") if line.startswith("VmHWM"
     return int(subprocess.check_output([sys.executable, "-c", script])) * 1024 / 1e6
 
 
-def memory(games, root):
+def memory(games: int, root: Path) -> bool:
     few, many = (peak_megabytes(count, root / f"memory-{count}") for count in (games, 10 * games))
     print(f"peak memory: {few:.0f} MB for {games:,} games, {many:.0f} MB for ten times as many")
     return many <= 1.2 * few
 
 
-def searches(root):
-    import numpy as np
-
+def searches(root: Path) -> None:
     chance = np.random.default_rng(1)
 
-    def evaluate(observation, lead, legal):
+    def evaluate(observation: Array, lead: Array, legal: Array) -> tuple[Array, Array]:
         # Unlike a constant's, these policies are as hard to compress as a network's.
         logits = chance.standard_normal((len(lead), 82), np.float32)
         return logits, chance.uniform(-1, 1, len(lead)).astype(np.float32)
 
-    for name, player, games in [
-        ("32 simulations of a network that costs nothing", {"evaluate": evaluate}, 256),
-        ("1,000 simulations with rollouts", {}, 4),
+    network = go9.Search(simulations=32, evaluate=evaluate)
+    for name, search, games in [
+        ("32 simulations of a network that costs nothing", network, 256),
+        ("1,000 simulations with rollouts", go9.Search(simulations=1000), 4),
     ]:
-        search = go9.Search(simulations=32 if player else 1000, **player)
         folder, began = root / f"search-{games}", time.process_time()
         moves = go9.selfplay_to(folder, games, player=search, seed=1, threads=1)["moves"]
         rate = games / (time.process_time() - began)
@@ -94,7 +101,7 @@ def searches(root):
         )
 
 
-def main():
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=500_000)
     parser.add_argument("--rounds", type=int, default=3, help="the best counts")

@@ -14,6 +14,7 @@ from helpers import complaint, contents, run_go9
 
 import go9
 from go9._cli import main
+from go9._selfplay import Setup
 
 PLAYERS = """
 def passer(game):
@@ -114,15 +115,15 @@ def test_the_default_threads_are_the_cores_that_the_process_may_use(summary):
 
 @pytest.fixture
 def calls(monkeypatch):
-    """For each call of `go9.selfplay`: its size, its rules and how many results were still held."""
-    seen, results, selfplay = [], weakref.WeakSet(), go9.selfplay
+    """For each part that is played: its size, its rules and how many results were still held."""
+    seen, results, play = [], weakref.WeakSet(), Setup.play
 
-    def spy(count, **options):
-        seen.append({"size": count, "rules": options["rules"], "held": len(results)})
-        results.add(games := selfplay(count, **options))
+    def spy(setup, numbers, threads):
+        seen.append({"size": len(numbers), "rules": setup.starts[0].rules, "held": len(results)})
+        results.add(games := play(setup, numbers, threads))
         return games
 
-    monkeypatch.setattr("go9._selfplay.selfplay", spy)
+    monkeypatch.setattr(Setup, "play", spy)
     return seen
 
 

@@ -1,6 +1,5 @@
 """A damaged, foreign or oversized Parquet file is refused with its name."""
 
-import numpy as np
 import pytest
 from data.examples import policies, searched, unusual, whole
 from helpers import output_of, played
@@ -45,7 +44,6 @@ def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
         ("moves", [40, 56, 81, 81], "wrong type"),
         ("moves", bytes([40, 200, 81, 81]), "not from 0 to 81"),
         ("moves", bytes([40, 40, 81, 81]), "game 0 is damaged: move 2 .*E5 is occupied"),
-        ("number", -1, "negative"),
         ("komi", 0.1, "komi"),
         ("scoring", "chinese", "chinese"),
         ("start_stones", "X", "81"),
@@ -67,7 +65,6 @@ def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
         ("black_area", b"", "wrong type"),
         ("info", '{"PB": 1}', "info"),
         ("policies", bytes(164), "policies"),
-        ("policies", np.full((4, 82), np.nan, "<f2").tobytes(), "policy"),
     ],
     ids=lambda value: ascii(value)[:20],
 )
@@ -139,14 +136,3 @@ def test_games_that_cannot_fit_are_refused_before_they_are_read(name, tmp_path, 
     monkeypatch.delattr(pq, "ParquetFile")
     with pytest.raises(GoError, match=f"{name}: its games would take"):
         Games.load(tmp_path / name)
-
-
-def test_a_small_file_that_repeats_a_long_game_is_refused_in_little_memory(tmp_path, monkeypatch):
-    path, rows = edited(tmp_path / "a.parquet", "number", 0), np.zeros(50_000, np.int32)
-    table = pq.read_table(path).take(rows)
-    moves = pa.DictionaryArray.from_arrays(rows, [bytes(100_000)])
-    pq.write_table(table.set_column(table.column_names.index("moves"), "moves", moves), path)
-    monkeypatch.setattr("go9._system.memory.left", lambda: 2**30)
-    with pytest.raises(GoError, match=r"a\.parquet: its games would take 5\.0 GB"):
-        Games.load(path)
-    assert pa.default_memory_pool().max_memory() < 2**30

@@ -18,7 +18,6 @@ def passes(count):
     ("call", "limit"),
     [
         (lambda: Batch(2**20 + 1), "1,048,576"),
-        (lambda: Batch(100_000, history=64), "512 MiB"),
         (lambda: go9.selfplay(1, start=[Board()] * 1_000_001), "1,000,000"),
         pytest.param(
             lambda: go9.selfplay(1, start=passes(100_001)), "100,000", marks=pytest.mark.slow
@@ -49,7 +48,6 @@ def test_the_longest_game_is_whole_after_a_refusal():
         lambda _: go9.selfplay(10**8),
         lambda _: go9.selfplay(10**6, player=Search()),
         lambda _: go9.selfplay(256, player=Search(evaluate=print, simulations=10**6)),
-        lambda _: Games([Game()] * 10**6),
         lambda games: Games([games] * 10).samples(),
         lambda games: Games([games] * 10_000).ownership(),
     ],

@@ -128,6 +128,8 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
         except Exception as error:
             raise failure(name, error) from error
 
+    # A data set records the user's player by this name.
+    guarded.__module__, guarded.__qualname__ = module, attribute
     return guarded
 
 

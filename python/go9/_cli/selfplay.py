@@ -10,8 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import asdict
-from types import FunctionType
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._cli import options
@@ -19,13 +18,14 @@ from go9._cli.output import progress
 from go9._data import formats
 from go9._data.totals import Summary, Totals
 from go9._errors import GoError
-from go9._players.protocol import PlayerLike
-from go9._rules import Rules
+from go9._game import Game
+from go9._rules import MAX_MOVES
 from go9._system import atomic
 from go9._system.text import counted
 
 if TYPE_CHECKING:
     from go9._data.columns import Columns
+    from go9._selfplay import Setup
 
 # Games are played in parts and then dropped. A part grows until it takes this long or has this
 # many games for each thread, which bounds the memory.
@@ -55,19 +55,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON line")
 
 
-class _Match(TypedDict):
-    player: PlayerLike
-    opponent: PlayerLike | None
-    rules: Rules
-
-
 def run(args: argparse.Namespace) -> int:
+    from go9._selfplay import Setup
+
     total = _checks.integer("--games", args.games, 1, 10**18)
-    match = _Match(
-        rules=options.rules(args),
-        player=_player(args.player, args),
-        opponent=None if args.opponent in (None, args.player) else _player(args.opponent, args),
-    )
+    starts, player = [Game(rules=options.rules(args))], options.player(args.player, args)
+    opponent = None if args.opponent in (None, args.player) else options.player(args.opponent, args)
+    setup = Setup(player, opponent, starts, _checks.seed(args.seed), MAX_MOVES)
     if args.simulations is not None and not {"search", "network"} & {args.player, args.opponent}:
         raise GoError("--simulations is for a search: add --player search or network")
     is_folder = args.out is not None and (
@@ -77,47 +71,29 @@ def run(args: argparse.Namespace) -> int:
         raise GoError(f"--{'shard-size' if args.ray is None else 'ray'} needs --out FOLDER")
     try:
         with progress(total, "games") as advance:
-            summary = (_to_folder if is_folder else _in_parts)(args, match, advance)
+            summary = (_to_folder if is_folder else _in_parts)(args, setup, advance)
     except ModuleNotFoundError as error:
         raise GoError(str(error)) from error
     print(_json(summary) if args.json else _table(summary))
     return 0
 
 
-def _player(name: str, args: argparse.Namespace) -> PlayerLike:
-    player = options.player(name, args)
-    if isinstance(player, FunctionType):
-        # A data set records the user's player by this name, and not by that of its wrapper.
-        player.__module__, _, player.__qualname__ = name.partition(":")
-    return player
-
-
-def _to_folder(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> Summary:
+def _to_folder(args: argparse.Namespace, setup: "Setup", advance: Callable[[int], None]) -> Summary:
+    from go9._runs import manifest
     from go9._runs.run import run
 
-    began = time.perf_counter()
+    setup, began = setup._replace(seed=manifest.seed(args.out, args.seed)), time.perf_counter()
     # Ray prints its news of lost workers, and standard output is for the summary.
     with nullcontext() if args.ray is None else redirect_stdout(sys.stderr):
-        summary = run(
-            args.out,
-            args.games,
-            **match,
-            seed=args.seed,
-            threads=args.threads,
-            shard_size=args.shard_size,
-            ray=args.ray,
-            advance=advance,
-        )
+        numbers = range(args.games)
+        summary = run(args.out, setup, numbers, args.shard_size, args.threads, args.ray, advance)
     summary.seconds = time.perf_counter() - began
     return summary
 
 
-def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], None]) -> Summary:
-    from go9._data.origin import origin
-    from go9._players.kinds import as_players
-
-    summary = Summary(seed=_checks.seed(args.seed), threads=_checks.threads(args.threads))
-    parts = _parts(args.games, match, summary, advance)
+def _in_parts(args: argparse.Namespace, setup: "Setup", advance: Callable[[int], None]) -> Summary:
+    summary = Summary(setup.seed, _checks.threads(args.threads))
+    parts = _parts(args.games, setup, summary, advance)
     if args.out is None:
         deque(parts, maxlen=0)
         return summary
@@ -125,7 +101,7 @@ def _in_parts(args: argparse.Namespace, match: _Match, advance: Callable[[int], 
     if os.path.lexists(args.out):
         raise GoError(f"{args.out} exists: remove it, or name another file")
     with _unwinding_on_sigterm(), atomic.creating(args.out) as file:
-        write(file, parts, origin(summary.seed, as_players(match["player"], match["opponent"])))
+        write(file, parts, setup.origin())
     return summary
 
 
@@ -140,17 +116,14 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 
 
 def _parts(
-    total: int, match: _Match, summary: Summary, advance: Callable[[int], None]
+    total: int, setup: "Setup", summary: Summary, advance: Callable[[int], None]
 ) -> "Iterator[Columns]":
-    from go9._players.kinds import as_players
-    from go9._selfplay import selfplay
-
     # A smaller part could not fill a network's batches.
-    sizes = [one.batch_size for one in as_players(match["player"], match["opponent"])]
+    sizes = [one.batch_size for one in setup.players()]
     size, began = max(summary.threads, *sizes), time.perf_counter()
     while (done := summary.totals.games) < total:
         count = min(size, total - done)
-        games = selfplay(count, **match, seed=summary.seed, first=done, threads=summary.threads)
+        games = setup.play(range(done, done + count), summary.threads)
         summary.totals.add(Totals.of(games))
         yield from games._parts
         advance(count)

@@ -25,7 +25,7 @@ OUT_OF_TURN = 128
 AREA_BYTES = 11
 POLICY = PASS + 1
 # With a start of its own.
-BYTES_PER_JOINED_GAME = 900
+_BYTES_PER_GAME = 900
 # The arrays that all games have, with their types in a pickle.
 _KINDS = {"moves": "u1", "lengths": "<i4", "margins": "<f4", "areas": "u1", "endings": "u1"}
 
@@ -72,7 +72,7 @@ class Columns:
         moves, areas, policies, dead = bytearray(), bytearray(), bytearray(), bytearray()
         for start, game, targets in games:
             turns = game._history.packed()[len(start._history) :]
-            needed = BYTES_PER_JOINED_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
+            needed = _BYTES_PER_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
             memory.require(f"game {len(starts):,}", needed, "hold fewer games at a time")
             if targets is not None:
                 policies += bytes(2 * POLICY * len(moves) - len(policies))
@@ -105,8 +105,6 @@ class Columns:
             return parts[0]
         policies = None
         if any(part.policies is not None for part in parts):
-            needed = 4 * POLICY * sum(len(part.moves) for part in parts)
-            memory.require("these games' policies", needed, "hold fewer games at a time")
             policies = np.concatenate([part._policies_or_zeros() for part in parts])
         starts: list[Game] = []
         for part in parts:
@@ -122,12 +120,6 @@ class Columns:
 
     def __len__(self) -> int:
         return len(self.lengths)
-
-    @property
-    def size(self) -> int:
-        """About the bytes of these columns."""
-        policies = 0 if self.policies is None else self.policies.nbytes
-        return len(self.moves) + policies + 50 * len(self)
 
     @cached_property
     def ends(self) -> NDArray[np.int64]:

@@ -2,10 +2,8 @@
 
 import os
 import re
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from go9._data import origin, parquet
 from go9._data.columns import Columns
@@ -15,7 +13,7 @@ from go9._system import memory
 # Programs that read a folder as one table pass over a name that begins with _ or a dot.
 MANIFEST = "_run.json"
 SHARD = re.compile(r"games-([0-9]{6,19})\.parquet")
-_ADVICE = "load its files one by one"
+# Taking games needs an index for each of their moves.
 _GAMES_PER_PIECE = 2**14
 
 
@@ -32,7 +30,8 @@ def read(folder: str) -> tuple[list[Columns], origin.Origin | None]:
     elif not names:
         raise GoError(f"{folder} holds no .parquet file")
     paths = [os.path.join(folder, name) for name in names]
-    memory.require(f"{folder}: its games", sum(map(os.path.getsize, paths)), _ADVICE)
+    size = sum(map(os.path.getsize, paths))
+    memory.require(f"{folder}: its games", size, "load its files one by one")
     files = [parquet.read(path) for path in paths]
     parts = [part for some, _ in files for part in some]
     return _in_order(parts, folder) if parts else [], origin.shared([one for _, one in files])
@@ -43,13 +42,5 @@ def _in_order(parts: list[Columns], folder: str) -> list[Columns]:
     numbers = np.concatenate([part.number_column() for part in parts])
     if (numbers[:-1] <= numbers[1:]).all():
         return parts
-    memory.require(f"{folder}: sorting its games", sum(part.size for part in parts), _ADVICE)
-    firsts = np.cumsum([0, *map(len, parts)])
-
-    def gathered(places: NDArray[Any]) -> Columns:
-        owners = np.searchsorted(firsts, places, "right") - 1
-        pieces = [parts[i].take(places[owners == i] - firsts[i]) for i in np.unique(owners)]
-        return Columns.join(pieces, folder).take(owners.argsort(kind="stable").argsort())
-
-    order = numbers.argsort(kind="stable")
-    return list(map(gathered, np.array_split(order, len(order) // _GAMES_PER_PIECE + 1)))
+    whole, order = Columns.join(parts, folder), numbers.argsort(kind="stable")
+    return list(map(whole.take, np.array_split(order, len(order) // _GAMES_PER_PIECE + 1)))

@@ -6,14 +6,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import SupportsIndex, TypeVar, overload
+from typing import SupportsIndex, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from go9 import _checks
 from go9._data import formats
-from go9._data.columns import BYTES_PER_JOINED_GAME, Columns
+from go9._data.columns import Columns
 from go9._data.origin import Origin
 from go9._data.samples import Samples, samples
 from go9._game import Game
@@ -22,8 +22,6 @@ from go9._system import atomic, memory, pickles
 from go9._system.text import counted
 
 T = TypeVar("T", bound=np.generic)
-
-_TAKE_FEWER = "take a smaller slice of the games"
 
 
 class Games:
@@ -34,10 +32,7 @@ class Games:
     def __init__(self, games: "Iterable[Game | Games]" = (), /) -> None:
         if not isinstance(games, Iterable):
             raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
-        items = [games] if isinstance(games, Games) else games
-        count = len(items) if isinstance(items, list | tuple) else 0
-        memory.require("these games", count * BYTES_PER_JOINED_GAME, "join fewer at a time")
-        self._hold(_joined(items), None)
+        self._hold(_joined([games] if isinstance(games, Games) else games), None)
 
     @classmethod
     def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":
@@ -87,7 +82,7 @@ class Games:
 
     def _gather(self, of: Callable[[Columns], NDArray[T]], kind: type[T], width: int) -> NDArray[T]:
         needed = len(self) * width * np.dtype(kind).itemsize
-        memory.require(f"an array for {len(self):,} games", needed, _TAKE_FEWER)
+        memory.require(f"an array for {len(self):,} games", needed, "take a slice of them")
         rows = np.empty((len(self), width), kind)
         for first, part in zip(self._bounds, self._parts, strict=False):
             rows[first : first + len(part)] = of(part).reshape(-1, width)
@@ -145,16 +140,11 @@ class Games:
             inside = rows[: bisect_left(rows, True, key=lambda row: not first <= row < end)]
             # A lone row may come with a step too large for NumPy.
             step = rows.step if len(inside) > 1 else 1
-            piece = self._parts[part].take(
-                range(inside[0] - first, inside[-1] - first + step, step)
-            )
-            if piece is not self._parts[part]:
-                memory.require("the rest of this slice", piece.size, _TAKE_FEWER)
-            yield piece
+            own = range(inside[0] - first, inside[-1] - first + step, step)
+            yield self._parts[part].take(own)
             rows = rows[len(inside) :]
 
     def __getstate__(self) -> tuple[object, ...]:
-        memory.require("this pickle", sum(part.size for part in self._parts), _TAKE_FEWER)
         return (1, self._origin, [part.to_plain() for part in self._parts])
 
     def __setstate__(self, state: object) -> None:
@@ -168,16 +158,13 @@ class Games:
 def _joined(items: Iterable[object]) -> Iterator[Columns]:
     count = 0
     for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
-        if not are_sets:
-            # A `Game` has no number of its own, and takes its place in the join.
-            part = Columns.from_games(map(_from_its_start, run), count)
-            count += len(part)
-            yield part
-            continue
-        for item in run:
-            assert isinstance(item, Games)
-            count += len(item)
-            yield from item._parts
+        # A `Game` has no number of its own, and takes its place in the join.
+        if are_sets:
+            parts = [part for item in run for part in cast(Games, item)._parts]
+        else:
+            parts = [Columns.from_games(map(_from_its_start, run), count)]
+        count += sum(map(len, parts))
+        yield from parts
 
 
 def _from_its_start(item: object) -> tuple[Game, Game, None]:

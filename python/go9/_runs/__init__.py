@@ -3,9 +3,11 @@
 import os
 from dataclasses import asdict
 
+from go9 import _checks
 from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Rules
-from go9._selfplay.starts import Start
+from go9._selfplay import Setup
+from go9._selfplay.starts import Start, starting_games
 
 
 def selfplay_to(
@@ -31,20 +33,10 @@ def selfplay_to(
     and `seed`.
     """
     # This needs pyarrow, and `from go9 import *` must work without it.
-    from go9._runs.run import run
+    from go9._runs import manifest, run
 
-    summary = run(
-        os.fsdecode(folder),
-        games,
-        player=player,
-        opponent=opponent,
-        start=start,
-        rules=rules,
-        seed=seed,
-        first=first,
-        threads=threads,
-        max_moves=max_moves,
-        shard_size=shard_size,
-        ray=ray,
-    )
+    path, numbers = os.fsdecode(folder), _checks.game_numbers(first, games)
+    starts, max_moves = starting_games(start, rules), _checks.max_moves(max_moves)
+    setup = Setup(player, opponent, starts, manifest.seed(path, seed), max_moves)
+    summary = run.run(path, setup, numbers, shard_size, threads, ray)
     return {**asdict(summary.totals), "seed": summary.seed}

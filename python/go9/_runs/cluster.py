@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import ray
 
@@ -50,13 +50,12 @@ def play(folder: Folder, shards: Iterator[int], most: int | None) -> Generator[T
 
 def _outcome(result: Any, shard: int) -> tuple[bytes, Totals]:
     try:
-        data, totals = ray.get(result)
+        return cast(tuple[bytes, Totals], ray.get(result))
     except ray.exceptions.RayError as error:
         cause = getattr(error, "cause", None) or error
         text = str(cause) if isinstance(cause, GoError) else f"{type(cause).__name__}: {cause}"
         notes = "".join(f" ({note})" for note in getattr(cause, "__notes__", ()))
         raise GoError(f"shard {shard} failed on a Ray worker: {text}{notes}") from error
-    return data, totals
 
 
 def _play_shard(packed: bytes, shard: int, versions: object) -> tuple[bytes, Totals]:

@@ -4,8 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import filelock
 import numpy as np
@@ -22,8 +21,7 @@ _LOCK = ".go9-lock"
 _DRAFT = "go9-run"
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(NamedTuple):
     path: str
     plan: Plan
 
@@ -54,9 +52,8 @@ class Folder:
         numbers = self.plan.numbers_of(range(shard, shard + 1))
         try:
             games = Games._from(*parquet.read(path))
-            if manifest.differences(games._origin or {}, self.plan.origin) or not np.array_equal(
-                games.numbers, numbers.start + np.arange(len(numbers))
-            ):
+            is_other = manifest.differences(games._origin or {}, self.plan.setup.origin())
+            if is_other or not np.array_equal(games.numbers, np.arange(len(numbers)) + numbers[0]):
                 raise GoError(f"{path}: it does not hold this run's games from {numbers[0]}")
         except GoError as error:
             error.add_note("move it away, and the run will play those games again")

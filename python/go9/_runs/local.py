@@ -1,6 +1,7 @@
 """Shards on this machine."""
 
 from collections.abc import Generator, Iterable, Iterator
+from itertools import groupby
 
 from go9._data.games import Games
 from go9._data.origin import is_random
@@ -15,7 +16,7 @@ _MAX_GAMES_AT_ONCE = 2**22
 def play(folder: Folder, shards: Iterable[int], threads: int) -> Generator[Totals, None, None]:
     """Plays a few shards at a time, and writes them while it plays the next."""
     plan, size = folder.plan, folder.plan.shard_size
-    is_quick = is_random(plan.origin)
+    is_quick = is_random(plan.setup.origin())
     # Each thread gets a shard to write, or else enough slow games to keep it busy.
     at_once = threads if is_quick else -(-2 * threads // size)
     at_once = min(at_once, max(_MAX_GAMES_AT_ONCE // size, 1))
@@ -39,11 +40,6 @@ def play(folder: Folder, shards: Iterable[int], threads: int) -> Generator[Total
 
 def _stretches(shards: Iterable[int], most: int) -> Iterator[range]:
     """Rising numbers, as ranges of up to `most`."""
-    stretch = range(0)
-    for shard in shards:
-        if stretch and (shard != stretch.stop or len(stretch) == most):
-            yield stretch
-            stretch = range(0)
-        stretch = range(stretch.start if stretch else shard, shard + 1)
-    if stretch:
-        yield stretch
+    for _, pairs in groupby(enumerate(shards), lambda pair: (pair[1] - pair[0], pair[0] // most)):
+        stretch = [shard for _, shard in pairs]
+        yield range(stretch[0], stretch[-1] + 1)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from go9 import _checks
 from go9._data import parquet, starts
 from go9._data.folders import MANIFEST, parquet_names
 from go9._data.origin import VERSIONS, comparable
@@ -38,6 +39,11 @@ def read(folder: str) -> Manifest:
     return manifest
 
 
+def seed(folder: str, given: int | None) -> int:
+    """The seed that was given, or else the folder's, or else a fresh one."""
+    return _checks.seed(read(folder).get("seed") if given is None else given)
+
+
 def agree(folder: str, plan: Plan, draft: str) -> None:
     """Records the plan in a folder, or else makes sure that it is the recorded one."""
     text = json.dumps(_of(plan), indent=2)
@@ -52,16 +58,17 @@ def agree(folder: str, plan: Plan, draft: str) -> None:
 
 
 def _of(plan: Plan) -> Manifest:
-    are_mixed = len({start.rules for start in plan.starts}) > 1
+    games = plan.setup.starts
+    are_mixed = len({start.rules for start in games}) > 1
     return {
         "format": parquet.FORMAT,
-        **plan.origin,
+        **plan.setup.origin(),
         "games": len(plan.numbers),
         "first": plan.numbers.start,
         "shard_size": plan.shard_size,
-        "max_moves": plan.max_moves,
-        "rules": "each start's" if are_mixed else to_fields(plan.starts[0].rules),
-        "start": _digest(plan.starts, with_rules=are_mixed),
+        "max_moves": plan.setup.max_moves,
+        "rules": "each start's" if are_mixed else to_fields(games[0].rules),
+        "start": _digest(games, with_rules=are_mixed),
     }
 
 

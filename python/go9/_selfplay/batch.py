@@ -15,9 +15,7 @@ from go9._system import memory, pickles
 from go9._system.buffers import Buffers
 from go9._system.text import counted
 
-# Ctrl-C cannot stop a step while it writes its arrays, so these keep that well under a second.
 MAX_SLOTS = 2**20
-_MAX_OBSERVATION_BYTES = 2**29
 
 
 class Step(NamedTuple):
@@ -67,7 +65,7 @@ class Batch:
         self._seed, self._draws = _checks.seed(seed), 0
         self._threads = None if threads is None else _checks.threads(threads)
         self._max_moves, self._history = _checks.max_moves(max_moves), _checks.history(history)
-        observed = check_observations(self._size, 81 * (2 * self._history + 3))
+        observed = self._size * 81 * (2 * self._history + 3)
         # A slot's own state and ending, and the arrays of this step and of the last, which a
         # caller holds.
         needed = self._size * (900 + 32 * self._history) + 2 * observed
@@ -96,7 +94,7 @@ class Batch:
 
     def random_moves(self) -> NDArray[np.int64]:
         """A fresh draw of the random player's move in each slot."""
-        moves = self._random_moves(self._seed, self._draws)
+        moves = self._core.random_moves(self._seed, self._draws)
         self._draws += 1
         return moves
 
@@ -120,9 +118,6 @@ class Batch:
         """Starts the next game in these slots, and shows all slots."""
         planes = self._planes.take()
         return self._show(planes, *self._core.restart(planes, slots))
-
-    def _random_moves(self, seed: int, draw: int) -> NDArray[np.int64]:
-        return self._core.random_moves(seed, draw)
 
     def _save(self) -> list[tuple[int, bytes]]:
         """Each slot's start and moves, from which `_load` rebuilds it."""
@@ -175,13 +170,3 @@ class Batch:
 
     def __repr__(self) -> str:
         return f"<go9.Batch of {counted(self._size, 'game')}>"
-
-
-def check_observations(slots: int, bytes_a_slot: int) -> int:
-    """The bytes of one step's observations."""
-    if slots * bytes_a_slot > _MAX_OBSERVATION_BYTES:
-        raise GoError(
-            f"a step's observations would pass the limit of {_MAX_OBSERVATION_BYTES >> 20} MiB: "
-            f"use at most {_MAX_OBSERVATION_BYTES // bytes_a_slot:,} slots, or less history"
-        )
-    return slots * bytes_a_slot

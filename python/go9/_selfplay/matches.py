@@ -12,31 +12,31 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._players.protocol import Choice, Player, Run, Seat
 from go9._rules import PASS
-from go9._system import memory, threads
+from go9._system import threads
 
 Policy = NDArray[np.float32]
 # A start, the game that went on from it, and the policy of each new move if any was searched.
 Played = tuple[Game, Game, list[Policy] | None]
 
 _NO_SEARCH: Policy = np.zeros(PASS + 1, np.float32)
-# A game in progress: its positions, its policies and its seats.
-_BYTES_PER_TABLE, _BYTES_PER_MOVE = 5000, 700
-USUAL_LENGTH = 112
 
 
 def play(run: Run, players: list[Player], numbers: range) -> Generator[Played, None, None]:
     """The games with these numbers, in order. Closing it stops those under way."""
 
     def one(number: int) -> Played:
-        return next(_in_step(run, players, range(number, number + 1), 1))
+        table = _Table(run, number, len(players))
+        while not table.is_done:
+            threads.check()
+            side = table.side_to_play()
+            table.play(*players[side].choose([table.seats[side]]))
+        return table.played()
 
     if run.threads > 1 and all(player.is_thread_safe for player in players):
         return threads.in_order(one, numbers, run.threads, ahead=4 * run.threads)
-    sizes = [player.batch_size for player in players if player.batch_size > 1]
-    size, moves = min(min(sizes, default=1), len(numbers)), min(run.max_moves, USUAL_LENGTH)
-    needed = size * (_BYTES_PER_TABLE + _BYTES_PER_MOVE * moves)
-    memory.require(f"{size:,} games in step", needed, "use a smaller batch_size")
-    return _in_step(run, players, numbers, size)
+    if sizes := [player.batch_size for player in players if player.batch_size > 1]:
+        return _in_step(run, players, numbers, min(sizes))
+    return (one(number) for number in numbers)
 
 
 def _in_step(
@@ -47,7 +47,6 @@ def _in_step(
     unreported: deque[_Table] = deque()
     running: list[_Table] = []
     while (added := list(islice(fresh, size - len(running)))) or running:
-        threads.check()
         unreported += added
         running += added
         for side, player in enumerate(players):

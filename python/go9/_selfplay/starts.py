@@ -8,12 +8,10 @@ from go9._data.games import Games
 from go9._errors import GameOverError, GoError
 from go9._game import Game
 from go9._rules import DEFAULT_RULES, Rules
-from go9._system import memory
 
 Start = Game | Board | Sequence[Game | Board] | Games | None
 
 MAX_STARTS = 1_000_000
-_BYTES_PER_REPLAYED_MOVE = 160
 
 
 def starting_games(start: Start, rules: Rules | None) -> list[Game]:
@@ -26,9 +24,6 @@ def starting_games(start: Start, rules: Rules | None) -> list[Game]:
         raise GoError(f"start holds more than the limit of {MAX_STARTS:,} positions")
     if len(start) == 0:
         raise GoError("start is empty: give at least one Game or Board")
-    if isinstance(start, Games):
-        needed = _BYTES_PER_REPLAYED_MOVE * int(start.lengths.sum(dtype="int64"))
-        memory.require(f"{len(start):,} starts", needed, "use fewer")
     return [_starting_game(one, rules) for one in start]
 
 

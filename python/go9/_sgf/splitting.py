@@ -41,12 +41,9 @@ def main_lines(data: bytes | str) -> Iterator[MainLine | SgfError]:
         yield SgfError(limits.FILE_TOO_LARGE)
         return
     text, is_utf8 = decoding.whole_file(data)
-    lines = (
-        line for start, end in _with_variations(text) for line in _games(text[start:end], is_utf8)
-    )
-    cause = (
-        "it is empty" if text.isspace() or not text else 'no game starts with "(;" and a property'
-    )
+    lines = (line for i, j in _with_variations(text) for line in _games(text[i:j], is_utf8))
+    is_empty = not text or text.isspace()
+    cause = "it is empty" if is_empty else 'no game starts with "(;" and a property'
     yield next(lines, SgfError(f"this is not SGF: {cause}"))
     yield from lines
 

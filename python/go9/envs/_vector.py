@@ -18,7 +18,7 @@ from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._game import Game
 from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, PASS, Rules
-from go9._selfplay.batch import Batch, Step, check_observations
+from go9._selfplay.batch import Batch, Step
 from go9._system import memory
 from go9.envs import _opponent, _rendering, _spaces
 from go9.envs._spaces import Mask, Observation
@@ -31,7 +31,6 @@ _MAX_ENVS = 2**17
 _RENDER_MODES = ["ansi", "rgb_array"]
 # For each number in an observation: the space's bounds, and the arrays of two steps.
 _BYTES_PER_NUMBER = 24
-_BYTES_PER_FRAME = 432 * 432 * 3
 
 
 class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
@@ -65,7 +64,6 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         history = _checks.history(history)
         needed = size * 81 * _spaces.planes(history) * _BYTES_PER_NUMBER
-        check_observations(size, 4 * 81 * _spaces.planes(history))
         memory.require(f"{size:,} environments", needed, "use fewer or less history")
         self._batch = Batch(
             size, rules=rules, threads=threads, max_moves=max_moves, history=history
@@ -127,8 +125,6 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if self.render_mode is None:
             _rendering.warn_of_no_mode()
             return None
-        if self.render_mode == "rgb_array":
-            memory.require("these frames", self.num_envs * _BYTES_PER_FRAME, "use fewer slots")
         frames = []
         for slot, ended in enumerate(self._ended):
             game, illegal = self.game(slot), self._illegal.get(slot)
@@ -203,7 +199,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 game, where = self.game(slot), f" in slot {slot}"
                 moves[slot] = _opponent.ask(self._opponent, game, self.np_random, where)
         else:
-            moves = self._batch._random_moves(int(self.np_random.integers(2**63)), 0)
+            moves = self._batch._core.random_moves(int(self.np_random.integers(2**63)), 0)
         return self._batch._step(moves, slots, restart=False)
 
     def _start_again(self, final: Observation, final_info: _Info) -> tuple[Observation, _Info]:

@@ -9,7 +9,7 @@ import tempfile
 from os.path import realpath
 
 from go9._cli.play.console import Console
-from go9._errors import GoError, SgfError
+from go9._errors import GoError
 from go9._game import Game
 from go9._system import atomic
 
@@ -63,10 +63,7 @@ class Saver:
 
     def holder(self, game: Game) -> str | None:
         """A file that holds the game as it is now."""
-        try:
-            record = game.to_sgf()
-        except SgfError:
-            return None
+        record = game.to_sgf()
         paths = [p for p, held in self._holds.items() if held == record and os.path.isfile(p)]
         return self.following if self.following in paths else next(reversed(paths), None)
 

@@ -1,7 +1,6 @@
 """Games in one Parquet file: its row groups and its metadata. `schema` has its columns."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
@@ -72,9 +71,6 @@ def _row_groups(parts: Iterable[Columns]) -> Iterator[list[Columns]]:
 
 def read(name: str) -> tuple[list[Columns], Origin | None]:
     """Whatever is wrong with the file's contents is a `GoError` that names it."""
-    # Opening a named pipe would wait for a writer.
-    if os.path.exists(name) and not os.path.isfile(name):
-        raise GoError(f"{name}: Parquet can be read only from a regular file")
     with open(name, "rb") as file:
         try:
             footer = pq.read_metadata(file)
@@ -105,25 +101,17 @@ def _batches(file: BinaryIO, footer: Any) -> Iterator[Any]:
     names = schema.columns_among(footer.schema.to_arrow_schema())
     groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
     size = sum(group.total_byte_size + _BYTES_PER_GAME * group.num_rows for group in groups)
-    memory.require("its games", size, schema.ADVICE)
-
-    def batches(names: list[str], dictionaries: list[str]) -> Iterator[Any]:
-        options = {"page_checksum_verification": True, "pre_buffer": False, "buffer_size": 2**20}
-        reader = pq.ParquetFile(file, metadata=footer, read_dictionary=dictionaries, **options)
-        count = 0
-        for index, group in enumerate(groups):
-            rows = 2 * _BYTES_PER_GROUP * group.num_rows // max(group.total_byte_size, 1)
-            # Arrow's own threads would not survive a fork, and data loaders fork.
-            for batch in reader.iter_batches(min(max(rows, 1), 2**18), [index], names, False):
-                threads.check()
-                count += len(batch)
-                yield batch
-        if count != footer.num_rows:
-            raise GoError("it is damaged: some rows are missing")
-
-    if list(footer.metadata or ()) != [_METADATA_KEY]:
-        # Other programs store a repeated value once, so their footers understate the size.
-        for batch in batches(schema.BLOBS, schema.BLOBS):
-            size += schema.repeated_bytes(batch)
-            memory.require("its games", size, schema.ADVICE)
-    yield from batches(names, [name for name in names if name in schema.DICTIONARIES])
+    memory.require("its games", size, "read it in parts, with pyarrow")
+    dictionaries = [name for name in names if name in schema.DICTIONARIES]
+    options = {"page_checksum_verification": True, "pre_buffer": False, "buffer_size": 2**20}
+    reader = pq.ParquetFile(file, metadata=footer, read_dictionary=dictionaries, **options)
+    count = 0
+    for index, group in enumerate(groups):
+        rows = 2 * _BYTES_PER_GROUP * group.num_rows // max(group.total_byte_size, 1)
+        # Arrow's own threads would not survive a fork, and data loaders fork.
+        for batch in reader.iter_batches(min(max(rows, 1), 2**18), [index], names, False):
+            threads.check()
+            count += len(batch)
+            yield batch
+    if count != footer.num_rows:
+        raise GoError("it is damaged: some rows are missing")

@@ -19,7 +19,6 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._record import OUTCOMES, Outcome
 from go9._rules import PASS, POINTS
-from go9._system import memory, threads
 
 Array = NDArray[Any]
 
@@ -47,25 +46,19 @@ TYPES = {
     "policies": pa.large_binary(),
 }
 SCHEMA = pa.schema(pa.field(name, kind, nullable=False) for name, kind in TYPES.items())
-BLOBS = [name for name, kind in TYPES.items() if kind == pa.large_binary()]
 DICTIONARIES = [name for name, kind in TYPES.items() if pa.types.is_dictionary(kind)]
 _START_COLUMNS = [*_rules.FIELDS, *starts.to_fields(Game())]
 REPETITIVE = [*_START_COLUMNS, "colors", "ending"]
 
-ADVICE = "read it in parts, with pyarrow"
 _ENDINGS = [str(outcome or "truncated") for outcome in OUTCOMES]
 _BYTES_PER_POLICY = 2 * POLICY
-_BYTES_PER_START, _BYTES_PER_START_MOVE = 900, 200
 
 
 def to_batch(part: Columns) -> Any:
     places = {start: place for place, start in enumerate(dict.fromkeys(part.starts))}
     which = np.array([places[start] for start in part.starts], np.int32)
     which = np.tile(which, -(-len(part) // len(which)))[: len(part)]
-    rows = []
-    for start in places:
-        threads.check()
-        rows.append(vars(start.rules) | starts.to_fields(start))
+    rows = [vars(start.rules) | starts.to_fields(start) for start in places]
     columns = {name: _coded(name, [row[name] for row in rows], which) for name in _START_COLUMNS}
     columns["colors"], moves = _colors(part, _white_begins(list(places)).take(which))
     policies = np.empty(0) if part.policies is None else part.policies
@@ -159,22 +152,12 @@ def columns_among(found: Any) -> list[str]:
     return names
 
 
-def repeated_bytes(batch: Any) -> int:
-    """The bytes of the rows of some binary columns, counted without writing them out."""
-    columns = (_cast(batch, name, _BYTES) for name in batch.schema.names)
-    return sum(int(_unblob(c.dictionary)[1][_unwrap(c.indices, "i4")].sum()) for c in columns)
-
-
 def from_batch(batch: Any, source: str) -> Columns:
     """Checks only what a replay cannot. That comes when a game or its samples are built."""
     batch.validate(full=True)
     columns = {name: _cast(batch, name, TYPES[name]) for name in batch.schema.names}
     numbers, margins = _unwrap(columns["number"], "i8"), _unwrap(columns["margin"], "f4")
     moves, lengths = _unblob(columns["moves"])
-    if numbers.min() < 0:
-        raise GoError("a game's number is negative")
-    if not np.isfinite(margins).all():
-        raise GoError("a margin is not a number")
     if moves.max(initial=0) > PASS:
         raise GoError(f"a move is not from 0 to {PASS}")
     if lengths.max() > _checks.MAX_GAME_MOVES:
@@ -237,12 +220,7 @@ def _starts(columns: Mapping[str, Any]) -> list[Game]:
             pairs = kinds * len(values) + codes
             _, examples, kinds = np.unique(pairs, return_index=True, return_inverse=True)
     rows = [{name: values[codes[i]] for name, (values, codes) in fields.items()} for i in examples]
-    needed = sum(_BYTES_PER_START + _BYTES_PER_START_MOVE * len(row["start_moves"]) for row in rows)
-    memory.require(f"its {len(rows):,} starts", needed, ADVICE)
-    games = []
-    for row in rows:
-        threads.check()
-        games.append(starts.from_fields(row))
+    games = list(map(starts.from_fields, rows))
     return games if len(games) == 1 else starts.cycle([games[kind] for kind in kinds.tolist()])
 
 
@@ -276,14 +254,9 @@ def _policies(data: NDArray[np.uint8], sizes: Array, lengths: Array) -> Array | 
         return None
     if not np.array_equal(sizes, (sizes > 0) * lengths * _BYTES_PER_POLICY):
         raise GoError(f"policies must be empty, or have {POLICY} float16 for each move")
-    # Floats that are not negative are in the order of their bits, and NaN comes last.
-    bits, one, minus_zero = data.view("<u2"), *np.array([1, -0.0], "<f2").view("<u2")
-    if ((bits > one) & (bits != minus_zero)).any():
-        raise GoError("a policy has a value that is not from 0 to 1")
     rows: Array = data.view("<f2").reshape(-1, POLICY)
     if len(rows) == lengths.sum():
         return rows
-    memory.require("its policies", int(lengths.sum()) * _BYTES_PER_POLICY, ADVICE)
     policies = np.zeros((lengths.sum(), POLICY), np.float16)
     policies[np.repeat(sizes > 0, lengths)] = rows
     return policies
