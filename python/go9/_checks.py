@@ -82,11 +82,6 @@ def max_moves(value: object) -> int:
     return integer("max_moves", value, 1, MAX_RECORD_MOVES)
 
 
-def start_moves(count: int) -> None:
-    if count > MAX_RECORD_MOVES:
-        raise GoError(f"a start has more than the limit of {MAX_RECORD_MOVES:,} moves")
-
-
 def history(value: object) -> int:
     return integer("history", value, 1, MAX_HISTORY)
 

@@ -49,6 +49,15 @@ class SgfWarning(UserWarning):
     __module__ = "go9"
 
 
+def describe(error: BaseException) -> str:
+    """The cause of an error, with the notes that were added on its way."""
+    if isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        cause = str(error)
+    return cause + "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
+
+
 def missing_extra(need: str, extra: str, error: ModuleNotFoundError) -> ModuleNotFoundError:
     # go9 is on no index, where its name could be a stranger's package.
     how = f'in its folder: pip install ".[{extra}]"'

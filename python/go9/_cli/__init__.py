@@ -9,16 +9,15 @@ from typing import NoReturn
 
 from go9 import _core
 from go9._cli import options
-from go9._cli.output import complain, describe
-from go9._errors import GoError
-from go9._system import streams
+from go9._errors import GoError, describe
+from go9._system.streams import discard, remark
 
 _COMMANDS = ("play", "score", "selfplay", "gtp")
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        complain(f"{message} (see {self.prog} --help)")
+        remark(f"{message} (see {self.prog} --help)")
         sys.exit(2)
 
 
@@ -78,19 +77,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
-        complain("interrupted")
+        remark("interrupted")
         # Python's last flush could wait for a reader that has stalled.
         if not sys.stdout.seekable():
-            streams.discard(sys.stdout)
+            discard(sys.stdout)
         return 130
     except (GoError, OSError) as error:
         try:
             sys.stdout.flush()
         except OSError:
-            streams.discard(sys.stdout)
+            discard(sys.stdout)
         if isinstance(error, BrokenPipeError):
             # The reader has what it wanted.
             return 0
-        complain(describe(error))
+        remark(describe(error))
         return 1
     return status

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._cli import options
-from go9._cli.output import progress
+from go9._cli.progress import progress
 from go9._data import formats
 from go9._data.totals import Summary, Totals
 from go9._errors import GoError

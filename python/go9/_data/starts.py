@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from go9 import _checks, _rules
+from go9 import _rules
 from go9._color import Color
 from go9._core import Board
 from go9._errors import GoError
@@ -37,12 +37,12 @@ def to_fields(start: Game) -> dict[str, Any]:
 def from_fields(row: Mapping[str, Any]) -> Game:
     """The start, under the rules that are among the same fields."""
     colors, moves = row["start_colors"], row["start_moves"]
-    _checks.start_moves(len(moves))
     if len(colors) != len(moves):
         raise GoError("start_colors must have a letter for each of start_moves")
     turns = list(zip(map(_color, colors), moves, strict=True))
-    record = Record(_rules.from_fields(row), _board(row), turns, None, None, _info(row["info"]))
-    return Game._from_record(record)
+    if (info := json_object(row["info"])) is None or not _are_texts(info.values()):
+        raise GoError("info must be a JSON object of strings")
+    return Game._from_record(Record(_rules.from_fields(row), _board(row), turns, None, None, info))
 
 
 def cycle(starts: list[Game]) -> list[Game]:
@@ -72,13 +72,6 @@ def _color(letter: str) -> Color:
     if letter not in ("B", "W"):
         raise GoError("a colour must be B or W")
     return Color.BLACK if letter == "B" else Color.WHITE
-
-
-def _info(text: str) -> dict[str, str]:
-    info = json_object(text)
-    if info is None or not _are_texts(info.values()):
-        raise GoError("info must be a JSON object of strings")
-    return info
 
 
 def _are_texts(values: Iterable[object]) -> bool:

@@ -1,9 +1,7 @@
 """A board and its count as text for a terminal, in colour or in plain ASCII."""
 
-import codecs
 import itertools
 import os
-import sys
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TextIO
 
@@ -36,19 +34,16 @@ _OPEN, _CLOSE = _Symbol("(", "(", _RED), _Symbol(")", ")", _RED)
 
 def is_fancy(stream: TextIO) -> bool:
     """Whether `stream` is a terminal that can show colour and line drawing, and wants to."""
-    if not stream.isatty() or os.environ.get("NO_COLOR"):
+    if not stream.isatty():
         return False
-    if os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
-        return False
-    if codecs.lookup(stream.encoding or "ascii").name != "utf-8":
-        return False
-    if sys.platform == "win32":
-        from rich.console import detect_legacy_windows
+    from rich.console import Console
 
-        return not detect_legacy_windows()
+    console = Console(file=stream)
+    if console.no_color or console.is_dumb_terminal or console.options.ascii_only:
+        return False
     # In the C locale Python writes UTF-8 of its own accord, which says nothing of the terminal.
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-    return locale not in ("C", "POSIX")
+    return locale not in ("C", "POSIX") and not console.legacy_windows
 
 
 def draw_board(

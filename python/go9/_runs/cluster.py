@@ -12,7 +12,7 @@ import ray
 from go9._data.origin import VERSIONS
 from go9._data.parquet import FORMAT
 from go9._data.totals import Totals
-from go9._errors import GoError
+from go9._errors import GoError, describe
 from go9._runs.folder import Folder
 from go9._runs.shipping import pack
 
@@ -53,9 +53,8 @@ def _outcome(result: Any, shard: int) -> tuple[bytes, Totals]:
         return cast(tuple[bytes, Totals], ray.get(result))
     except ray.exceptions.RayError as error:
         cause = getattr(error, "cause", None) or error
-        text = str(cause) if isinstance(cause, GoError) else f"{type(cause).__name__}: {cause}"
-        notes = "".join(f" ({note})" for note in getattr(cause, "__notes__", ()))
-        raise GoError(f"shard {shard} failed on a Ray worker: {text}{notes}") from error
+        kind = "" if isinstance(cause, GoError) else f"{type(cause).__name__}: "
+        raise GoError(f"shard {shard} failed on a Ray worker: {kind}{describe(cause)}") from error
 
 
 def _play_shard(packed: bytes, shard: int, versions: object) -> tuple[bytes, Totals]:

@@ -34,7 +34,8 @@ def _starting_game(start: object, rules: Rules | None) -> Game:
         raise TypeError(f"a start must be a Game or a Board, not {type(start).__name__}")
     if start.is_over:
         raise GameOverError(f"a start is over ({start.result}): undo or resume it first")
-    _checks.start_moves(len(start._history))
+    if len(start._history) > _checks.MAX_RECORD_MOVES:
+        raise GoError(f"a start has more than the limit of {_checks.MAX_RECORD_MOVES:,} moves")
     game = start.copy()
     game._reopen()
     game._rules = rules or start.rules

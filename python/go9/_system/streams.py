@@ -4,6 +4,8 @@ import os
 import sys
 from typing import TextIO
 
+from go9._system.text import printable
+
 
 def discard(stream: TextIO) -> None:
     """Sends all that is still to be written nowhere: Python's last flush would fail or wait."""
@@ -15,6 +17,6 @@ def remark(line: str) -> None:
     """A line for a person, on standard error. The work goes on even if nobody reads it."""
     if sys.stderr is not None:
         try:
-            print(f"go9: {line}", file=sys.stderr, flush=True)
+            print(f"go9: {printable(line)}", file=sys.stderr, flush=True)
         except OSError:
             discard(sys.stderr)

@@ -28,28 +28,12 @@ def check(mode: str | None, modes: Sequence[str]) -> str | None:
 
 
 def render(mode: str | None, game: Game, score: Score | None, illegal: str | None) -> Frame | None:
-    """What a single environment's `render` does."""
-    if mode is None:
-        warn_of_no_mode()
-    elif mode == "human":
-        print(_text(game, score, illegal, fancy=is_fancy(sys.stdout)), end="\n\n")
-    else:
-        return frame(mode, game, score, illegal)
-    return None
-
-
-def warn_of_no_mode() -> None:
-    gymnasium.logger.warn("render draws nothing: make the environment with a render_mode")
-
-
-def frame(mode: str, game: Game, score: Score | None, illegal: str | None) -> Frame:
     """A game that ended shows its `score`, or in text the rule that an `illegal` action broke."""
+    if mode is None:
+        gymnasium.logger.warn("render draws nothing: make the environment with a render_mode")
+        return None
     if mode == "rgb_array":
         return draw_picture(game.board, game._last_move, score)
-    return _text(game, score, illegal, fancy=False)
-
-
-def _text(game: Game, score: Score | None, illegal: str | None, *, fancy: bool) -> str:
     mover = game.to_play.name.title()
     if score is not None:
         state = f"Result: {score}"
@@ -57,4 +41,8 @@ def _text(game: Game, score: Score | None, illegal: str | None, *, fancy: bool) 
         state = f"{mover} loses by an illegal move: {illegal}"
     else:
         state = f"{mover} to play"
-    return f"{draw_board(game.board, fancy=fancy, last=game._last_move, score=score)}\n{state}"
+    fancy = mode == "human" and is_fancy(sys.stdout)
+    text = f"{draw_board(game.board, fancy=fancy, last=game._last_move, score=score)}\n{state}"
+    if mode == "human":
+        print(text, end="\n\n")
+    return text if mode == "ansi" else None

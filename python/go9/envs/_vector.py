@@ -122,15 +122,12 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def render(self) -> tuple[Any, ...] | None:
         """A frame for each slot."""
-        if self.render_mode is None:
-            _rendering.warn_of_no_mode()
-            return None
         frames = []
         for slot, ended in enumerate(self._ended):
             game, illegal = self.game(slot), self._illegal.get(slot)
             score = game.score() if ended and illegal is None else None
-            frames.append(_rendering.frame(self.render_mode, game, score, illegal))
-        return tuple(frames)
+            frames.append(_rendering.render(self.render_mode, game, score, illegal))
+        return None if self.render_mode is None else tuple(frames)
 
     def _current_masks(self) -> Mask:
         if self._masks is None:

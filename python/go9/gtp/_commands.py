@@ -197,7 +197,7 @@ class Commands:
         self._game.info.pop("RE", None)
         self._set_komi(loaded.reading.komi("territory"))
         for doubt in loaded.doubts():
-            remark(_syntax.one_line(f"warning: {doubt}"))
+            remark(f"warning: {doubt}")
 
     def showboard(self) -> str:
         return "\n" + terminal.draw_board(self._game.board, fancy=False, last=self._game._last_move)

@@ -5,7 +5,6 @@ from os.path import realpath
 
 from go9 import _checks
 from go9._cli import options
-from go9._cli.output import complain
 from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console
 from go9._cli.play.saving import Saver
@@ -14,6 +13,7 @@ from go9._cli.play.session import Session
 from go9._color import Color
 from go9._game import Game
 from go9._record import COUNTED
+from go9._system.streams import remark
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def _file(name: str) -> str:
 
 def run(args: argparse.Namespace) -> int:
     if args.two_players and (args.color or args.level):
-        complain("--color and --level are for a game against the computer: drop --two-players")
+        remark("--color and --level are for a game against the computer: drop --two-players")
         return 2
     seed, console = _checks.seed(args.seed), Console()
     saver = Saver(console)
@@ -72,7 +72,7 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
 
     loaded, alone = first_game(args.load, lambda reading: options.record(args, reading))
     for doubt in loaded.doubts():
-        complain(doubt)
+        remark(doubt)
     game, plain = loaded.game, Game._from_record(loaded.reading.record)
     Seats.of(plain).note_in(plain)
     saver.loaded(plain, args.load)

@@ -3,7 +3,6 @@
 import os
 from contextlib import suppress
 
-from go9._cli.output import describe
 from go9._cli.play import commands, texts
 from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console, is_no, is_yes
@@ -11,7 +10,7 @@ from go9._cli.play.saving import Saver, rescue
 from go9._cli.play.screens import Screens, name
 from go9._cli.play.seats import Seats
 from go9._core import find_gap, move_name
-from go9._errors import GoError, SgfError
+from go9._errors import GoError, SgfError, describe
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS

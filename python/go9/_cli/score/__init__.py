@@ -4,7 +4,7 @@ import argparse
 from itertools import chain, islice
 
 from go9._cli import options
-from go9._cli.output import progress
+from go9._cli.progress import progress
 from go9._errors import GoError
 
 
@@ -36,8 +36,9 @@ def run(args: argparse.Namespace) -> int:
     # A game is drawn if it is alone. An error need not wait for the next game to be found.
     first = [next(games)]
     first += [] if isinstance(first[0], GoError) else islice(games, 1)
-    with progress(total, "games") as advance:
+    is_alone = len(first) == 1
+    with progress(0 if is_alone else total, "games") as advance:
         for game in chain(first, games):
-            status |= report(files[0], game, args.json, is_alone=len(first) == 1)
+            status |= report(files[0], game, args.json, is_alone=is_alone)
             advance(1)
     return status

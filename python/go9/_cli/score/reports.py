@@ -3,7 +3,6 @@
 import json
 import sys
 
-from go9._cli.output import complain
 from go9._core import move_name
 from go9._data.sgf_files import Loaded
 from go9._draw.terminal import draw_board, draw_sum, is_fancy
@@ -13,6 +12,7 @@ from go9._record import COUNTED, stones_text
 from go9._rules import POINTS
 from go9._score import Score, points_text
 from go9._sgf import values
+from go9._system.streams import remark
 from go9._system.text import excerpt, printable
 
 _WAYS = {"resignation": "by resignation", "time": "on time", "forfeit": "by forfeit"}
@@ -21,12 +21,12 @@ _WAYS = {"resignation": "by resignation", "time": "on time", "forfeit": "by forf
 def report(file: str, loaded: Loaded | GoError, as_json: bool, *, is_alone: bool) -> int:
     """Returns the exit status."""
     if isinstance(loaded, GoError):
-        complain(str(loaded))
+        remark(str(loaded))
         if as_json:
             print(json.dumps({"file": _strict(file), "error": _strict(str(loaded))}), flush=True)
         return 1
     for doubt in loaded.doubts():
-        complain(f"warning: {doubt}")
+        remark(f"warning: {doubt}")
     show = _json if as_json else _page if is_alone else _line
     print(show(file if as_json else loaded.label, loaded.game, loaded.game.score()), flush=True)
     return 0

@@ -1,30 +1,14 @@
-"""Errors and progress, which go to standard error."""
+"""A progress bar on standard error."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from go9._system.streams import remark
-from go9._system.text import printable
-
-
-def describe(error: BaseException) -> str:
-    """The cause of an error, with the notes that were added on its way."""
-    if isinstance(error, OSError) and error.strerror:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    else:
-        cause = str(error)
-    return cause + "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
-
-
-def complain(message: str) -> None:
-    remark(printable(message))
-
 
 @contextmanager
 def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
     """Shows a bar on a terminal, and gives the function that advances it."""
-    if total < 2 or not sys.stderr.isatty():
+    if not total or not sys.stderr.isatty():
         yield lambda _: None
         return
     from rich.console import Console
