@@ -162,7 +162,7 @@ impl Search {
             }
         }
         // A pass that would end the game tells the truth, and needs no evaluation.
-        if root.game.passes > 0 && root.untried().get(Move::PASS) > 0.0 {
+        if root.game.passes > 0 && root.untried.get(Move::PASS) > 0.0 {
             return Some(Move::PASS);
         }
         let is_due = |&mv: &Move| {
@@ -222,7 +222,8 @@ impl Search {
 
 /// Evaluates the leaves that the searches have gathered, all in one call.
 fn evaluate(searches: &mut [&mut Search], evaluator: &mut dyn Evaluator) -> Result<(), Stopped> {
-    let leaves: Vec<Leaf> = searches.iter().flat_map(|search| search.leaves()).collect();
+    let mut leaves = Vec::with_capacity(searches.len());
+    searches.iter().for_each(|search| leaves.extend(search.leaves()));
     let evaluations = evaluator.evaluate(&leaves)?;
     let mut evaluations = evaluations.iter();
     searches.iter_mut().for_each(|search| search.backup(&mut evaluations));

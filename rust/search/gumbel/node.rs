@@ -65,10 +65,9 @@ pub struct Node {
     pub mv: Move,
     /// Whether `mean` is exact.
     pub is_solved: bool,
-    /// The likeliest of `untried`.
-    pub next: Option<Move>,
     pub game: Game,
-    untried: Priors,
+    /// The moves that have no child yet.
+    pub untried: Priors,
     ownership: [i8; POINTS],
 }
 
@@ -84,7 +83,6 @@ impl Node {
             parent,
             mv,
             is_solved: false,
-            next: None,
             game,
             untried: Priors::NONE,
             ownership: [0; POINTS],
@@ -94,17 +92,6 @@ impl Node {
     /// A copy for another tree, without children.
     pub fn moved(&self, parent: u32, next_sibling: u32) -> Node {
         Node { parent, next_sibling, first_child: NONE, ..self.clone() }
-    }
-
-    /// The moves that have no child yet.
-    pub fn untried(&self) -> &Priors {
-        &self.untried
-    }
-
-    pub fn change_untried<T>(&mut self, change: impl FnOnce(&mut Priors) -> T) -> T {
-        let result = change(&mut self.untried);
-        self.next = self.untried.likeliest();
-        result
     }
 
     pub fn set_ownership(&mut self, ownership: &[f32; POINTS]) {

@@ -25,11 +25,13 @@ impl Priors {
             *logit = if legal == 0 { 2.0 * MASKED } else { larger(*logit, MASKED) };
         }
         let highest = reduce(&odds, larger);
+        let floor = if highest > MASKED { MASKED } else { 2.0 * MASKED };
         for logit in &mut odds {
-            *logit = if *logit > MASKED || *logit == highest { exp(*logit - highest) } else { 0.0 };
+            *logit = exp(*logit - highest) * f32::from(*logit > floor);
         }
         let scale = 1.0 / reduce(&odds, |a, b| a + b);
-        Priors(odds.map(|odds| odds * scale))
+        odds.iter_mut().for_each(|odds| *odds *= scale);
+        Priors(odds)
     }
 
     pub fn get(&self, mv: Move) -> f32 {
@@ -53,10 +55,15 @@ fn larger(a: f32, b: f32) -> f32 {
 }
 
 /// Folds in eight interleaved strands, for the same reason.
-#[inline]
+#[inline(always)]
 fn reduce(values: &[f32; PADDED], combine: impl Fn(f32, f32) -> f32) -> f32 {
     let (chunks, _) = values.as_chunks::<8>();
-    let strands =
-        chunks[1..].iter().fold(chunks[0], |a, b| std::array::from_fn(|i| combine(a[i], b[i])));
+    let mut strands = chunks[0];
+    for chunk in &chunks[1..] {
+        strands
+            .iter_mut()
+            .zip(chunk)
+            .for_each(|(strand, &value)| *strand = combine(*strand, value));
+    }
     strands[1..].iter().fold(strands[0], |a, &b| combine(a, b))
 }

@@ -73,13 +73,11 @@ impl Tree {
                     self.nodes[0].visits += child.visits;
                     stack.push((child, 0));
                 }
-                _ => {
-                    _ = self.nodes[0].change_untried(|priors| priors.replace(child.mv, child.prior))
-                }
+                _ => _ = self.nodes[0].untried.replace(child.mv, child.prior),
             }
         }
         for point in root.game.board.legal_points() - self.points {
-            self.nodes[0].change_untried(|priors| priors.replace(point.into(), 0.0));
+            self.nodes[0].untried.replace(point.into(), 0.0);
         }
         while let Some((node, parent)) = stack.pop() {
             let index = self.nodes.len();
@@ -151,7 +149,7 @@ impl Tree {
     pub fn select(&self, node: &Node) -> Option<Move> {
         // A pass that ends the game tells the truth. Judging an open board is too slow to do on the
         // off chance, though.
-        if node.game.passes > 0 && node.untried().get(Move::PASS) > 0.0 {
+        if node.game.passes > 0 && node.untried.get(Move::PASS) > 0.0 {
             let is_quick = self.keeps_score || !self.rules.remove_dead;
             if is_quick || node.game.board.legal_points().len() <= FEW_POINTS {
                 return Some(Move::PASS);
@@ -173,7 +171,8 @@ impl Tree {
             }
         }
         let first_play = utility(node.mean) - FIRST_PLAY_REDUCTION * tried.sqrt();
-        node.next.filter(|&mv| first_play + exploration * node.untried().get(mv) > highest).or(best)
+        let is_better = |&mv: &Move| first_play + exploration * node.untried.get(mv) > highest;
+        node.untried.likeliest().filter(is_better).or(best)
     }
 
     /// Walks down from the root by `mv`.
@@ -190,7 +189,7 @@ impl Tree {
         let (leaf, parent) = (self.nodes.len(), &mut self.nodes[index]);
         let mut game = parent.game;
         game.play_legal(mv);
-        let prior = parent.change_untried(|priors| priors.replace(mv, 0.0));
+        let prior = parent.untried.replace(mv, 0.0);
         let next_sibling = std::mem::replace(&mut parent.first_child, leaf as u32);
         self.nodes.push(Node::new(game, mv, prior, index as u32, next_sibling));
         if game.is_over() {
@@ -235,7 +234,7 @@ impl Tree {
         }
         let node = &mut self.nodes[index];
         let points = if index == 0 { self.points } else { node.game.board.legal_points() };
-        node.change_untried(|priors| *priors = Priors::new(logits, points));
+        node.untried = Priors::new(logits, points);
         let mut estimate = Estimate { value: *value, margin: 0.0 };
         if let Some(score) = score {
             estimate.margin = score.margin;
@@ -252,10 +251,10 @@ impl Tree {
 
     /// Lets the seed decide between the root's moves that are equally likely.
     pub fn break_ties(&mut self, mut noise: impl FnMut() -> f32) {
-        let moves = self.points.into_iter().map(Move::from).chain([Move::PASS]);
-        self.nodes[0].change_untried(|priors| {
-            moves.for_each(|mv| _ = priors.replace(mv, priors.get(mv) * (1.0 + 1e-5 * noise())));
-        });
+        let priors = &mut self.nodes[0].untried;
+        for mv in self.points.into_iter().map(Move::from).chain([Move::PASS]) {
+            priors.replace(mv, priors.get(mv) * (1.0 + 1e-5 * noise()));
+        }
     }
 
     /// Adds an estimate to a node and to those above. `landed` of their leaves were in flight.
@@ -287,8 +286,9 @@ impl Tree {
         let values =
             || self.children(node).map(|(_, child)| child.is_solved.then_some(-child.mean.value));
         let best = values().flatten().reduce(f32::max)?;
-        (best == 1.0 || (node.next.is_none() && values().all(|value| value.is_some())))
-            .then_some(best)
+        (best == 1.0
+            || (node.untried.likeliest().is_none() && values().all(|value| value.is_some())))
+        .then_some(best)
     }
 
     /// A move that is proven to win: the quickest, since the next search may not see as far.
