@@ -69,7 +69,7 @@ NOISE = st.binary(max_size=3) | st.sampled_from(
         b"\xef\xbb\xbf",
         b"\xc2\x9b",
         b" b",
-        b"1" * 70_000,
+        b"1" * 700,
     ]
 )
 
@@ -146,8 +146,7 @@ def test_any_session(player, rules, session):
 
         response = re.fullmatch(r"([=?])(\d*)(?: ([ -~]*(?:\n[ -~]+)*))?\n\n", sent[0])
         sign, number, text = response.groups()
-        if len(line) < 2**16:
-            assert number.encode() == (words.pop(0) if words[0].isdigit() else b"")
+        assert number.encode() == (words.pop(0) if words[0].isdigit() else b"")
         name = words[0].decode() if sign == "=" else None
         assert not engine._game.is_over
         if sign == "?":

@@ -67,7 +67,10 @@ def _run(arguments: list[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 done, 1 bad input, 2 wrong usage, 130 interrupted."""
-    for name in ("stdin", "stdout", "stderr"):
+    if sys.stdout is None:
+        remark("standard output is closed")
+        return 1
+    for name in ("stdin", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115 - it lasts to the end
     for stream in (sys.stdout, sys.stderr):
