@@ -25,7 +25,8 @@ class Random(Player):
 
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
         for seat in seats:
-            seat.state.setdefault("random", _core.RandomPlayer(self._seed, seat.number))
+            if not seat.state:
+                seat.state["random"] = _core.RandomPlayer(self._seed, seat.number)
         return [Choice(seat.state["random"].choose(seat.game.board)) for seat in seats]
 
     def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:

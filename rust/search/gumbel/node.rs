@@ -7,7 +7,7 @@ use crate::search::ending::Ownership;
 use crate::search::outcome;
 
 /// What the margin can add to a value or take from it, and the points that give half of that.
-const MARGIN_WEIGHT: f32 = 0.25;
+const MARGIN_WEIGHT: f32 = 0.5;
 const MARGIN_SCALE: f32 = 8.0;
 /// A node holds its ownership in this unit.
 const OWNED: f32 = i8::MAX as f32;
