@@ -9,7 +9,7 @@ use crate::game::Rules;
 use crate::random::Rng;
 
 /// Every prediction that the built-in weights make for [`for_each_input`]. New weights change it.
-const SIGNATURE: u64 = 2091312350674170664;
+const SIGNATURE: u64 = 17319033929968234446;
 /// The magic, the version and the hash.
 const HEADER_BYTES: usize = 20;
 
