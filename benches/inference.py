@@ -7,7 +7,7 @@ turns, and the best round counts. go9 evaluates one position at a time, and its 
 input planes. onnxruntime runs in fp32, on planes that are ready.
 """
 
-import io
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
@@ -50,10 +50,11 @@ def onnx_runs(positions: list[Position]) -> dict[int, Callable[[], object]]:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
 
     def prepared(batch: int) -> Callable[[], object]:
-        model, example = io.BytesIO(), (torch.tensor(planes[:batch]), torch.tensor(scalars[:batch]))
-        with warnings.catch_warnings(action="ignore"):
+        example = torch.tensor(planes[:batch]), torch.tensor(scalars[:batch])
+        with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+            model = Path(folder) / "student.onnx"
             torch.onnx.export(weights.restored(WEIGHTS), example, model, dynamo=False)
-        session = onnxruntime.InferenceSession(model.getvalue(), options)
+            session = onnxruntime.InferenceSession(model, options)
         first, second = (node.name for node in session.get_inputs())
         feeds = [
             {first: planes[start : start + batch], second: scalars[start : start + batch]}
