@@ -19,9 +19,9 @@ import onnxruntime
 import torch
 
 from go9 import _core
-from training import weights
 from training.games import Game
 from training.positions import Position, unpack
+from training.weights import restored
 
 WEIGHTS = (Path(__file__).parents[1] / "rust/network/weights.bin").read_bytes()
 POSITIONS = 2048
@@ -53,7 +53,7 @@ def onnx_runs(positions: list[Position]) -> dict[int, Callable[[], object]]:
         example = torch.tensor(planes[:batch]), torch.tensor(scalars[:batch])
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             model = Path(folder) / "student.onnx"
-            torch.onnx.export(weights.restored(WEIGHTS), example, model, dynamo=False)
+            torch.onnx.export(restored(WEIGHTS), example, model, dynamo=False)
             session = onnxruntime.InferenceSession(model, options)
         first, second = (node.name for node in session.get_inputs())
         feeds = [

@@ -13,7 +13,7 @@ use crate::search::{Analysis, Candidate, Policy, listed, representative};
 /// A network that is still learning plays any point at all in this share of its opening moves.
 const RANDOM_OPENINGS: f32 = 0.25;
 /// The built-in network draws its opening moves from its policy at this temperature.
-const OPENING_TEMPERATURE: f32 = 1.25;
+const OPENING_TEMPERATURE: f32 = 1.6;
 /// A win rate under which a game is lost, and a difference in win rate that is more than noise.
 const HOPELESS: f32 = 0.025;
 const CLEARLY_BETTER: f32 = 0.05;
