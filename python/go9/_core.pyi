@@ -182,7 +182,7 @@ class Searcher:
     def analyze(
         self,
         game: _Game,
-        budget: tuple[int, float | None],
+        limits: tuple[int, float | None],
         style: tuple[bool, float],
         required: Sequence[int],
         check: _Check,
