@@ -282,3 +282,14 @@ def test_a_players_illegal_move_names_the_game_and_the_turn():
 def test_a_players_own_error_comes_through():
     with pytest.raises(ZeroDivisionError):
         selfplay(1, player=lambda game: 1 // 0)
+
+
+def test_any_player_may_resign():
+    def gives_up(game):
+        return "resign" if len(game.moves) >= 3 else game.legal_moves()[0]
+
+    games = selfplay(2, opponent=gives_up, seed=1)
+    assert [(game.result, len(game.moves)) for game in games] == [("B+R", 3)] * 2
+    assert games.samples().outcome.tolist() == [1, -1, 1] * 2
+    [unplayed] = selfplay(1, player=lambda game: "resign")
+    assert (unplayed.result, unplayed.moves) == ("W+R", ())

@@ -53,7 +53,7 @@ class Function(Player):
 
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
         # It gets a copy, so that it may try moves out.
-        return [Choice(self._function(seat.game.copy())) for seat in seats]
+        return [Choice.of(self._function(seat.game.copy())) for seat in seats]
 
     def describe(self) -> str:
         return name_of(self._function)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from go9._color import Color
 from go9._game import Game
-from go9._rules import Move
+from go9._rules import PASS, Move
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,6 +32,9 @@ class Seat:
     # A further limit on the time for this move.
     seconds: float | None = None
     plays_both_colors: bool = False
+    # Only there does a search follow its `resign` and its `fast_simulations`.
+    in_selfplay: bool = False
+    # Whether a search gives up a hopeless game, as it should against a person.
     may_resign: bool = False
     # What the player keeps from move to move, such as a tree.
     state: dict[str, Any] = field(default_factory=dict)
@@ -41,8 +44,14 @@ class Choice(NamedTuple):
     move: Move
     # A target for training, where a search chose the move.
     policy: "NDArray[np.float32] | None" = None
-    # It would rather resign. Only where the seat allows that.
+    # It resigns, and `move` is not to be played.
     resigns: bool = False
+
+    @staticmethod
+    def of(answer: Move) -> "Choice":
+        """A user's answer: a move, or `"resign"`."""
+        resigns = isinstance(answer, str) and answer.lower() == "resign"
+        return Choice(PASS if resigns else answer, resigns=resigns)
 
 
 class Run(NamedTuple):
@@ -52,6 +61,8 @@ class Run(NamedTuple):
     seed: int
     threads: int
     max_moves: int
+    # In a match, a search plays every move at its full strength.
+    is_match: bool = False
 
     def start_of(self, number: int) -> Game:
         return self.starts[number % len(self.starts)]

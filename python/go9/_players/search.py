@@ -95,6 +95,13 @@ class Search:
         search._use(replace(self._settings, **changes))
         return search
 
+    @staticmethod
+    def level(n: int, *, seed: int | None = None) -> "Search":
+        """The opponent of `go9 play` at level `n`, from 1 to 5."""
+        from go9._players.levels import computer
+
+        return computer(n, seed)
+
     @property
     def seed(self) -> int:
         """The seed, given or drawn."""
@@ -194,7 +201,7 @@ class _Overridden(Player):
     def _choose(self, call: _Call) -> Choice:
         token = _current_call.set(call)
         try:
-            return Choice(self._search(call.seat.game.copy()), call.policy)
+            return Choice.of(self._search(call.seat.game.copy()))._replace(policy=call.policy)
         finally:
             _current_call.reset(token)
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -67,15 +68,18 @@ class _Table:
         self._game, self.is_done = self._start.copy(), False
         self._number, self._max_moves = number, run.max_moves
         self._policies: list[Policy] = []
-        self.seats = [
-            Seat(self._game, number, run.seed_of(number, color), 1, plays_both_colors=seats == 1)
-            for color in list(Color)[:seats]
-        ]
+        seat = partial(Seat, threads=1, plays_both_colors=seats == 1, in_selfplay=not run.is_match)
+        seeds = [run.seed_of(number, color) for color in list(Color)[:seats]]
+        self.seats = [seat(self._game, number, seed) for seed in seeds]
 
     def side_to_play(self) -> int:
         return int(len(self.seats) == 2 and self._game.to_play is Color.WHITE)
 
     def play(self, choice: Choice) -> None:
+        if choice.resigns:
+            self._game.resign()
+            self.is_done = True
+            return
         try:
             self._game.play(choice.move)
         except (GoError, TypeError) as error:
