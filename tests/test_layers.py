@@ -20,6 +20,7 @@ PYTHON = """
     _players
     _data
     _selfplay
+    _study
     _runs envs gtp
     __init__ _cli
     __main__

@@ -32,6 +32,7 @@ __all__ = [
     "Games",
     "GoError",
     "IllegalMoveError",
+    "MatchResult",
     "Network",
     "NotationError",
     "Rules",
@@ -41,6 +42,7 @@ __all__ = [
     "SgfError",
     "SgfWarning",
     "Step",
+    "match",
     "move_name",
     "parse_move",
     "read_sgf",
@@ -62,6 +64,8 @@ _LAZY = {
     "read_sgf": "_data.sgf_files",
     "selfplay": "_selfplay",
     "selfplay_to": "_runs",
+    "MatchResult": "_study.match",
+    "match": "_study.match",
 }
 
 if _typing.TYPE_CHECKING:
@@ -75,6 +79,7 @@ if _typing.TYPE_CHECKING:
     from go9._runs import selfplay_to
     from go9._selfplay import selfplay
     from go9._selfplay.batch import Batch, Step
+    from go9._study.match import MatchResult, match
 else:
 
     def __getattr__(name: str) -> object:

@@ -3,6 +3,7 @@
 import operator
 import os
 import sys
+from numbers import Real
 from typing import SupportsIndex, TypeGuard, TypeVar
 
 from go9._color import Color
@@ -17,6 +18,7 @@ MAX_GAME_MOVES = 1_000_000
 MAX_GAME_NUMBER = 2**63 - 1
 MAX_THREADS = 1024
 MAX_HISTORY = 64
+MAX_SECONDS = 86_400
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:
@@ -45,6 +47,14 @@ def integer(name: str, value: object, least: int, most: int) -> int:
         found = f", not {number}" if number.bit_length() < 100 else ""
         raise GoError(f"{name} must be from {least:,} to {most:,}{found}")
     return number
+
+
+def seconds(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if not value <= MAX_SECONDS or value <= 0:
+        raise GoError(f"{name} must be more than 0 and at most {MAX_SECONDS:,}")
+    return float(value)
 
 
 def color(value: object) -> Color:

@@ -19,7 +19,7 @@ player = Failing(simulations=1)
 """
 
 
-@pytest.mark.parametrize("command", ["play", "score", "selfplay", "gtp"])
+@pytest.mark.parametrize("command", ["play", "score", "selfplay", "match", "gtp"])
 def test_each_field_of_the_rules_is_an_option(capsys, command):
     with pytest.raises(SystemExit):
         main([command, "--help"])
@@ -38,3 +38,14 @@ def test_a_subclass_of_search_that_raises_is_one_line(tmp_path, monkeypatch, cap
     monkeypatch.setattr(sys, "stdin", io.StringIO("genmove b"))
     assert main(["gtp", *player]) == 0
     assert capsys.readouterr().out == "? no move: the player failed: KeyError: 'no idea'\n\n"
+
+
+def test_a_budget_that_no_player_takes_is_a_warning(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("name\nversion"))
+    identity = ["--name", "KataGo\n", "--engine-version", "0.17"]
+    assert main(["gtp", "--player", "builtins:print", "--simulations", "800", *identity]) == 0
+    assert capsys.readouterr() == (
+        "= KataGo\\n\n\n= 0.17\n\n",
+        "go9: warning: --simulations is for search and network, "
+        "and does nothing for builtins:print\n",
+    )

@@ -402,5 +402,7 @@ def test_bad_arguments(player, rules, error):
         serve(player, rules=rules)
 
 
-def test_only_serve_is_public():
-    assert [name for name in dir(go9.gtp) if not name.startswith("_")] == ["serve"]
+def test_another_name_and_version():
+    assert answers("name", "version", name="Mine", version="2 b") == ["= Mine", "= 2 b"]
+    with pytest.raises(TypeError, match="version must be a str"):
+        serve("random", version=2)

@@ -7,21 +7,22 @@ from go9._cli import options
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--player",
-        default="network",
-        metavar="P",
-        help="network (the default), search, random or module:name",
-    )
+    text = f"{options.PLAYERS} (default network)"
+    parser.add_argument("--player", default="network", metavar="P", help=text)
     options.add_search(parser, seconds=True, with_network=10_000)
     parser.add_argument("--seed", type=options.whole_number, metavar="N", help="repeats a game")
+    parser.add_argument("--name", help="the answer to name (default go9)")
+    parser.add_argument("--engine-version", metavar="VERSION", help="the answer to version")
 
 
 def run(args: argparse.Namespace) -> int:
     from go9.gtp import _commands, _session
 
     rules, seed = options.rules(args), _checks.seed(args.seed)
+    options.warn_of_an_unused_budget(args, args.player)
     # A user's module may print as it is imported, and as the process ends.
     with _session.reserved_output(give_back=False) as send:
-        _session.converse(_commands.Commands(options.player(args.player, args), rules, seed), send)
+        player = options.player(args.player, args)
+        commands = _commands.Commands(player, rules, seed, args.name, args.engine_version)
+        _session.converse(commands, send)
     return 0

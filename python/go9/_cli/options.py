@@ -5,6 +5,7 @@ import functools
 import importlib
 import os
 import re
+import shlex
 import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, get_args, get_type_hints
@@ -12,13 +13,15 @@ from typing import TYPE_CHECKING, get_args, get_type_hints
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
-from go9._players.protocol import PlayerLike
+from go9._players.protocol import Choice, PlayerLike
 from go9._record import Record
-from go9._rules import DEFAULT_RULES, FIELDS, Rules
+from go9._rules import DEFAULT_RULES, FIELDS, Move, Rules
+from go9._system.streams import remark
 
 if TYPE_CHECKING:
     from go9._sgf import Reading
 
+PLAYERS = "random, search, network, level1 to level5, module:name or gtp:COMMAND"
 _RULES_HELP = {
     "komi": "White's extra points (default 6.5)",
     "scoring": "what counts (default territory)",
@@ -37,7 +40,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
             flag = f"--no-{flag}" if default else f"--{flag}"
             group.add_argument(flag, dest=name, action="store_const", const=not default, help=text)
         elif kind is float:
-            group.add_argument(f"--{flag}", type=_decimal, help=text)
+            group.add_argument(f"--{flag}", type=decimal, help=text)
         else:
             group.add_argument(f"--{flag}", choices=get_args(kind), help=text)
 
@@ -56,7 +59,7 @@ def record(args: argparse.Namespace, reading: "Reading") -> Record:
     return read._replace(rules=rules(args, base), dead=dead)
 
 
-def _decimal(text: str) -> float:
+def decimal(text: str) -> float:
     # With three digits after it, a comma may as well group thousands.
     if not re.fullmatch(r"[+-]?(\d+|\d*\.\d+|\d+\.|\d*,\d\d?)", text.strip()):
         raise argparse.ArgumentTypeError(f"{text[:24]!r} is not a number such as 6.5 or 6,5")
@@ -82,17 +85,29 @@ def whole_number(text: str) -> int:
 
 
 def add_search(parser: argparse.ArgumentParser, seconds: bool, with_network: int) -> None:
-    """`with_network` is the usual number of simulations of the player `network`."""
+    """The budget of the players `search` and `network`."""
     usual = "10,000" + f", and {with_network} for the network" * (with_network != 10_000)
     text = f"a search's, a move (default {usual})"
     parser.add_argument("--simulations", type=whole_number, metavar="N", help=text)
-    parser.set_defaults(with_network=with_network, seconds=None)
     if seconds:
-        parser.add_argument("--seconds", type=_decimal, metavar="S", help="a search's time a move")
+        parser.add_argument("--seconds", type=decimal, metavar="S", help="a search's time a move")
+    set_search(parser, with_network)
+
+
+def set_search(parser: argparse.ArgumentParser, with_network: int) -> None:
+    """What `player` needs. `with_network` is the usual number of simulations of `network`."""
+    parser.set_defaults(with_network=with_network, simulations=None, seconds=None, timeout=None)
+
+
+def warn_of_an_unused_budget(args: argparse.Namespace, *players: str) -> None:
+    for option in ("simulations", "seconds"):
+        if getattr(args, option) is not None and not {"search", "network"} & {*players}:
+            names = " or ".join(dict.fromkeys(players))
+            remark(f"warning: --{option} is for search and network, and does nothing for {names}")
 
 
 def player(name: str, args: argparse.Namespace) -> PlayerLike:
-    """`random`, `search`, `network`, or a user's `module:name`, whose failures become one line."""
+    """One of `PLAYERS`."""
     if name == "random":
         return "random"
     from go9._players.network import Network
@@ -105,9 +120,31 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
         if simulations is None and seconds is None:
             simulations = args.with_network
         return Search(evaluate=Network(), simulations=simulations, seconds=seconds, seed=args.seed)
+    if re.fullmatch("level[1-5]", name):
+        return Search.level(int(name[-1]), seed=args.seed)
     module, _, attribute = name.partition(":")
     if not module or not attribute:
-        raise GoError(f"{name!r} is not a player: give random, search, network or module:name")
+        raise GoError(f"{name!r} is not a player: give {PLAYERS}")
+    return _engine(attribute, args.timeout) if module == "gtp" else _users(module, attribute)
+
+
+def _engine(command: str, timeout: float | None) -> PlayerLike:
+    """It ends with this process at the latest."""
+    from go9.gtp._engine import TIMEOUT, Engine
+
+    try:
+        # On Windows a backslash is part of a path.
+        words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
+    except ValueError as error:
+        raise GoError(f"cannot read the command {command!r}: {error}") from None
+    return Engine(words, timeout=TIMEOUT if timeout is None else timeout)
+
+
+def _users(module: str, attribute: str) -> PlayerLike:
+    """A user's own player, whose failures become one line."""
+    from go9._players.search import Search
+
+    name = f"{module}:{attribute}"
     # As under `python -m`, a module in the current folder can be named.
     if os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())
@@ -122,9 +159,10 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
     if not callable(found):
         raise GoError(f"the player {name} must be a callable, not {type(found).__name__}")
 
-    def guarded(game: Game) -> int:
+    def guarded(game: Game) -> Move:
         try:
-            return parse_move(found(game))
+            answer: Move = found(game)
+            return answer if Choice.of(answer).resigns else parse_move(answer)
         except Exception as error:
             raise failure(name, error) from error
 

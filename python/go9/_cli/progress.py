@@ -1,5 +1,6 @@
-"""A progress bar on standard error."""
+"""What a long command needs: a progress bar on standard error, and an orderly end."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,3 +27,13 @@ def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
     ) as bar:
         task = bar.add_task(unit, total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+@contextmanager
+def unwinding_on_sigterm() -> Iterator[None]:
+    """So that a job's time limit leaves no draft of a file and no child process behind."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,22 +1,30 @@
-"""Any player as an engine that speaks the Go Text Protocol, version 2."""
+"""The Go Text Protocol, version 2: any player as an engine, and any engine as a player."""
 
 from go9 import _checks, _rules
 from go9._players import protocol as _protocol
 from go9.gtp import _commands, _session
+from go9.gtp._engine import Engine
 
-__all__ = ["serve"]
+__all__ = ["Engine", "serve"]
 
 
-def serve(player: _protocol.PlayerLike, *, rules: _rules.Rules | None = None) -> None:
+def serve(
+    player: _protocol.PlayerLike,
+    *,
+    rules: _rules.Rules | None = None,
+    name: str | None = None,
+    version: str | None = None,
+) -> None:
     """Answers GTP commands from standard input until `quit`, the end of input or a closed pipe.
 
     `player` is `"random"`, a `Search`, or a callable that takes a `Game` and returns a move.
     `rules` say how games are counted, and their komi holds until the controller sets one.
+    `name` and `version` replace go9's answers to those commands.
     Meanwhile, whatever else is printed to standard output goes to standard error.
     """
     if rules is None:
         rules = _rules.DEFAULT_RULES
     _checks.instance("rules", rules, _rules.Rules)
-    commands = _commands.Commands(player, rules, _checks.seed(None))
+    commands = _commands.Commands(player, rules, _checks.seed(None), name, version)
     with _session.reserved_output(give_back=True) as send:
         _session.converse(commands, send)

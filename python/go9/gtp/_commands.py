@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from time import monotonic
 
-from go9 import _core
+from go9 import _checks, _core
 from go9._color import Color
 from go9._data import sgf_files
 from go9._draw import terminal
@@ -29,7 +29,18 @@ class Commands:
     They share a game that never ends, the komi and the clocks. One that fails changes nothing.
     """
 
-    def __init__(self, player: PlayerLike, rules: Rules, seed: int) -> None:
+    def __init__(
+        self,
+        player: PlayerLike,
+        rules: Rules,
+        seed: int,
+        name: str | None = None,
+        version: str | None = None,
+    ) -> None:
+        self._name = "go9" if name is None else _checks.instance("name", name, str)
+        self._version = (
+            _core.VERSION if version is None else _checks.instance("version", version, str)
+        )
         self._player, self._seat = as_player(player, seed=seed), Seat(Game(), may_resign=True)
         # With the controller's komi. That of the game includes White's points for a handicap.
         self._rules = rules
@@ -52,10 +63,10 @@ class Commands:
         return "2"
 
     def name(self) -> str:
-        return "go9"
+        return _syntax.one_line(self._name)
 
     def version(self) -> str:
-        return _core.VERSION
+        return _syntax.one_line(self._version)
 
     def known_command(self, name: str) -> str:
         return "true" if name in _SIGNATURES else "false"

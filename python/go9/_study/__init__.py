@@ -1,0 +1,1 @@
+"""Learning from games: matches, ratings and reviews."""

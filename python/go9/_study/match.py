@@ -1,0 +1,153 @@
+"""A match: which of two players is the stronger, and by how much."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from go9 import _checks
+from go9._color import Color
+from go9._data.columns import Columns
+from go9._data.games import Games
+from go9._game import Game
+from go9._players.kinds import as_player
+from go9._players.network import Network
+from go9._players.protocol import Choice, Player, PlayerLike, Run, Seat, name_of
+from go9._players.search import Search
+from go9._rules import MAX_MOVES, Rules
+from go9._selfplay.matches import play
+from go9._selfplay.starts import Start, starting_games
+from go9._study import rating
+from go9._study.openings import opening
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MatchResult:
+    """The first player's `wins`, `losses` and `draws`, the `games`, and the match's `seed`."""
+
+    __module__ = "go9"
+
+    wins: int
+    losses: int
+    draws: int
+    games: Games
+    seed: int
+
+    @property
+    def elo(self) -> float:
+        """The first player's lead. It is infinite where one side won every game."""
+        return rating.elo(self.wins + self.draws / 2, self.losses + self.draws / 2)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The bounds within which the true lead lies, at 95%."""
+        return rating.interval(self.wins, self.losses, self.draws)
+
+
+def match(
+    player: PlayerLike,
+    opponent: PlayerLike,
+    games: int,
+    *,
+    start: Start = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> MatchResult:
+    """Plays `games` games: each opening twice, first with `player` as Black and then as White.
+
+    The openings are varied and fair ones, or else `start`. That and the other options are as in
+    `selfplay`. Whatever stops the match, Ctrl-C too, has the `result` so far as an attribute.
+    """
+    contest = Match((player, opponent), start, rules, seed, threads)
+    numbers = _checks.integer("games", games, 1, _checks.MAX_GAME_NUMBER)
+    try:
+        contest.play(numbers)
+    except BaseException as error:
+        vars(error)["result"] = contest.result()
+        error.add_note("the games so far are in this exception's `result`")
+        raise
+    return contest.result()
+
+
+class Match:
+    """It keeps the games that are over, however `play` ends."""
+
+    def __init__(
+        self,
+        players: tuple[PlayerLike, PlayerLike],
+        start: Start = None,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+        names: tuple[str, str] | None = None,
+    ) -> None:
+        starts, seed = starting_games(start, rules), _checks.seed(seed)
+        self._run = run = _Pairs(starts, seed, _checks.threads(threads), MAX_MOVES, is_match=True)
+        # With one seed, two random players would draw the same numbers.
+        self._players = [*map(as_player, players, ("player", "opponent"), (seed, seed ^ 1))]
+        first, second = names or map(_name, players)
+        run.names = (first, second) if first != second else (f"{first} 1", f"{second} 2")
+        run.network = Network() if start is None else None
+        # Each game, and 1, -1 or 0 as the first player won it, lost it or drew.
+        self._played: list[tuple[Columns, int]] = []
+
+    def play(self, games: int, on_game: Callable[[Game], object] = lambda _: None) -> None:
+        """Plays on until there are so many `games`."""
+        numbers = range(len(self._played), games)
+        sides = [_Side(*self._players), _Side(*self._players[::-1])]
+        with closing(play(self._run, [*sides], numbers)) as finished:
+            for number, played in zip(numbers, finished, strict=True):
+                part = Columns.from_games([played], number)
+                game = part.game(0)
+                winner = game.winner if game.is_over else game.score().winner
+                self._played.append((part, (winner or 0) * (-1) ** number))
+                on_game(game)
+
+    def result(self) -> MatchResult:
+        parts, signs = [part for part, _ in self._played], [sign for _, sign in self._played]
+        games = Games._from([Columns.join(parts)] if parts else [], None)
+        wins, losses, draws = map(signs.count, (1, -1, 0))
+        return MatchResult(wins=wins, losses=losses, draws=draws, games=games, seed=self._run.seed)
+
+
+class _Pairs(Run):
+    """Two games in a row share their start, and the players change colours between them."""
+
+    names: tuple[str, str]
+    # It picks the openings, unless the starts are given.
+    network: Network | None
+
+    def start_of(self, number: int) -> Game:
+        pair, is_return_game = divmod(number, 2)
+        game = super().start_of(pair).copy()
+        if self.network:
+            game = opening(self.network, game.rules, self.seed_of(pair, Color.BLACK))
+        game.info.update(PB=self.names[is_return_game], PW=self.names[not is_return_game])
+        return game
+
+
+class _Side(Player):
+    """One colour, which the first player has in the even games and the second in the odd ones."""
+
+    def __init__(self, *players: Player) -> None:
+        self._players = players
+        self.batch_size = min((one.batch_size for one in players if one.batch_size > 1), default=1)
+        self.is_thread_safe = all(one.is_thread_safe for one in players)
+
+    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
+        own = [[seat for seat in seats if seat.number % 2 == side] for side in (0, 1)]
+        choices = [
+            iter(one.choose(its) if its else [])
+            for one, its in zip(self._players, own, strict=True)
+        ]
+        return [next(choices[seat.number % 2]) for seat in seats]
+
+    def describe(self) -> object:
+        return [one.describe() for one in self._players]
+
+
+def _name(player: Any) -> str:
+    if isinstance(name := getattr(player, "name", player), str) and name:
+        return name
+    return repr(player).strip("<>") if isinstance(player, Search) else name_of(player)
