@@ -225,3 +225,6 @@ def positions(
     history: int,
     forms: int,
 ) -> list[NDArray[Any]]: ...
+def pick(
+    parts: Sequence[object], picks: NDArray[np.int64], history: int
+) -> tuple[list[NDArray[Any]], tuple[NDArray[Any], ...]]: ...

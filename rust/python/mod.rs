@@ -66,7 +66,7 @@ mod _core {
     #[pymodule_export]
     use super::network::{PyNetwork, network_inputs, network_outputs, strict_areas};
     #[pymodule_export]
-    use super::samples::positions;
+    use super::samples::{pick, positions};
     #[pymodule_export]
     use super::search::{PySearcher, prior_features};
     #[pymodule_export]

@@ -18,6 +18,6 @@ pub use kernel::{Kernel, KernelError};
 pub use observation::{Observations, Plane, Rows, planes};
 pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
-pub use replay::observe_game;
+pub use replay::{observe_game, observe_last};
 pub use selfplay::{Run, selfplay};
 pub use threads::{Interrupt, Stopped, in_parallel};

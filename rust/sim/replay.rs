@@ -22,3 +22,20 @@ pub fn observe_game(
     }
     Ok(())
 }
+
+/// Writes the position before the last of `turns`, turned by `symmetry`.
+pub fn observe_last(
+    start: &History,
+    rules: &Rules,
+    turns: &[Turn],
+    symmetry: Symmetry,
+    mut row: Rows,
+) -> Result<(), (Turn, Illegal)> {
+    let (last, earlier) = turns.split_last().expect("a sample is before a move");
+    let mut history = start.clone();
+    history.replay(earlier.iter().copied(), |_, _| {})?;
+    let turned = Turn { mv: symmetry.mv(last.mv), ..*last };
+    history.tail(row.history, symmetry).replay([turned], |history, turn| {
+        row.write(0, &history.game_for(turn.color), history.past(), rules);
+    })
+}

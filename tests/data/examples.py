@@ -22,6 +22,21 @@ def searched(first=40):
     return Games._from([part], None), [each.tolist() for each in expected]
 
 
+def valued():
+    """Two games. The first has a full search, a fast one and none, and White resigns the second."""
+    games = [played("C3 G7 pass"), played("E5")]
+    games[1].resign()
+    rows = [[np.arange(82) / 3321, np.zeros(82), np.zeros(82)], None]
+    values = [[0.25, -1, np.nan], None]
+    part = Columns.from_games(zip([go9.Game()] * 2, games, rows, values, strict=True), 50)
+    return Games._from([part], None)
+
+
+def arrays(samples):
+    """As a value to compare, in which NaN equals NaN."""
+    return {name: (array.shape, array.tobytes()) for name, array in vars(samples).items()}
+
+
 def policies(games):
     """Each game's rows, with zeros where there was no search."""
     found = []
@@ -56,10 +71,12 @@ def everything():
             go9.selfplay(7, start=starts, first=5, seed=1),
             *unusual(),
             searched()[0],
+            valued(),
             go9.selfplay(4, seed=2, max_moves=90)[::-1],
         ]
     )
 
 
 def whole(games):
-    return [snapshot(game) for game in games], contents(games), games.numbers.tolist()
+    seen = [snapshot(game) for game in games], contents(games), games.numbers.tolist()
+    return *seen, arrays(games.samples())

@@ -21,6 +21,8 @@ def edited(path, column, value):
         metadata = value
     elif value is ...:
         table = table.drop_columns([column])
+    elif column not in table.column_names:
+        table = table.append_column(column, pa.array([value]))
     else:
         table = table.set_column(table.column_names.index(column), column, pa.array([value]))
     pq.write_table(table.replace_schema_metadata(metadata), path)
@@ -36,7 +38,7 @@ def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
     ("column", "value", "cause"),
     [
         ("metadata", {"go9": "["}, "metadata is damaged"),
-        ("metadata", {"go9": '{"format": 2}'}, "format 2"),
+        ("metadata", {"go9": '{"format": 3}'}, "format 3"),
         ("metadata", {"go9": '{"format": 1, "seed": "x"}'}, "metadata is damaged"),
         ("moves", ..., "column named moves"),
         ("komi", ..., "column named komi"),
@@ -65,6 +67,7 @@ def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
         ("black_area", b"", "wrong type"),
         ("info", '{"PB": 1}', "info"),
         ("policies", bytes(164), "policies"),
+        ("search_values", bytes(4), "values"),
     ],
     ids=lambda value: ascii(value)[:20],
 )
@@ -73,10 +76,11 @@ def test_a_bad_value_is_an_error_that_names_the_file(column, value, cause, tmp_p
         list(Games.load(edited(tmp_path / "bad.parquet", column, value)))
 
 
-def test_samples_name_the_file_with_an_illegal_move(tmp_path):
+@pytest.mark.parametrize("rows", [Games.samples, lambda games: games.sample(999, seed=1)])
+def test_samples_name_the_file_with_an_illegal_move(rows, tmp_path):
     bad = Games.load(edited(tmp_path / "bad.parquet", "moves", bytes([40, 40, 81, 81])))
     with pytest.raises(GoError, match=r"bad\.parquet: game 0 is damaged: move 2 .*E5 is occupied"):
-        Games([go9.selfplay(2), bad]).samples()
+        rows(Games([go9.selfplay(2, seed=1), bad]))
 
 
 def test_a_damaged_byte_is_found_or_changes_no_game(tmp_path):

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from data.examples import policies, searched
+from data.examples import everything, policies, searched, valued, whole
 from helpers import BLACK, KO, contents, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
@@ -153,3 +153,51 @@ def test_games_are_numbered_from_first_and_a_lone_game_by_its_place():
     runs = [go9.selfplay(2, first=last - 1), go9.selfplay(1, first=7, player=lambda _: "pass")]
     games = Games([*runs, go9.Game()])
     assert (games.numbers.dtype, games.numbers.tolist()) == (np.int64, [last - 1, last, 7, 3])
+
+
+@pytest.fixture(scope="module")
+def all_kinds():
+    return everything()
+
+
+def one_by_one(games, rows):
+    return Games(games[row % len(games) :][:1] for row in rows)
+
+
+@given(st.lists(st.integers(-22, 21), max_size=8), st.sampled_from([list, tuple, np.int8]))
+def test_indices_take_games_with_all_that_they_have(all_kinds, rows, kind):
+    assert whole(all_kinds[kind(rows)]) == whole(one_by_one(all_kinds, rows))
+
+
+def test_a_mask_takes_games_with_all_that_they_have(all_kinds, monkeypatch):
+    monkeypatch.setattr("go9._data.selection._GAMES_PER_PIECE", 4)
+    for mask in [all_kinds.margins > 0, all_kinds.truncated.tolist(), all_kinds.lengths < 0]:
+        assert whole(all_kinds[mask]) == whole(one_by_one(all_kinds, np.flatnonzero(mask)))
+
+
+def test_a_selection_keeps_the_seed(random_games):
+    assert random_games[[3, 1]].seed == random_games[random_games.margins > 0].seed == 2024
+    assert len(Games()[[]]) == len(Games()[np.zeros(0, bool)]) == 0
+
+
+def test_narrow_indices_reach_the_end_of_a_large_set(random_games):
+    assert random_games[np.int8([-1])].numbers.tolist() == [len(random_games) - 1]
+
+
+@pytest.mark.parametrize("rows", [[0, 18], [-19], np.uint64([2**64 - 1]), [True] * 17])
+def test_indices_or_a_mask_that_do_not_fit_are_an_index_error(mixed, rows):
+    with pytest.raises(IndexError, match="18 games"):
+        mixed[0][rows]
+
+
+def test_a_pickle_keeps_the_values():
+    assert whole(pickle.loads(pickle.dumps(valued()))) == whole(valued())
+
+
+def test_adding_to_a_buffer_never_looks_at_its_parts(random_games):
+    buffer, new = Games(), random_games[:2]
+    for _ in range(3000):
+        earlier, buffer = buffer, Games([buffer, new])
+    assert "_parts" not in vars(earlier)
+    assert (len(earlier), len(buffer)) == (5998, 6000)
+    assert buffer.numbers.tolist() == [0, 1] * 3000

@@ -4,11 +4,12 @@ import json
 import pickle
 
 import pytest
-from data.examples import STORED, everything, policies, searched, unusual, whole
+from data.examples import STORED, everything, policies, searched, unusual, valued, whole
 from helpers import KO, WHITE, diagram, played, snapshot
 
 import go9
 from go9 import Games
+from go9._data import formats
 
 pytestmark = pytest.mark.slow
 pq = pytest.importorskip("pyarrow.parquet")
@@ -104,3 +105,36 @@ def test_runs_with_the_same_numbers_alternate_and_keep_their_policies(tmp_path):
     expected = Games([run[row : row + 1] for row in range(4) for run in runs])
     loaded = Games.load(tmp_path)
     assert (whole(loaded), policies(loaded)) == (whole(expected), policies(expected))
+
+
+def format_of(path):
+    """The number in the metadata, and the columns that format 1 lacks."""
+    names, first = pq.read_schema(path).names, pq.read_schema(STORED).names
+    assert names[: len(first)] == first
+    return json.loads(pq.read_metadata(path).metadata[b"go9"])["format"], names[len(first) :]
+
+
+@pytest.mark.parametrize(
+    ("games", "expected"),
+    [
+        (Games([go9.selfplay(2), *unusual(), searched()[0], valued()[1:]]), (1, [])),
+        (Games([go9.selfplay(2), valued()]), (2, ["search_values", "comments"])),
+    ],
+)
+def test_only_games_that_need_a_new_column_are_format_2(games, expected, tmp_path):
+    assert whole(reloaded(games, tmp_path)) == whole(games)
+    assert format_of(tmp_path / "games.parquet") == expected
+
+
+def test_a_stream_with_a_search_keeps_values_that_its_first_games_lack(tmp_path):
+    games, origin = Games([go9.selfplay(1), valued()]), {"seed": 1, "player": {"simulations": 2}}
+    with open(tmp_path / "a.parquet", "wb") as file:
+        formats.of(".parquet").write(file, iter(games._parts), origin)
+    assert whole(Games.load(tmp_path)) == whole(games)
+
+
+def test_a_folder_may_mix_the_formats(tmp_path):
+    valued().save(tmp_path / "a.parquet")
+    searched(first=49)[0].save(tmp_path / "b.parquet")
+    expected = Games([valued(), searched(first=49)[0]])[[2, 0, 3, 1, 4, 5]]
+    assert whole(Games.load(tmp_path)) == whole(expected)

@@ -1,7 +1,10 @@
 import dataclasses
+import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
+from data.examples import STORED, arrays, everything, valued
 from helpers import played
 
 import go9
@@ -62,6 +65,7 @@ def test_a_searchs_moves_have_its_policy():
     assert samples.policy.sum(axis=1) == pytest.approx(1, abs=1e-6)
     assert not samples.policy[~samples.legal].any()
     assert ((samples.policy > 0).sum(axis=1) > 1).tolist() == [True, False] * 6
+    assert samples.searched.tolist() == [True, False] * 6
     assert (games[1:].samples().policy == samples.policy[6:]).all()
 
 
@@ -89,9 +93,11 @@ def test_symmetries_give_each_position_in_all_eight_forms():
             assert (getattr(form, name) == getattr(plain, name)).all()
 
 
+@pytest.mark.parametrize("is_drawn", [False, True])
 @pytest.mark.parametrize("count", [0, 1])
-def test_types_and_shapes(count):
-    samples = go9.selfplay(count, max_moves=4).samples()
+def test_types_and_shapes(count, is_drawn):
+    games = go9.selfplay(count, max_moves=4)
+    samples = games.sample(4 * count) if is_drawn else games.samples()
     found = {f.name: getattr(samples, f.name) for f in dataclasses.fields(samples)}
     assert {name: (str(a.dtype), *a.shape[1:]) for name, a in found.items()} == {
         "observation": ("uint8", 5, 9, 9),
@@ -103,6 +109,8 @@ def test_types_and_shapes(count):
         "margin": ("float32",),
         "ownership": ("int8", 9, 9),
         "truncated": ("bool",),
+        "value": ("float32",),
+        "searched": ("bool",),
     }
     assert {len(array) for array in found.values()} == {4 * count}
 
@@ -118,3 +126,65 @@ def test_bad_options():
         games.samples(history=0)
     with pytest.raises(TypeError, match="symmetries"):
         games.samples(symmetries=8)
+    for bad in [{"n": -1}, {"n": 10**12}, {"seed": -1}, {"history": 0}]:
+        with pytest.raises(go9.GoError):
+            games.sample(**{"n": 1} | bad)
+    with pytest.raises(go9.GoError, match="no move"):
+        Games([Game()]).sample(1)
+
+
+def test_a_fast_search_leaves_a_value_and_no_policy():
+    samples = valued().samples(symmetries=True)
+    np.testing.assert_equal(samples.value, np.repeat([0.25, -1, np.nan, np.nan], 8))
+    assert samples.searched.tolist() == [True] * 8 + [False] * 24
+    assert (samples.policy[8:] == np.eye(82)[samples.move[8:]]).all()
+
+
+def rows_of(samples):
+    columns = [array.reshape(len(samples), -1).view(np.uint8) for array in vars(samples).values()]
+    return list(map(bytes, np.concatenate(columns, axis=1)))
+
+
+@pytest.mark.parametrize(("history", "symmetries"), [(1, False), (4, True)])
+def test_a_draw_is_among_the_samples(history, symmetries, monkeypatch):
+    monkeypatch.setattr("go9._data.samples._BYTES_PER_PIECE", 2**20)
+    games, options = everything(), {"history": history, "symmetries": symmetries}
+    drawn = games.sample(3000, seed=1, **options)
+    assert set(rows_of(drawn)) <= set(rows_of(games.samples(**options)))
+    assert drawn.searched.any()
+
+
+@pytest.mark.parametrize(("symmetries", "kinds"), [(False, 5), (True, 40)])
+def test_each_position_and_form_is_as_likely(symmetries, kinds):
+    games = Games([played("A2"), Game(), Games([played("B3 C4 D7 A4")])])
+    drawn = games.sample(200 * kinds, seed=1, symmetries=symmetries)
+    _, counts = np.unique(drawn.move + 82 * drawn.observation.sum((1, 2, 3)), return_counts=True)
+    assert len(counts) == kinds
+    assert 150 < counts.min() < counts.max() < 250
+
+
+def test_a_draw_depends_on_its_seed_and_not_on_how_the_games_were_joined(random_games):
+    games = random_games[:20]
+    drawn = arrays(games.sample(50, seed=1))
+    assert arrays(Games([games[:3], *games[3:9], games[9:]]).sample(50, seed=1)) == drawn
+    assert drawn != arrays(games.sample(50, seed=2))
+    assert arrays(games.sample(50)) != arrays(games.sample(50))
+
+
+def test_a_draw_takes_no_more_memory_from_a_larger_set(random_games):
+    def peak(games):
+        games.sample(1000)
+        tracemalloc.start()
+        games.sample(1000)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(Games([random_games] * 100)) < 1.1 * peak(random_games)
+
+
+def test_samples_without_the_searchs_fields_have_had_no_search():
+    expected = Games([played("E5 C3")]).samples()
+    given = {name: x for name, x in vars(expected).items() if name not in ("value", "searched")}
+    stored = pickle.loads(STORED.with_name("samples-1.pickle").read_bytes())
+    assert arrays(go9.Samples(**given)) == arrays(stored) == arrays(expected)

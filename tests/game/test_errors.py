@@ -367,7 +367,7 @@ def test_games_joins_only_games(items):
         Games(items)
 
 
-@pytest.mark.parametrize("index", [1.0, "1", None, [0, 1]])
+@pytest.mark.parametrize("index", [1.0, "1", None, [0.0], [[0]], ["1"], [None]])
 def test_a_bad_index(index, random_games):
     with raises(TypeError):
         random_games[index]

@@ -8,26 +8,28 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from go9._color import Color
 from go9._core import Board
+from go9._data import targets
 from go9._data.starts import cycle
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import OUTCOMES
-from go9._rules import PASS, POINTS
+from go9._rules import POINTS
 from go9._score import Score
 from go9._system import memory
 
 # Added to a move that was played out of turn.
 OUT_OF_TURN = 128
 AREA_BYTES = 11
-POLICY = PASS + 1
 # With a start of its own.
 _BYTES_PER_GAME = 900
 # The arrays that all games have, with their types in a pickle.
 _KINDS = {"moves": "u1", "lengths": "<i4", "margins": "<f4", "areas": "u1", "endings": "u1"}
+# Black's outcome for each ending that names a winner.
+_WINNERS = np.array([(outcome and outcome.winner) or 0 for outcome in OUTCOMES], np.float32)
 
 
 @dataclass(frozen=True)
@@ -47,36 +49,38 @@ class Columns:
     # Indices into OUTCOMES, where 0 is a game that goes on and 1 a counted one.
     endings: NDArray[np.uint8]
     numbers: range | NDArray[np.int64]
-    # A row of 82 for each move, all zero where there was no search. None if no move had one.
-    policies: NDArray[np.float16] | None = None
     # A bit for each dead stone. None if no game has one.
     dead: NDArray[np.uint8] | None = None
+    # The search's `targets`, with a row for each move. None if no move has one.
+    policies: NDArray[np.float16] | None = None
+    values: NDArray[np.float32] | None = None
     # The file that the games were loaded from. Their moves have not been checked to be legal.
     source: str | None = None
 
     @classmethod
     def from_core(cls, starts: Sequence[Game], first: int, arrays: Sequence[Any]) -> "Columns":
         """The games numbered from `first`, which took `starts` in turn."""
-        moves, lengths, margins, areas, finished, dead, policies = arrays
-        columns = (moves, lengths, margins, areas, finished.view(np.uint8))
+        moves, lengths, margins, areas, endings, *optional = arrays
+        columns = (moves, lengths, margins, areas, endings.view(np.uint8))
         numbers = range(first, first + len(lengths))
-        return cls(_in_turn(starts, numbers), *columns, numbers, policies, dead)
+        return cls(_in_turn(starts, numbers), *columns, numbers, *optional)
 
     @classmethod
-    def from_games(
-        cls, games: Iterable[tuple[Game, Game, ArrayLike | None]], first: int
-    ) -> "Columns":
-        """Each is a start, a game that went on from it, and the policies of its new moves."""
+    def from_games(cls, games: Iterable[tuple[Any, ...]], first: int) -> "Columns":
+        """Each is a start, a game that went on from it, and any targets of its new moves."""
         starts: list[Game] = []
         lengths, margins, endings = [], [], []
-        moves, areas, policies, dead = bytearray(), bytearray(), bytearray(), bytearray()
-        for start, game, targets in games:
+        moves, areas, dead = bytearray(), bytearray(), bytearray()
+        stored = {name: bytearray() for name in targets.BLANKS}
+        for start, game, *found in games:
             turns = game._history.packed()[len(start._history) :]
-            needed = _BYTES_PER_GAME + len(turns) * (1 if targets is None else 2 * POLICY)
+            needed = _BYTES_PER_GAME + len(turns)
+            for (name, data), rows in zip(stored.items(), found, strict=False):
+                if rows is not None:
+                    added = targets.padding(name, data, len(moves)) + targets.to_bytes(name, rows)
+                    data += added
+                    needed += len(added)
             memory.require(f"game {len(starts):,}", needed, "hold fewer games at a time")
-            if targets is not None:
-                policies += bytes(2 * POLICY * len(moves) - len(policies))
-                policies += np.asarray(targets, np.float16).reshape(len(turns), POLICY).tobytes()
             moves += turns
             score = game.score()
             areas += _areas(game.board, score)
@@ -85,8 +89,9 @@ class Columns:
             lengths.append(len(turns))
             margins.append(score.margin)
             endings.append(OUTCOMES.index(game._outcome))
-        if policies:
-            policies += bytes(2 * POLICY * len(moves) - len(policies))
+        for name, data in stored.items():
+            if data:
+                data += targets.padding(name, data, len(moves))
         return cls(
             starts,
             np.frombuffer(moves, np.uint8),
@@ -95,17 +100,15 @@ class Columns:
             np.frombuffer(areas, np.uint8).reshape(-1, 2, AREA_BYTES),
             np.array(endings, np.uint8),
             range(first, first + len(lengths)),
-            np.frombuffer(policies, np.float16).reshape(-1, POLICY) if policies else None,
             np.frombuffer(dead, np.uint8).reshape(-1, AREA_BYTES),
+            targets.from_bytes("policies", stored["policies"]),
+            targets.from_bytes("values", stored["values"]),
         )
 
     @classmethod
     def join(cls, parts: Sequence["Columns"], source: str | None = None) -> "Columns":
         if len(parts) == 1:
             return parts[0]
-        policies = None
-        if any(part.policies is not None for part in parts):
-            policies = np.concatenate([part._policies_or_zeros() for part in parts])
         starts: list[Game] = []
         for part in parts:
             starts += (part.starts * (len(part) // len(part.starts) + 1))[: len(part)]
@@ -113,8 +116,9 @@ class Columns:
             cycle(starts),
             **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _KINDS},
             numbers=np.concatenate([part.number_column() for part in parts]),
-            policies=policies,
             dead=np.concatenate([part.dead_stones() for part in parts]),
+            policies=_joined_targets("policies", parts),
+            values=_joined_targets("values", parts),
             source=source,
         )
 
@@ -124,6 +128,10 @@ class Columns:
     @cached_property
     def ends(self) -> NDArray[np.int64]:
         return np.cumsum(self.lengths, dtype=np.int64)
+
+    @property
+    def bytes_per_move(self) -> int:
+        return 1 if self.policies is None and self.values is None else 1 + targets.BYTES_PER_MOVE
 
     def number_column(self) -> NDArray[np.int64]:
         if not isinstance(self.numbers, range):
@@ -136,7 +144,7 @@ class Columns:
         return self.starts[index % len(self.starts)]
 
     def turns(self, index: int) -> slice:
-        """Where a game's entries are in `moves` and `policies`."""
+        """Where a game's entries are in `moves` and the targets."""
         end = int(self.ends[index])
         return slice(end - int(self.lengths[index]), end)
 
@@ -173,8 +181,10 @@ class Columns:
         """`uint8[n, 11]`: a bit for each point."""
         return np.zeros((len(self), AREA_BYTES), np.uint8) if self.dead is None else self.dead
 
-    def _policies_or_zeros(self) -> NDArray[np.float16]:
-        return np.zeros((len(self.moves), POLICY), "f2") if self.policies is None else self.policies
+    def outcomes(self) -> NDArray[np.float32]:
+        """+1, -1 or 0 for Black: by the winner, or else by the count."""
+        winners = _WINNERS[self.endings]
+        return np.where(winners, winners, np.sign(self.margins))
 
     def ownership(self) -> NDArray[np.int8]:
         """`int8[n, 81]`"""
@@ -208,6 +218,8 @@ class Columns:
             numbers = self.numbers[rows.start :: rows.step][: len(rows)]
             starts = _in_turn(self.starts, rows)
         lengths, ends = self.lengths[index], self.ends[index]
+        needed = int(lengths.sum()) * self.bytes_per_move
+        memory.require(f"a copy of {len(index):,} games", needed, "take fewer at a time")
         turns: slice | NDArray[np.int64]
         if isinstance(rows, range) and rows.step == 1:
             turns = slice(ends[0] - lengths[0], ends[-1])
@@ -222,8 +234,9 @@ class Columns:
             self.areas.take(index, axis=0),
             self.endings[index],
             numbers if isinstance(numbers, range) else numbers.copy(),
-            None if self.policies is None else self.policies[turns].copy(),
             None if self.dead is None else self.dead[index],
+            None if self.policies is None else self.policies[turns].copy(),
+            None if self.values is None else self.values[turns].copy(),
             self.source,
         )
 
@@ -235,24 +248,27 @@ class Columns:
             # Which of them the first game has.
             0,
             numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
-            None if self.policies is None else self.policies.astype("<f2").tobytes(),
+            targets.to_bytes("policies", self.policies),
             None if self.dead is None else self.dead.tobytes(),
             # A pickle may travel, and the folders above the file are no part of the games.
             self.source and os.path.basename(self.source),
             *(getattr(self, name).astype(kind).tobytes() for name, kind in _KINDS.items()),
+            targets.to_bytes("values", self.values),
         )
 
     @classmethod
     def from_plain(cls, plain: Any) -> "Columns":
         starts, first, numbers, policies, dead, source, *data = plain
         arrays = dict(zip(_KINDS, map(np.frombuffer, data, _KINDS.values()), strict=True))
+        values = b"".join(data[len(_KINDS) :])
         arrays["areas"] = arrays["areas"].reshape(-1, 2, AREA_BYTES)
         return cls(
             _in_turn(starts, range(first, first + len(arrays["areas"]))),
             **arrays,
             numbers=numbers if isinstance(numbers, range) else np.frombuffer(numbers, "<i8"),
-            policies=np.frombuffer(policies, "<f2").reshape(-1, POLICY) if policies else None,
             dead=None if dead is None else np.frombuffer(dead, np.uint8).reshape(-1, AREA_BYTES),
+            policies=targets.from_bytes("policies", policies),
+            values=targets.from_bytes("values", values),
             source=source,
         )
 
@@ -260,6 +276,13 @@ class Columns:
 def _in_turn(starts: Sequence[Game], rows: range) -> list[Game]:
     """The starts of these rows, until they repeat."""
     return [starts[row % len(starts)] for row in rows[: len(starts)]]
+
+
+def _joined_targets(name: str, parts: Sequence[Columns]) -> NDArray[Any] | None:
+    runs = [(getattr(part, name), len(part.moves)) for part in parts]
+    if all(rows is None for rows, _ in runs):
+        return None
+    return np.concatenate([targets.blank(name, n) if rows is None else rows for rows, n in runs])
 
 
 def _bits(points: Iterable[int]) -> bytes:

@@ -2,10 +2,11 @@
 
 import os
 import re
+from itertools import accumulate
 
 import numpy as np
 
-from go9._data import origin, parquet
+from go9._data import origin, parquet, selection
 from go9._data.columns import Columns
 from go9._errors import GoError
 from go9._system import memory
@@ -13,8 +14,6 @@ from go9._system import memory
 # Programs that read a folder as one table pass over a name that begins with _ or a dot.
 MANIFEST = "_run.json"
 SHARD = re.compile(r"games-([0-9]{6,19})\.parquet")
-# Taking games needs an index for each of their moves.
-_GAMES_PER_PIECE = 2**14
 
 
 def parquet_names(folder: str) -> list[str]:
@@ -42,5 +41,5 @@ def _in_order(parts: list[Columns], folder: str) -> list[Columns]:
     numbers = np.concatenate([part.number_column() for part in parts])
     if (numbers[:-1] <= numbers[1:]).all():
         return parts
-    whole, order = Columns.join(parts, folder), numbers.argsort(kind="stable")
-    return list(map(whole.take, np.array_split(order, len(order) // _GAMES_PER_PIECE + 1)))
+    bounds = [0, *accumulate(map(len, parts))]
+    return list(selection.by_indices(parts, bounds, numbers.argsort(kind="stable"), folder))

@@ -2,20 +2,20 @@
 
 import operator
 import os
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import SupportsIndex, TypeVar, cast, overload
+from typing import Any, SupportsIndex, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from go9 import _checks
-from go9._data import formats
+from go9._data import formats, samples, selection
 from go9._data.columns import Columns
 from go9._data.origin import Origin
-from go9._data.samples import Samples, samples
+from go9._data.samples import Samples
 from go9._game import Game
 from go9._rules import POINTS
 from go9._system import atomic, memory, pickles
@@ -32,7 +32,16 @@ class Games:
     def __init__(self, games: "Iterable[Game | Games]" = (), /) -> None:
         if not isinstance(games, Iterable):
             raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
-        self._hold(_joined([games] if isinstance(games, Games) else games), None)
+        self._hold((), None)
+        items = [games] if isinstance(games, Games) else games
+        for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
+            if not are_sets:
+                # A `Game` has no number of its own, and takes its place in the join.
+                part = Columns.from_games(map(_from_its_start, run), len(self))
+                run = iter([Games._from([part], None)])
+            for some in filter(None, cast("Iterator[Games]", run)):
+                self._nested.append(some._nested)
+                self._length += len(some)
 
     @classmethod
     def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":
@@ -41,10 +50,25 @@ class Games:
         return games
 
     def _hold(self, parts: Iterable[Columns], origin: Origin | None) -> None:
-        # The parts stay as the threads made them: joining them would copy every move again.
-        self._parts = [part for part in parts if len(part)]
-        self._bounds = [0, *accumulate(map(len, self._parts))]
-        self._origin = origin
+        # The parts stay as the threads made them: joining them would copy every move again. A join
+        # holds the lists of its sets, so that adding to a long replay buffer costs no more.
+        self._nested: list[Any] = [part for part in parts if len(part)]
+        self._length, self._origin = sum(map(len, self._nested)), origin
+
+    @cached_property
+    def _parts(self) -> list[Columns]:
+        parts, stack = [], [self._nested]
+        while stack:
+            if isinstance(item := stack.pop(), Columns):
+                parts.append(item)
+            else:
+                stack += reversed(item)
+        self._nested = parts
+        return parts
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        return [0, *accumulate(map(len, self._parts))]
 
     @property
     def seed(self) -> int | None:
@@ -90,7 +114,13 @@ class Games:
 
     def samples(self, *, history: int = 1, symmetries: bool = False) -> Samples:
         """The position before each new move, with its targets. `symmetries` gives all 8 forms."""
-        return samples(self._parts, history, symmetries)
+        return samples.every(self._parts, history, symmetries)
+
+    def sample(
+        self, n: int, *, seed: int | None = None, history: int = 1, symmetries: bool = False
+    ) -> Samples:
+        """`n` rows of `samples`, drawn with replacement. `symmetries` turns each at random."""
+        return samples.drawn(self._parts, n, seed, history, symmetries)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.
@@ -113,7 +143,7 @@ class Games:
         return Games._from(*formats.of(name, default=".parquet").read(name))
 
     def __len__(self) -> int:
-        return self._bounds[-1]
+        return self._length
 
     def __iter__(self) -> Iterator[Game]:
         for part in self._parts:
@@ -122,27 +152,37 @@ class Games:
     @overload
     def __getitem__(self, index: SupportsIndex) -> Game: ...
     @overload
-    def __getitem__(self, index: slice) -> "Games": ...
-    def __getitem__(self, index: SupportsIndex | slice) -> "Game | Games":
+    def __getitem__(self, index: "slice | Sequence[int] | NDArray[Any]") -> "Games": ...
+    def __getitem__(self, index: Any) -> "Game | Games":
+        """A game, or some games by a slice, indices or a mask."""
+        parts, bounds = self._parts, self._bounds
         if isinstance(index, slice):
-            return Games._from(self._slice(range(len(self))[index]), self._origin)
-        row = operator.index(index)
-        if not -len(self) <= row < len(self):
-            raise IndexError(f"index {row:,} is out of range for {counted(len(self), 'game')}")
-        row %= len(self)
-        part = bisect_right(self._bounds, row) - 1
-        return self._parts[part].game(row - self._bounds[part])
+            some = selection.by_range(parts, bounds, range(len(self))[index])
+        elif np.ndim(index):
+            some = selection.by_indices(parts, bounds, self._rows(index), "a loaded file")
+        else:
+            row = self._row(operator.index(index))
+            part = bisect_right(bounds, row) - 1
+            return parts[part].game(row - bounds[part])
+        return Games._from(some, self._origin)
 
-    def _slice(self, rows: range) -> Iterator[Columns]:
-        while rows:
-            part = bisect_right(self._bounds, rows[0]) - 1
-            first, end = self._bounds[part : part + 2]
-            inside = rows[: bisect_left(rows, True, key=lambda row: not first <= row < end)]
-            # A lone row may come with a step too large for NumPy.
-            step = rows.step if len(inside) > 1 else 1
-            own = range(inside[0] - first, inside[-1] - first + step, step)
-            yield self._parts[part].take(own)
-            rows = rows[len(inside) :]
+    def _row(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"index {index:,} is out of range for {counted(len(self), 'game')}")
+        return index % len(self)
+
+    def _rows(self, index: object) -> NDArray[np.intp]:
+        rows = np.asarray(index)
+        if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "biu"):
+            raise TypeError("take games by an int, a slice, a list of indices or a mask")
+        if rows.dtype == np.bool_:
+            if len(rows) != len(self):
+                raise IndexError(f"a mask of {len(rows):,} is not for {counted(len(self), 'game')}")
+            return np.flatnonzero(rows)
+        if rows.size:
+            self._row(int(rows.min()))
+            self._row(int(rows.max()))
+        return rows.astype(np.intp) % len(self)
 
     def __getstate__(self) -> tuple[object, ...]:
         return (1, self._origin, [part.to_plain() for part in self._parts])
@@ -153,18 +193,6 @@ class Games:
 
     def __repr__(self) -> str:
         return f"<go9.Games: {counted(len(self), 'game')}>"
-
-
-def _joined(items: Iterable[object]) -> Iterator[Columns]:
-    count = 0
-    for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
-        # A `Game` has no number of its own, and takes its place in the join.
-        if are_sets:
-            parts = [part for item in run for part in cast(Games, item)._parts]
-        else:
-            parts = [Columns.from_games(map(_from_its_start, run), count)]
-        count += sum(map(len, parts))
-        yield from parts
 
 
 def _from_its_start(item: object) -> tuple[Game, Game, None]:

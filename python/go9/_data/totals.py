@@ -17,11 +17,12 @@ class Totals:
 
     @classmethod
     def of(cls, games: "Games") -> "Totals":
+        outcomes = [part.outcomes() for part in games._parts]
         return cls(
             games=len(games),
             moves=int(games.lengths.sum(dtype="int64")),
-            black_wins=int((games.margins > 0).sum()),
-            white_wins=int((games.margins < 0).sum()),
+            black_wins=sum(int((some > 0).sum()) for some in outcomes),
+            white_wins=sum(int((some < 0).sum()) for some in outcomes),
             truncated=int(games.truncated.sum()),
         )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from go9 import _checks
-from go9._data import parquet, starts
+from go9._data import starts
 from go9._data.folders import MANIFEST, parquet_names
 from go9._data.origin import VERSIONS, comparable
 from go9._errors import GoError
@@ -61,7 +61,8 @@ def _of(plan: Plan) -> Manifest:
     games = plan.setup.starts
     are_mixed = len({start.rules for start in games}) > 1
     return {
-        "format": parquet.FORMAT,
+        # The manifest's own. Each shard states the format of its games.
+        "format": 1,
         **plan.setup.origin(),
         "games": len(plan.numbers),
         "first": plan.numbers.start,

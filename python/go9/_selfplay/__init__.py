@@ -5,9 +5,10 @@ from contextlib import closing
 from typing import NamedTuple
 
 from go9 import _checks
-from go9._data.columns import POLICY, Columns
+from go9._data.columns import Columns
 from go9._data.games import Games
 from go9._data.origin import Origin, origin
+from go9._data.targets import BYTES_PER_MOVE
 from go9._game import Game
 from go9._players.kinds import BYTES_PER_GAME, PLAY_IN_PARTS, as_players
 from go9._players.protocol import Player, PlayerLike, Run
@@ -60,7 +61,7 @@ class Setup(NamedTuple):
 
     def play(self, numbers: range, threads: int) -> Games:
         run, players = Run(self.starts, self.seed, threads, self.max_moves), self.players()
-        per_move = 1 + 2 * POLICY * any(one.has_policies for one in players)
+        per_move = 1 + BYTES_PER_MOVE * any(one.has_policies for one in players)
         needed = len(numbers) * (BYTES_PER_GAME + per_move * min(run.max_moves, _USUAL_LENGTH))
         memory.require(f"{len(numbers):,} games", needed, PLAY_IN_PARTS)
         return Games._from(_parts(run, players, numbers), origin(run.seed, players))

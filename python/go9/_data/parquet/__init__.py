@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
-from go9._data.columns import POLICY, Columns
-from go9._data.origin import Origin
+from go9._data.columns import Columns
+from go9._data.origin import Origin, has_search
 from go9._data.starts import json_object
 from go9._errors import GoError, missing_extra
 from go9._system import memory, threads
@@ -19,7 +20,8 @@ except ModuleNotFoundError as error:
 
 from go9._data.parquet import schema
 
-FORMAT = 1
+# The latest. Games that need none of its new columns are written as format 1.
+FORMAT = 2
 # Working on this much at a time needs little memory beside the games, and lets Ctrl-C through.
 _BYTES_PER_GROUP = 2**24
 _BYTES_PER_GAME = 64
@@ -28,12 +30,18 @@ _METADATA_KEY = b"go9"
 
 def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> None:
     """Takes the parts as they come, and holds one row group at a time."""
+    if isinstance(parts, Iterator):
+        # These are one run's. Its first games have the rules, but may have had no search.
+        first = list(islice(parts, 1))
+        parts, names = chain(first, parts), schema.needed(first, has_search(origin or {}))
+    else:
+        names = schema.needed(parts, False)
     # As a list of integers, the moves alone would take longer to write than to play. Random
     # moves hardly compress, and other games are few or have far larger policies.
-    compressed = [name for name in schema.TYPES if name != "moves"]
+    compressed = [name for name in names if name != "moves"]
     with pq.ParquetWriter(
         file,
-        schema.SCHEMA,
+        schema.of(names),
         compression={"moves": "none"} | dict.fromkeys(compressed, "zstd"),
         compression_level=dict.fromkeys(compressed, 1),
         use_dictionary=schema.REPETITIVE,
@@ -46,9 +54,12 @@ def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> No
     ) as writer:
         for group in _row_groups(parts):
             threads.check()
-            table = pa.Table.from_batches(map(schema.to_batch, group))
+            table = pa.Table.from_batches(schema.to_batch(part, writer.schema) for part in group)
             writer.write_table(table.unify_dictionaries())
-        fields = {"format": FORMAT, **(origin or {})}
+        fields = {
+            "format": 1 if schema.OPTIONAL.keys().isdisjoint(names) else FORMAT,
+            **(origin or {}),
+        }
         writer.add_key_value_metadata({_METADATA_KEY: json.dumps(fields)})
 
 
@@ -57,10 +68,10 @@ def _row_groups(parts: Iterable[Columns]) -> Iterator[list[Columns]]:
     group: list[Columns] = []
     room = _BYTES_PER_GROUP
     for part in parts:
-        per_move = 1 if part.policies is None else 1 + 2 * POLICY
+        per_move = part.bytes_per_move
         for piece in part.pieces(per_move, _BYTES_PER_GAME, _BYTES_PER_GROUP):
             size = per_move * len(piece.moves) + _BYTES_PER_GAME * len(piece)
-            if group and (size > room or (piece.policies is None) != (group[0].policies is None)):
+            if group and (size > room or per_move != group[0].bytes_per_move):
                 yield group
                 group, room = [], _BYTES_PER_GROUP
             group.append(piece)
@@ -89,8 +100,8 @@ def _origin(metadata: bytes | None) -> Origin | None:
         return None
     if "format" not in (fields := json_object(metadata) or {}):
         raise GoError("its metadata is damaged")
-    if (version := fields.pop("format")) != FORMAT:
-        raise GoError(f"it has format {version!r:.20}, and this go9 reads {FORMAT}: upgrade go9")
+    if (version := fields.pop("format")) not in range(1, FORMAT + 1):
+        raise GoError(f"it has format {version!r:.20}, later than {FORMAT}: upgrade go9")
     if fields and type(fields.get("seed")) is not int:
         raise GoError("its metadata is damaged")
     return fields or None

@@ -4,7 +4,7 @@ Python loops here run over distinct values and over rare games, never over a run
 cross as buffers: `pa.array` would import pandas, which takes as long as half a million games.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from go9 import _checks, _rules
 from go9._color import Color
-from go9._data import starts
-from go9._data.columns import AREA_BYTES, OUT_OF_TURN, POLICY, Columns
+from go9._data import starts, targets
+from go9._data.columns import AREA_BYTES, OUT_OF_TURN, Columns
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import OUTCOMES, Outcome
@@ -44,25 +44,44 @@ TYPES = {
     "white_area": pa.binary(AREA_BYTES),
     "info": _TEXT,
     "policies": pa.large_binary(),
+    "search_values": pa.large_binary(),
+    "comments": _TEXT,
 }
-SCHEMA = pa.schema(pa.field(name, kind, nullable=False) for name, kind in TYPES.items())
+_LATER_OPTIONS = set(_rules.FIELDS).difference(_rules.to_fields(_rules.DEFAULT_RULES))
+# The columns that format 1 lacks, and what a file without one means.
+OPTIONAL = {"search_values": b"", "comments": "{}"}
+OPTIONAL |= {name: getattr(_rules.DEFAULT_RULES, name) for name in _LATER_OPTIONS}
 DICTIONARIES = [name for name, kind in TYPES.items() if pa.types.is_dictionary(kind)]
-_START_COLUMNS = [*_rules.FIELDS, *starts.to_fields(Game())]
+_START_COLUMNS = [*_rules.FIELDS, *starts.to_fields(Game()), "comments"]
 REPETITIVE = [*_START_COLUMNS, "colors", "ending"]
 
 _ENDINGS = [str(outcome or "truncated") for outcome in OUTCOMES]
-_BYTES_PER_POLICY = 2 * POLICY
 
 
-def to_batch(part: Columns) -> Any:
+def needed(parts: Iterable[Columns], has_values: bool) -> list[str]:
+    """The columns for these games. A later option of the rules has one only where it is used."""
+    used = {"search_values"} if has_values else set()
+    for part in parts:
+        if part.values is not None and not np.isnan(part.values).all():
+            used.add("search_values")
+        for start in set(part.starts):
+            used.update(_LATER_OPTIONS.intersection(_rules.to_fields(start.rules)))
+    used |= used and {"search_values", "comments"}
+    return [name for name in TYPES if name in used or name not in OPTIONAL]
+
+
+def of(names: Iterable[str]) -> Any:
+    return pa.schema(pa.field(name, TYPES[name], nullable=False) for name in names)
+
+
+def to_batch(part: Columns, schema: Any) -> Any:
     places = {start: place for place, start in enumerate(dict.fromkeys(part.starts))}
     which = np.array([places[start] for start in part.starts], np.int32)
     which = np.tile(which, -(-len(part) // len(which)))[: len(part)]
-    rows = [vars(start.rules) | starts.to_fields(start) for start in places]
-    columns = {name: _coded(name, [row[name] for row in rows], which) for name in _START_COLUMNS}
+    rows = [OPTIONAL | vars(start.rules) | starts.to_fields(start) for start in places]
+    names = [name for name in _START_COLUMNS if name in schema.names]
+    columns = {name: _coded(name, [row[name] for row in rows], which) for name in names}
     columns["colors"], moves = _colors(part, _white_begins(list(places)).take(which))
-    policies = np.empty(0) if part.policies is None else part.policies
-    policy_bytes = part.lengths.astype(np.int64) * (_BYTES_PER_POLICY if len(policies) else 0)
     # NumPy copies one item of eleven bytes much faster than eleven items.
     areas = np.ascontiguousarray(part.areas).view(f"V{AREA_BYTES}")
     columns |= {
@@ -73,9 +92,10 @@ def to_batch(part: Columns) -> Any:
         "dead": _points(part.dead_stones()),
         "black_area": _wrap(TYPES["black_area"], len(part), areas[:, 0]),
         "white_area": _wrap(TYPES["white_area"], len(part), areas[:, 1]),
-        "policies": _blobs(policies, policy_bytes),
+        "policies": _per_move(part.policies, part.lengths),
+        "search_values": _per_move(part.values, part.lengths),
     }
-    return pa.RecordBatch.from_arrays([columns[name] for name in TYPES], schema=SCHEMA)
+    return pa.RecordBatch.from_arrays([columns[name] for name in schema.names], schema=schema)
 
 
 def _wrap(kind: Any, rows: int, *arrays: Array) -> Any:
@@ -89,6 +109,11 @@ def _blobs(data: Array, lengths: Any, kind: Any = TYPES["moves"], offset: type =
     if len(data):
         np.cumsum(lengths, out=offsets[1:])
     return _wrap(kind, len(lengths), offsets, data)
+
+
+def _per_move(rows: Array | None, lengths: Array) -> Any:
+    data = np.empty(0) if rows is None else rows
+    return _blobs(data, lengths.astype(np.int64) * data[:1].nbytes)
 
 
 def _coded(name: str, values: Sequence[Any], which: Array) -> Any:
@@ -141,9 +166,8 @@ def _points(bits: NDArray[np.uint8]) -> Any:
 
 
 def columns_among(found: Any) -> list[str]:
-    """Our columns in a file's schema. An option that files may leave out has its default."""
-    optional = set(_rules.FIELDS).difference(_rules.to_fields(_rules.DEFAULT_RULES))
-    names = [name for name in TYPES if name in found.names or name not in optional]
+    """Our columns in a file's schema."""
+    names = [name for name in TYPES if name in found.names or name not in OPTIONAL]
     for name in names:
         if found.names.count(name) != 1:
             raise GoError(f"it is not a go9 data set, which has one column named {name}")
@@ -176,19 +200,22 @@ def from_batch(batch: Any, source: str) -> Columns:
         areas=np.stack(areas, axis=1),
         endings=np.array(endings, np.uint8).take(codes),
         numbers=range(int(numbers[0]), int(numbers[-1]) + 1) if in_a_row else numbers,
-        policies=_policies(*_unblob(columns["policies"]), lengths),
         dead=_bits(*_unblob(columns["dead"])),
+        policies=_targets("policies", columns["policies"], lengths),
+        values=_targets("values", columns.get("search_values"), lengths),
         source=source,
     )
 
 
 def _cast(batch: Any, name: str, kind: Any) -> Any:
-    if (column := batch[name]).null_count:
+    if (column := batch[name]).null_count and name not in OPTIONAL:
         raise GoError(f"its column {name} has nulls")
     try:
-        return column.cast(kind)
+        column = column.cast(kind)
     except pa.ArrowException:
         raise GoError(f"its column {name} has the wrong type, {column.type}") from None
+    # Other programs leave nulls where they have joined files of both formats.
+    return column.fill_null(OPTIONAL[name]) if column.null_count else column
 
 
 def _unwrap(column: Any, kind: Any, extra: int = 0) -> Array:
@@ -249,14 +276,15 @@ def _bits(points: NDArray[np.uint8], counts: Array) -> NDArray[np.uint8]:
     return bits
 
 
-def _policies(data: NDArray[np.uint8], sizes: Array, lengths: Array) -> Array | None:
-    if not len(data):
+def _targets(name: str, column: Any, lengths: Array) -> Array | None:
+    if column is None:
         return None
-    if not np.array_equal(sizes, (sizes > 0) * lengths * _BYTES_PER_POLICY):
-        raise GoError(f"policies must be empty, or have {POLICY} float16 for each move")
-    rows: Array = data.view("<f2").reshape(-1, POLICY)
-    if len(rows) == lengths.sum():
+    (data, sizes), blank = _unblob(column), targets.BLANKS[name]
+    if not np.array_equal(sizes, (sizes > 0) * lengths * blank.nbytes):
+        raise GoError(f"{name} must be empty, or have {blank.size} {blank.dtype} for each move")
+    rows = targets.from_bytes(name, data.data)
+    if rows is None or len(rows) == lengths.sum():
         return rows
-    policies = np.zeros((lengths.sum(), POLICY), np.float16)
-    policies[np.repeat(sizes > 0, lengths)] = rows
-    return policies
+    every = targets.blank(name, lengths.sum())
+    every[np.repeat(sizes > 0, lengths)] = rows
+    return every
