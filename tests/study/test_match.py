@@ -119,7 +119,7 @@ def test_whatever_stops_a_match_has_the_games_so_far(failure):
 
 
 def test_an_illegal_move_names_its_player():
-    with pytest.raises(go9.IllegalMoveError, match="White") as caught:
+    with pytest.raises(go9.IllegalMoveError, match="White, the opponent,") as caught:
         go9.match(passer, lambda game: game.moves[0], 2)
     assert (len(caught.value.result.games), caught.value.result.elo) == (0, 0)
 

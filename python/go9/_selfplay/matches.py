@@ -61,19 +61,24 @@ def _in_step(
 
 
 class _Table:
-    """One game in progress, with a seat for Black and one for White, or one for both."""
+    """One game in progress, with a seat for Black and one for White, or one for both.
+
+    In a match, the first seat has White in every second game.
+    """
 
     def __init__(self, run: Run, number: int, seats: int) -> None:
         self._start = run.start_of(number)
         self._game, self.is_done = self._start.copy(), False
         self._number, self._max_moves = number, run.max_moves
+        self._is_match = run.is_match
         self._policies: list[Policy] = []
         seat = partial(Seat, threads=1, plays_both_colors=seats == 1, in_selfplay=not run.is_match)
         seeds = [run.seed_of(number, color) for color in list(Color)[:seats]]
         self.seats = [seat(self._game, number, seed) for seed in seeds]
 
     def side_to_play(self) -> int:
-        return int(len(self.seats) == 2 and self._game.to_play is Color.WHITE)
+        is_swapped = self._is_match and self._number % 2 == 1
+        return int(len(self.seats) == 2 and (self._game.to_play is Color.WHITE) != is_swapped)
 
     def play(self, choice: Choice) -> None:
         if choice.resigns:
@@ -83,8 +88,10 @@ class _Table:
         try:
             self._game.play(choice.move)
         except (GoError, TypeError) as error:
-            color, turn = self._game.to_play.name.title(), len(self._policies) + 1
-            error.add_note(f"{color} chose this as move {turn} of game {self._number}")
+            who, turn = self._game.to_play.name.title(), len(self._policies) + 1
+            if self._is_match:
+                who += (", the player,", ", the opponent,")[self.side_to_play()]
+            error.add_note(f"{who} chose this as move {turn} of game {self._number}")
             raise
         self._policies.append(_NO_SEARCH if choice.policy is None else choice.policy)
         self.is_done = self._game.is_over or len(self._policies) == self._max_moves

@@ -1,6 +1,6 @@
 """A match: which of two players is the stronger, and by how much."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from go9._data.games import Games
 from go9._game import Game
 from go9._players.kinds import as_player
 from go9._players.network import Network
-from go9._players.protocol import Choice, Player, PlayerLike, Run, Seat, name_of
+from go9._players.protocol import PlayerLike, Run, name_of
 from go9._players.search import Search
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.matches import play
@@ -60,9 +60,9 @@ def match(
     `selfplay`. Whatever stops the match, Ctrl-C too, has the `result` so far as an attribute.
     """
     contest = Match((player, opponent), start, rules, seed, threads)
-    numbers = _checks.integer("games", games, 1, _checks.MAX_GAME_NUMBER)
+    total = _checks.integer("games", games, 1, _checks.MAX_GAME_NUMBER)
     try:
-        contest.play(numbers)
+        contest.play(total)
     except BaseException as error:
         vars(error)["result"] = contest.result()
         error.add_note("the games so far are in this exception's `result`")
@@ -89,30 +89,25 @@ class Match:
         first, second = names or map(_name, players)
         run.names = (first, second) if first != second else (f"{first} 1", f"{second} 2")
         run.network = Network() if start is None else None
-        # Each game, and 1, -1 or 0 as the first player won it, lost it or drew.
-        self._played: list[tuple[Columns, int]] = []
+        self._parts: list[Columns] = []
 
     def play(self, games: int, on_game: Callable[[Game], object] = lambda _: None) -> None:
-        """Plays on until there are so many `games`."""
-        numbers = range(len(self._played), games)
-        sides = [_Side(*self._players), _Side(*self._players[::-1])]
-        with closing(play(self._run, [*sides], numbers)) as finished:
+        numbers = range(games)
+        with closing(play(self._run, self._players, numbers)) as finished:
             for number, played in zip(numbers, finished, strict=True):
-                part = Columns.from_games([played], number)
-                game = part.game(0)
-                winner = game.winner if game.is_over else game.score().winner
-                self._played.append((part, (winner or 0) * (-1) ** number))
-                on_game(game)
+                self._parts.append(part := Columns.from_games([played], number))
+                on_game(part.game(0))
 
     def result(self) -> MatchResult:
-        parts, signs = [part for part, _ in self._played], [sign for _, sign in self._played]
+        parts = self._parts
+        signs = [part.outcomes()[0] * (-1) ** number for number, part in enumerate(parts)]
         games = Games._from([Columns.join(parts)] if parts else [], None)
         wins, losses, draws = map(signs.count, (1, -1, 0))
         return MatchResult(wins=wins, losses=losses, draws=draws, games=games, seed=self._run.seed)
 
 
 class _Pairs(Run):
-    """Two games in a row share their start, and the players change colours between them."""
+    """Two games in a row share their start, which names their players."""
 
     names: tuple[str, str]
     # It picks the openings, unless the starts are given.
@@ -125,26 +120,6 @@ class _Pairs(Run):
             game = opening(self.network, game.rules, self.seed_of(pair, Color.BLACK))
         game.info.update(PB=self.names[is_return_game], PW=self.names[not is_return_game])
         return game
-
-
-class _Side(Player):
-    """One colour, which the first player has in the even games and the second in the odd ones."""
-
-    def __init__(self, *players: Player) -> None:
-        self._players = players
-        self.batch_size = min((one.batch_size for one in players if one.batch_size > 1), default=1)
-        self.is_thread_safe = all(one.is_thread_safe for one in players)
-
-    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        own = [[seat for seat in seats if seat.number % 2 == side] for side in (0, 1)]
-        choices = [
-            iter(one.choose(its) if its else [])
-            for one, its in zip(self._players, own, strict=True)
-        ]
-        return [next(choices[seat.number % 2]) for seat in seats]
-
-    def describe(self) -> object:
-        return [one.describe() for one in self._players]
 
 
 def _name(player: Any) -> str:

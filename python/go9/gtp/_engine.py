@@ -124,8 +124,8 @@ class Engine:
         if line is None:
             self.close()
             self._listener.join(_SECONDS_TO_QUIT)
-            cause = [f"ended with status {self._process.returncode} at '{command}'"]
-            raise self._error(": ".join(filter(None, [*cause, *self._last_words])))
+            status, words = self._process.returncode, " ".join(filter(None, self._last_words))
+            raise self._error(f"ended with status {status} at '{command}'{words and ': '}{words}")
         return line
 
     def _error(self, what: str) -> GoError:
