@@ -17,57 +17,137 @@ pub enum DiagramError {
     Label { line: usize, expected: usize },
     #[error("the diagram has {0} rows: a board has 9")]
     Height(usize),
+    #[error("the diagram's numbered move at {0} is illegal")]
+    Move(Point),
     #[error("the diagram is impossible: {0}")]
     Impossible(#[from] Impossible),
 }
 
 impl Board {
-    /// Reads a diagram. Spaces, blank lines and coordinates are optional, and `+` is a star point.
+    /// Reads the nine lines of a text that look like rows. Spaces, coordinates, a frame and notes
+    /// beside the rows are optional, and `+` is a star point.
     pub fn from_diagram(text: &str, to_play: Color) -> Result<Board, DiagramError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let rows: Vec<(usize, String)> = (1..)
+        let (rows, others): (Vec<Line>, Vec<Line>) = (1..)
             .zip(text.split(['\n', '\r']))
-            .map(|(line, row)| (line, row.split_whitespace().collect::<String>()))
-            .filter(|(_, row)| !row.is_empty() && !is_heading(row))
-            .collect();
-        let mut stones = [Bitboard::EMPTY; 2];
-        for (row, &(line, ref symbols)) in rows.iter().enumerate().take(SIZE) {
-            let points = read_row(line, symbols)?;
+            .map(|(number, line)| Line::new(number, line))
+            .partition(|line| line.fault().is_none());
+        if rows.len() != SIZE {
+            let damaged = others.iter().find(|line| rows.len() < SIZE && line.resembles_a_row());
+            return Err(damaged.and_then(Line::fault).unwrap_or(DiagramError::Height(rows.len())));
+        }
+        let (mut stones, mut moves) = ([Bitboard::EMPTY; 2], Vec::new());
+        for (row, line) in rows.iter().enumerate() {
             let expected = SIZE - row;
-            let mut labels = symbols.split(|c: char| !c.is_ascii_digit()).filter(|s| !s.is_empty());
-            if rows.len() == SIZE && labels.any(|label| label.parse() != Ok(expected)) {
-                return Err(DiagramError::Label { line, expected });
+            if line.labels.iter().any(|label| !label.is_empty() && label.parse() != Ok(expected)) {
+                return Err(DiagramError::Label { line: line.number, expected });
             }
-            for (column, color) in points.into_iter().enumerate() {
-                if let Some(color) = color {
-                    stones[color] |= Point::at(row, column).alone();
+            for (column, &symbol) in line.symbols.iter().enumerate() {
+                match line.meaning(symbol) {
+                    Some(Symbol::Stone(color)) => stones[color] |= Point::at(row, column).alone(),
+                    Some(Symbol::Move(turn)) => moves.push((turn, Point::at(row, column))),
+                    _ => {}
                 }
             }
         }
-        if rows.len() != SIZE {
-            return Err(DiagramError::Height(rows.len()));
+        let mut board = Board::from_stones(stones, to_play)?;
+        let first = if text.contains("$$W") { Color::White } else { Color::Black };
+        moves.sort();
+        for (turn, point) in moves {
+            board = board.with_to_play(if turn % 2 == 0 { first } else { !first });
+            board.play(point.into()).map_err(|_| DiagramError::Move(point))?;
         }
-        Ok(Board::from_stones(stones, to_play)?)
+        Ok(Board::from_stones(board.stones, to_play)?)
     }
 }
 
-fn is_heading(row: &str) -> bool {
-    row.eq_ignore_ascii_case(COLUMNS) || row.eq_ignore_ascii_case("ABCDEFGHI")
+enum Symbol {
+    Empty,
+    Stone(Color),
+    /// A numbered stone, which is played after this many others.
+    Move(u32),
 }
 
-fn read_row(line: usize, row: &str) -> Result<[Option<Color>; SIZE], DiagramError> {
-    let points = row
-        .trim_matches(|symbol: char| symbol.is_ascii_digit())
-        .chars()
-        .map(|symbol| match symbol {
-            'X' | 'x' => Ok(Some(Color::Black)),
-            'O' | 'o' => Ok(Some(Color::White)),
-            '.' | '+' => Ok(None),
-            found => Err(DiagramError::Symbol { line, found }),
-        })
-        .collect::<Result<Vec<_>, _>>()?;
-    let found = points.len();
-    points.try_into().map_err(|_| DiagramError::Width { line, found })
+/// A line of a text, taken apart as if it were a row.
+struct Line<'a> {
+    number: usize,
+    /// The digits before and after the points.
+    labels: [&'a str; 2],
+    symbols: Vec<char>,
+    /// Whether it begins with `$$ |`, as on Sensei's Library, which has symbols of its own.
+    is_wiki: bool,
+}
+
+impl<'a> Line<'a> {
+    fn new(number: usize, text: &'a str) -> Line<'a> {
+        let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        let wiki = text.strip_prefix("$$").map(str::trim_start);
+        let (left, text) = split_digits(wiki.unwrap_or(text));
+        let text = text.trim_start().trim_start_matches('|');
+        let is_wiki = wiki.is_some_and(|row| row.starts_with('|'));
+        let mut symbols = text.char_indices().filter(|&(_, symbol)| !is_spacing(symbol));
+        let (points, rest) = text.split_at(symbols.nth(SIZE).map_or(text.len(), |(at, _)| at));
+        let (right, note) = split_digits(rest.trim_start_matches('|').trim_start());
+        let is_framed = rest.starts_with('|');
+        let is_apart =
+            if right.is_empty() { points.ends_with("  ") } else { note.starts_with(' ') };
+        // What is neither a label, a frame nor a note makes the row too long.
+        let points = if is_framed || note.trim().is_empty() || (is_apart && has_a_word(note)) {
+            points
+        } else {
+            text
+        };
+        let points = points.trim_end_matches(|c: char| {
+            is_spacing(c) || c == '|' || (c.is_ascii_digit() && !is_wiki)
+        });
+        let symbols = points.chars().filter(|&symbol| !is_spacing(symbol)).collect();
+        Line { number, labels: [left, right], symbols, is_wiki }
+    }
+
+    fn meaning(&self, symbol: char) -> Option<Symbol> {
+        // Only with a number on either side is `#` known to be go9's ko point, and no black stone.
+        let has_marks = self.labels.iter().all(|label| !label.is_empty());
+        match (symbol, self.is_wiki) {
+            ('X', _) | ('x', false) | ('B' | '#' | 'Y' | 'Z', true) => {
+                Some(Symbol::Stone(Color::Black))
+            }
+            ('O', _) | ('o', false) | ('W' | '@' | 'Q' | 'P', true) => {
+                Some(Symbol::Stone(Color::White))
+            }
+            ('.' | '+' | ',', _) | ('a'..='z' | 'C' | 'S' | 'T' | 'M', true) => Some(Symbol::Empty),
+            ('#' | '*' | 'b' | 'w', false) if has_marks => Some(Symbol::Empty),
+            // 0 is the tenth move.
+            (_, true) => symbol.to_digit(10).map(|digit| Symbol::Move((digit + 9) % 10)),
+            _ => None,
+        }
+    }
+
+    /// Why it is no row.
+    fn fault(&self) -> Option<DiagramError> {
+        let (line, found) = (self.number, self.symbols.len());
+        match self.symbols.iter().find(|&&symbol| self.meaning(symbol).is_none()) {
+            Some(&found) => Some(DiagramError::Symbol { line, found }),
+            None => (found != SIZE).then_some(DiagramError::Width { line, found }),
+        }
+    }
+
+    fn resembles_a_row(&self) -> bool {
+        let known = self.symbols.iter().filter(|&&symbol| self.meaning(symbol).is_some()).count();
+        known >= 3 && 2 * known > self.symbols.len() + 1
+    }
+}
+
+/// Parentheses mark the last move.
+fn is_spacing(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol == '(' || symbol == ')'
+}
+
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()))
+}
+
+fn has_a_word(text: &str) -> bool {
+    text.chars().filter(|&c| c.is_alphabetic() && !"XOxo".contains(c)).count() >= 2
 }
 
 impl fmt::Display for Board {

@@ -17,4 +17,5 @@ pub use diagram::DiagramError;
 pub use point::{Move, NameError, POINTS, Point, SIZE};
 pub use position::{Board, Illegal, mix};
 pub use setup::Impossible;
+pub use svg::Picture;
 pub use symmetry::Symmetry;

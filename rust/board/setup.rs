@@ -13,7 +13,22 @@ pub enum Impossible {
     NoKo(Point),
 }
 
+/// The rows and columns of the usual handicap stones, but for the centre.
+const HANDICAP: [(usize, usize); 8] =
+    [(6, 2), (2, 6), (2, 2), (6, 6), (4, 2), (4, 6), (6, 4), (2, 4)];
+
 impl Board {
+    /// Two to nine black stones on the usual points, with White to play.
+    pub fn handicap(stones: usize) -> Option<Board> {
+        if !(2..=9).contains(&stones) {
+            return None;
+        }
+        let center = (stones >= 5 && stones % 2 == 1).then_some(&(4, 4));
+        let points = HANDICAP[..stones - usize::from(center.is_some())].iter().chain(center);
+        let black = points.map(|&(row, column)| Point::at(row, column)).collect();
+        Board::from_stones([black, Bitboard::EMPTY], Color::White).ok()
+    }
+
     /// The position with these black and white stones, no ko and no prisoners.
     pub fn from_stones(stones: [Bitboard; 2], to_play: Color) -> Result<Board, Impossible> {
         if let Some(point) = (stones[0] & stones[1]).first() {

@@ -16,6 +16,19 @@ impl Symmetry {
         (0..8).map(Symmetry)
     }
 
+    /// The first symmetry that takes a board to the one form that stands for all eight.
+    pub fn canonical(board: &Board) -> Symmetry {
+        let form = |symmetry: &Symmetry| {
+            let turned = symmetry.board(board);
+            (turned.stones, turned.ko)
+        };
+        Symmetry::all().min_by_key(form).expect("there are eight")
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
     pub fn point(self, point: Point) -> Point {
         let (mut row, mut column) = (point.row(), point.column());
         for _ in 0..self.0 % 4 {

@@ -8,7 +8,7 @@ use pyo3::types::{PyBytes, PyFrozenSet, PyList, PyMapping, PyString, PyTuple, Py
 
 use super::convert::{integer, py_color, py_mask, py_moves, py_points};
 use super::errors::{go_error, illegal_move, wrong_type};
-use crate::board::{Bitboard, Board, Color, Move, POINTS, Point, SIZE, Symmetry};
+use crate::board::{Bitboard, Board, Color, Move, POINTS, Picture, Point, SIZE, Symmetry};
 
 /// Far more than any game takes, and few enough that every margin is exact as a `float32`.
 const MAX_PRISONERS: u32 = 1_000_000;
@@ -38,8 +38,16 @@ impl PyBoard {
         Self::set_up(stones.map_or(Ok([Bitboard::EMPTY; 2]), read_stones)?, to_play, ko, prisoners)
     }
 
+    /// `n` black stones, from 2 to 9, on the usual points, with White to play.
+    #[staticmethod]
+    fn handicap(n: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let stones = usize::try_from(integer(n, "a handicap is an int")?).ok();
+        let board = stones.and_then(Board::handicap);
+        board.map(Self).ok_or_else(|| go_error("a handicap must be from 2 to 9 stones"))
+    }
+
     /// Reads nine rows of `X`, `O` and `.`, as `str(board)` writes them. Spaces and coordinates are
-    /// optional.
+    /// optional, and other text around the rows is ignored.
     #[staticmethod]
     #[pyo3(signature = (text, *, to_play=Color::Black), text_signature = "(text, *, to_play=...)")]
     fn from_diagram(text: &Bound<'_, PyAny>, to_play: Color) -> PyResult<Self> {
@@ -118,6 +126,12 @@ impl PyBoard {
         Self(k.board(&self.0))
     }
 
+    /// The board that stands for all eight symmetries of this one, and the `k` that gives it.
+    fn canonical(&self) -> (Self, usize) {
+        let k = Symmetry::canonical(&self.0);
+        (self.transformed(k), k.index())
+    }
+
     /// An independent copy.
     fn copy(&self) -> Self {
         self.clone()
@@ -144,7 +158,21 @@ impl PyBoard {
     }
 
     fn _repr_svg_(&self) -> String {
-        self.0.to_svg()
+        Picture::default().to_svg(&self.0)
+    }
+
+    #[pyo3(signature = (marks, heat, last=None, territory=None, caption=None))]
+    fn _svg(
+        &self,
+        marks: Vec<(Point, String)>,
+        heat: Vec<f32>,
+        last: Option<Move>,
+        territory: Option<[Vec<Point>; 2]>,
+        caption: Option<String>,
+    ) -> String {
+        let territory = territory.unwrap_or_default().map(Bitboard::from_iter);
+        Picture { marks, heat, last: last.and_then(Move::point), territory, caption }
+            .to_svg(&self.0)
     }
 
     fn __reduce__<'py>(
