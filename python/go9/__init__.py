@@ -33,6 +33,7 @@ __all__ = [
     "GoError",
     "IllegalMoveError",
     "MatchResult",
+    "MoveReview",
     "Network",
     "NotationError",
     "Rules",
@@ -46,8 +47,10 @@ __all__ = [
     "move_name",
     "parse_move",
     "read_sgf",
+    "review",
     "selfplay",
     "selfplay_to",
+    "svg",
     "transform_move",
 ]
 
@@ -64,6 +67,9 @@ _LAZY = {
     "read_sgf": "_data.sgf_files",
     "selfplay": "_selfplay",
     "selfplay_to": "_runs",
+    "MoveReview": "_study.review",
+    "review": "_study.review",
+    "svg": "_study.picture",
     "MatchResult": "_study.match",
     "match": "_study.match",
 }
@@ -80,6 +86,8 @@ if _typing.TYPE_CHECKING:
     from go9._selfplay import selfplay
     from go9._selfplay.batch import Batch, Step
     from go9._study.match import MatchResult, match
+    from go9._study.picture import svg
+    from go9._study.review import MoveReview, review
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,6 +1,6 @@
 """The flow of a game: turns, passes, resignation, undo and the end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from go9 import _checks
@@ -10,7 +10,7 @@ from go9._core import Board, History
 from go9._errors import GameOverError, GoError
 from go9._record import COUNTED, Outcome, Record
 from go9._rules import DEFAULT_RULES, Move, Rules
-from go9._score import Score
+from go9._score import Score, points_text
 from go9._system import pickles
 from go9._system.text import counted
 
@@ -24,6 +24,7 @@ class Game:
 
     __module__ = "go9"
     __slots__ = ("__weakref__", "_dead", "_history", "_info", "_outcome", "_rules")
+    __slots__ += ("_comments", "_first_comment", "_targets")
 
     def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
         self._rules = _checks.instance("rules", rules, Rules)
@@ -34,6 +35,10 @@ class Game:
         # The verdict on the last position, once it is fixed.
         self._dead: frozenset[int] | None = None
         self._info: dict[str, str] = {}
+        self._comments: dict[int, str] = {}
+        self._first_comment: str | None = None
+        # What a search left for its moves, which `Games` puts here and takes back.
+        self._targets: tuple[bytes, ...] | None = None
 
     def play(self, move: Move, *, color: Color | None = None) -> tuple[int, ...]:
         """Plays a move and returns the captured points. `color` plays out of turn."""
@@ -55,10 +60,11 @@ class Game:
         self._end(Outcome("resignation", loser.opponent))
 
     def undo(self) -> None:
-        """Takes back a resignation, or else the last move."""
+        """Takes back a resignation, or else the last move and its comment."""
         if self._outcome in (None, COUNTED):
             if not self._history:
                 raise GoError("there is no move to undo")
+            self._comments.pop(len(self._history), None)
             self._history.undo()
         self._reopen()
 
@@ -119,6 +125,16 @@ class Game:
         """The moves so far, each with its colour."""
         return self._history.turns()
 
+    def positions(self) -> Iterator["Game"]:
+        """The game before each of its moves, as independent games that can be played on."""
+        game, comments = Game(rules=self._rules, start=self.start), self.comments
+        game._info = {name: text for name, text in self._info.items() if name != "RE"}
+        for played, (color, move) in enumerate(self.turns):
+            if played in comments:
+                game._comments[played] = comments[played]
+            yield game.copy()
+            game._history.play(move, color)
+
     @property
     def _last_move(self) -> int | None:
         turn = self._history.last_turn()
@@ -137,7 +153,24 @@ class Game:
     @property
     def info(self) -> dict[str, str]:
         """A record's properties, such as `PB`, `PW`, `DT` and `RE`. Change it in place."""
+        self._share_first_comment()
         return self._info
+
+    @property
+    def comments(self) -> dict[int, str]:
+        """The comment after each number of moves, where 0 is `info["C"]`. Change it in place."""
+        self._share_first_comment()
+        return self._comments
+
+    def _share_first_comment(self) -> None:
+        """Gives `comments[0]` and `info["C"]` the text of whichever has been changed."""
+        comment, in_info = self._comments.get(0), self._info.get("C")
+        self._first_comment = text = in_info if comment == self._first_comment else comment
+        if text is None:
+            self._comments.pop(0, None)
+            self._info.pop("C", None)
+        else:
+            self._comments[0] = self._info["C"] = text
 
     @property
     def to_play(self) -> Color:
@@ -205,6 +238,8 @@ class Game:
         game = Game.__new__(Game)
         game._rules, game._outcome, game._dead = self._rules, self._outcome, self._dead
         game._history, game._info = self._history.copy(), self._info.copy()
+        game._comments, game._first_comment = self._comments.copy(), self._first_comment
+        game._targets = self._targets
         return game
 
     __copy__ = copy
@@ -229,7 +264,8 @@ class Game:
     def _record(self) -> Record:
         """The game as plain data. A finished game's verdict is fixed here at the latest."""
         dead = self.score().dead if self.is_over and self._dead is None else self._dead
-        return Record(self._rules, self.start, self.turns, self._outcome, dead, self._info.copy())
+        texts = self.info.copy(), self.comments.copy()
+        return Record(self._rules, self.start, self.turns, self._outcome, dead, *texts)
 
     @staticmethod
     def _from_record(record: Record) -> "Game":
@@ -237,24 +273,27 @@ class Game:
         game = Game(rules=record.rules, start=record.start)
         game._history.replay(record.turns)
         game._outcome, game._info = record.outcome, dict(record.info)
+        game._comments = dict(record.comments)
         if record.dead is not None:
             game._dead = game.score(dead=record.dead).dead
         return game
 
     def __getstate__(self) -> tuple[object, ...]:
-        rules, start, turns, outcome, dead, info = self._record()
+        rules, start, turns, outcome, dead, *texts = self._record()
         colors = "".join([color.name[0] for color, _ in turns])
-        verdict = None if dead is None else bytes(sorted(dead))
-        return (1, rules, start, colors, bytes(self.moves), outcome and str(outcome), verdict, info)
+        ending = outcome and str(outcome), None if dead is None else bytes(sorted(dead))
+        return (1, rules, start, colors, bytes(self.moves), *ending, *texts, self._targets)
 
     def __setstate__(self, state: object) -> None:
-        rules, start, colors, moves, outcome, dead, info = pickles.fields("Game", state)
+        rules, start, colors, moves, outcome, dead, info, *added = pickles.fields("Game", state)
         players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]
         turns = list(zip(players, moves, strict=True))
-        verdict = None if dead is None else frozenset(dead)
-        game = Game._from_record(Record(rules, start, turns, Outcome.parse(outcome), verdict, info))
+        ending = Outcome.parse(outcome), None if dead is None else frozenset(dead)
+        comments, targets = added or ({}, None)
+        game = Game._from_record(Record(rules, start, turns, *ending, info, comments))
         self._rules, self._history, self._info = game._rules, game._history, game._info
-        self._outcome, self._dead = game._outcome, game._dead
+        self._outcome, self._dead, self._targets = game._outcome, game._dead, targets
+        self._comments, self._first_comment = game._comments, None
 
     def __str__(self) -> str:
         return str(self.board)
@@ -264,4 +303,13 @@ class Game:
         return f"<go9.Game after {counted(len(self._history), 'move')}: {state}>"
 
     def _repr_svg_(self) -> str:
-        return self.board._repr_svg_()
+        return self._svg([], [])
+
+    def _svg(self, marks: list[tuple[Move, str]], heat: list[float]) -> str:
+        """With the last move, and once the game is over its result or its count."""
+        if self._outcome != COUNTED:
+            return self.board._svg(marks, heat, self._last_move, caption=self.result)
+        score = self.score()
+        caption = f"{score} (Black {points_text(score.black)}, White {points_text(score.white)})"
+        territory = [list(score.territory(color)) for color in Color]
+        return self.board._svg(marks, heat, self._last_move, territory, caption)

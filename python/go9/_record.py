@@ -1,6 +1,6 @@
 """A game as plain data: what every stored form holds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final, Literal, NamedTuple
 
 from go9._color import Color
@@ -12,12 +12,13 @@ from go9._rules import POINTS, Rules
 class Outcome(NamedTuple):
     """How a game ended. Where it was counted, the `Score` names the winner."""
 
-    reason: Literal["count", "resignation", "forfeit", "time"]
+    reason: Literal["count", "resignation", "forfeit", "time", "unknown"]
     winner: Color | None = None
 
     def __str__(self) -> str:
-        """As files hold it: `count`, or such as `B+R`."""
-        return f"{self.winner.name[0]}+{self.reason[0].upper()}" if self.winner else self.reason
+        """As files hold it: `count`, or such as `B+R`, or `B+` for a win of an unknown kind."""
+        way = "" if self.reason == "unknown" else self.reason[0].upper()
+        return f"{self.winner.name[0]}+{way}" if self.winner else self.reason
 
     @staticmethod
     def parse(text: str | None) -> "Outcome | None":
@@ -28,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 COUNTED = Outcome("count")
-_WAYS: Final = ("resignation", "forfeit", "time")
+_WAYS: Final = ("resignation", "forfeit", "time", "unknown")
 # None is a game that goes on. Pickles hold indices into this, so a new outcome goes last.
 OUTCOMES = (None, COUNTED, *(Outcome(way, winner) for way in _WAYS for winner in Color))
 
@@ -43,6 +44,8 @@ class Record(NamedTuple):
     # The verdict on the last position, or None to leave it to the rules.
     dead: frozenset[int] | None
     info: dict[str, str]
+    # By the number of moves played.
+    comments: Mapping[int, str] = {}
 
 
 def stones_text(board: Board) -> str:

@@ -205,3 +205,16 @@ def test_a_collection_shows_progress_on_a_terminal(score, monkeypatch):
     assert status == 0
     assert "3 of 3 games" in shown
     assert "[red]g, game 3: B+73.5" in shown
+
+
+def test_a_gap_in_a_border_is_pointed_at(score):
+    rows = ["...XO...."] * 9
+    rows[4] = "....O...."
+    page = score("g", "--no-remove-dead", files={"g": "A title\n" + "\n".join(rows)})[1]
+    assert page.splitlines()[-1] == "An open border makes no territory: Black's at D5."
+    assert " 5  . . . * O" in page
+    assert score("g", "g", "--no-remove-dead")[1].endswith("; open border: Black's at D5\n")
+
+
+def test_a_win_of_an_unknown_kind(score):
+    assert "White won (W+)" in score("g", files={"g": ONE_STONE.format("RE[W+]")})[1]

@@ -175,7 +175,44 @@ def test_a_notebook_shows_each_stone_as_svg():
         assert picture.tag == "{http://www.w3.org/2000/svg}svg"
         return len(list(picture.iter()))
 
-    assert shapes(played("A9 J8 C2").board) == shapes(played("A9 J8 C2")) == shapes(Board()) + 3
+    assert shapes(played("A9 J8 C2").board) == shapes(Board()) + 3
+
+
+@pytest.mark.parametrize(
+    ("stones", "names"),
+    [
+        (2, "C3 G7"),
+        (3, "C3 G7 C7"),
+        (4, "C3 G7 C7 G3"),
+        (5, "C3 G7 C7 G3 E5"),
+        (6, "C3 G7 C7 G3 C5 G5"),
+        (7, "C3 G7 C7 G3 C5 G5 E5"),
+        (8, "C3 G7 C7 G3 C5 G5 E3 E7"),
+        (9, "C3 G7 C7 G3 C5 G5 E3 E7 E5"),
+    ],
+)
+def test_handicap_stones_stand_on_the_usual_points(stones, names):
+    assert Board.handicap(stones) == played(names.replace(" ", " pass ")).board
+
+
+@pytest.mark.parametrize("stones", [-2, 0, 1, 10, 2**70, 2.0, True, "2"])
+def test_a_bad_handicap(stones):
+    with pytest.raises(go9.GoError if type(stones) is int else TypeError, match="handicap"):
+        Board.handicap(stones)
+
+
+def test_all_eight_symmetries_have_one_canonical_board(random_games):
+    for board in [Board(), played(KO).board, *(game.board for game in random_games[:20])]:
+        for turned in map(board.transformed, range(8)):
+            canonical, k = turned.canonical()
+            assert canonical == turned.transformed(k) == board.canonical()[0]
+    assert Board().canonical() == (Board(), 0)
+
+
+def test_the_ko_point_decides_between_symmetries_with_the_same_stones():
+    stones = Board.from_diagram(".OX...XO.\nOX.....XO\n" + ".........\n" * 7).to_numpy()
+    left, right = (Board(stones, ko=point) for point in ("A9", "J9"))
+    assert left.canonical()[0] == right.canonical()[0]
 
 
 @pytest.mark.parametrize("k", range(8))

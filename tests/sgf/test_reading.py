@@ -10,6 +10,7 @@ from go9 import PASS, Board, Color, Game, Rules, SgfError, SgfWarning
 
 B, W = Color.BLACK, Color.WHITE
 E5, C3, G7 = map(go9.parse_move, ["E5", "C3", "G7"])
+ALL_ALIVE = Rules(scoring="area", remove_dead=False)
 
 
 def read(body):
@@ -192,8 +193,9 @@ def test_the_first_of_two_values_counts():
 @pytest.mark.parametrize(
     ("name", "rules"),
     [
-        *[(name, Rules()) for name in ("", "Japanese", "korean", "JP", "日本")],
-        *[(name, Rules(scoring="area")) for name in ("chinese", "AGA", "NZ", "Tromp-Taylor")],
+        *[(name, Rules()) for name in ("", "Japanese", "korean", "JP", "ko", "日本")],
+        *[(name, Rules(scoring="area")) for name in ("chinese", "AGA", "NZ", "cn")],
+        *[(name, ALL_ALIVE) for name in ("Tromp-Taylor", "Tromp/Taylor", "tromp_taylor", "TT--")],
         ("koSIMPLEscoreAREAtaxNONEsui1", Rules(scoring="area")),
         ("koSIMPLEscoreTERRITORYtaxNONEsui1", Rules()),
         ("koSIMPLEscoreTERRITORYtaxSEKIsui0", Rules(seki_territory=False)),
@@ -209,6 +211,8 @@ def test_rules(name, rules):
         ("W resigned", "territory"),
         ("Chinese or Japanese", "territory"),
         ("koSIMPLEscoreAREAtaxALLsui0", "area"),
+        ("stone-scoring", "area"),
+        ("aga-button", "area"),
         ("koSIMPLEscoreAREAtaxNONEsui0button1", "area"),
     ],
 )
@@ -258,7 +262,7 @@ def test_results(text, result):
     assert (game.result, game.info["RE"]) == (result, text)
 
 
-@pytest.mark.parametrize("text", ["B+", "W resigned", "White lost on time", "3.5"])
+@pytest.mark.parametrize("text", ["B+-3.5", "W resigned", "White lost on time", "3.5"])
 def test_an_unclear_result_leaves_the_ending_to_the_moves(text):
     assert doubtful(f"RE[{text}];B[ee]", "not over").result is None
     assert doubtful(f"RE[{text}];B[ee];W[];B[]", "counted").result == "B+73.5"

@@ -12,7 +12,7 @@ from go9._cli import options
 from go9._errors import GoError, describe
 from go9._system.streams import discard, remark
 
-_COMMANDS = ("play", "score", "selfplay", "match", "gtp")
+_COMMANDS = ("play", "score", "review", "selfplay", "match", "gtp")
 
 
 class _Parser(argparse.ArgumentParser):

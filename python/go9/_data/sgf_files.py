@@ -28,7 +28,7 @@ class Loaded(NamedTuple):
 def read_sgf(
     path: str | os.PathLike[str], *, on_error: Callable[[SgfError], object] | None = None
 ) -> Iterator[Game]:
-    """Iterates over the games of an SGF file.
+    """Iterates over the games of an SGF file, or of those in and below a folder.
 
     A game that cannot be read raises an `SgfError` that names it. With `on_error`, the error goes
     there instead, and the other games follow.
@@ -48,7 +48,32 @@ def read_sgf(
                 on_error(one)
 
     name = os.fsdecode(path)
-    return games(games_in(name, read_file(name), lambda reading: reading.record))
+    if os.path.isdir(name):
+        return games(one for file in files(name) for one in games_in(file, try_to_read(file)))
+    return games(games_in(name, read_file(name)))
+
+
+def files(path: str) -> list[str]:
+    """The SGF files in and below a folder, or else the path itself."""
+    found: list[str] = []
+    # What cannot be listed cannot be read either, and is reported then.
+    walk = os.walk(path, onerror=lambda error: found.append(error.filename))
+    for folder, folders, names in walk:
+        # Hidden names include the "._game.sgf" that macOS leaves beside a copied file.
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        sgf = [name for name in names if name.lower().endswith(".sgf") and name[0] != "."]
+        found += [os.path.join(folder, name) for name in sorted(sgf)]
+    return found or [path]
+
+
+def try_to_read(name: str) -> bytes | SgfError:
+    """The bytes of one of `files`, or why there are none."""
+    try:
+        return read_file(name)
+    except IsADirectoryError:
+        return SgfError("the folder has no .sgf file")
+    except OSError as error:
+        return SgfError(error.strerror)
 
 
 def read_file(name: str) -> bytes | SgfError:
@@ -68,7 +93,9 @@ def read_stream(file: Any) -> bytes | SgfError:
 
 
 def games_in(
-    name: str, data: bytes | SgfError, to_record: Callable[[_sgf.Reading], Record]
+    name: str,
+    data: bytes | SgfError,
+    to_record: Callable[[_sgf.Reading], Record] = lambda reading: reading.record,
 ) -> Iterator[Loaded | SgfError]:
     """Each game of a file, or an error that names it. There is at least one item."""
     lines = _sgf.main_lines(data) if isinstance(data, bytes) else iter([data])

@@ -1,9 +1,11 @@
-"""`Game.info` as properties."""
+"""`Game.info` and `Game.comments` as properties."""
 
 import re
 from collections.abc import Sequence
 
+from go9 import _checks
 from go9._errors import SgfError
+from go9._record import Record
 from go9._sgf.parsing import Node
 from go9._sgf.private import PROPERTY
 from go9._sgf.syntax import grammar
@@ -37,6 +39,10 @@ def escape(value: str) -> bytes:
     return escaped.replace(b"[", b"\\[")
 
 
+def written(name: str, value: str) -> bytes:
+    return b"%b[%b]" % (name.encode(), escape(value))
+
+
 def as_read(name: str, value: str) -> str:
     """What is left of a value in SGF, which has no tabs and in most properties no line breaks."""
     return text(name, escape(value))
@@ -59,8 +65,23 @@ def read(nodes: Sequence[Node]) -> dict[str, str]:
     }
 
 
-def check(info: dict[str, str]) -> None:
-    for name, value in info.items():
+def comments(nodes: Sequence[Node]) -> dict[int, str]:
+    """By the number of moves played. Several at one position are lines of one."""
+    found: dict[int, list[str]] = {}
+    moves = 0
+    for node in nodes:
+        moves += ("B" in node) + ("W" in node)
+        for value in node.get("C", ()):
+            found.setdefault(0 if node is nodes[0] else moves, []).append(text("C", value))
+    return {moves: "\n".join(filter(None, lines)) for moves, lines in found.items()}
+
+
+def check(record: Record) -> None:
+    for moves, comment in record.comments.items():
+        _checks.integer("a key of comments", moves, 0, len(record.turns))
+        if moves:
+            _checks.instance(f"comments[{moves}]", comment, str)
+    for name, value in record.info.items():
         if not isinstance(name, str):
             raise TypeError(f"a key of info must be a str, not {type(name).__name__}")
         key = f'info["{excerpt(name)}"]'

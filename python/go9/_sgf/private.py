@@ -23,7 +23,7 @@ class Saved(NamedTuple):
     dead: frozenset[int] | None
     # The digest of the RE that stood beside `outcome`.
     result: str
-    # The values of `info` that their own properties cannot hold exactly.
+    # The texts that their own properties cannot hold exactly. `C7` is the comment on move 7.
     exact: dict[str, str]
 
 

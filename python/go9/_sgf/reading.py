@@ -11,16 +11,24 @@ from go9._core import Board, move_name
 from go9._errors import NotationError, SgfError
 from go9._record import COUNTED, Outcome, Record
 from go9._rules import DEFAULT_RULES, PASS, POINTS, Rules, handicap_compensation, round_komi
-from go9._sgf import handicap, info, limits, private, values
+from go9._sgf import handicap, info, limits, private, rule_sets, values
 from go9._sgf.parsing import Node
+from go9._sgf.rule_sets import RuleSet
 from go9._sgf.splitting import MainLine
-from go9._sgf.values import quote
+from go9._sgf.values import Result, Source, quote
 
 Turns = Sequence[tuple[Color, int]]
 
 _COLORS = {"B": Color.BLACK, "W": Color.WHITE}
 _PLAYERS = {**_COLORS, "1": Color.BLACK, "2": Color.WHITE} | {color.name: color for color in Color}
 _SETUP = {"AE": ".", "AB": "X", "AW": "O"}
+# The property that shows each source. go9's comes first, since it keeps the others' info.
+_SOURCES: dict[Source, tuple[str, str]] = {
+    "go9": (private.PROPERTY, ""),
+    "fox": ("AP", "foxwq"),
+    "gogod": ("US", "gogod"),
+    "cgos": ("PC", "cgos|computer go server"),
+}
 
 
 class Reading(NamedTuple):
@@ -31,6 +39,8 @@ class Reading(NamedTuple):
     doubts: list[str]
     # The handicap stones that each earn White a point, if the game is counted by area.
     handicap: int
+    # What `RE` says, with its margin as go9 would count it, or None if that is unclear.
+    result: Result | None = Result(None)
 
     def komi(self, scoring: str) -> float:
         """The whole komi under `scoring`: the record's, with that scoring's handicap points."""
@@ -50,22 +60,59 @@ def read(line: MainLine | SgfError) -> Reading:
     saved = None
     if marks := info.texts(nodes[:1], private.PROPERTY):
         saved = private.read(marks[0], start, turns, doubts)
-    details = info.read(nodes)
-    for name in ("RE", "HA"):
-        if name in details:
-            details[name] = _single(nodes, name, doubts)
-    for name, text in saved.exact.items() if saved else ():
-        if details.get(name) == info.as_read(name, text):
-            details[name] = text
+    details, comments = _texts(nodes, saved.exact if saved else {}, doubts)
+    source = _source(nodes)
+    rule_set = _rule_set(nodes, source, saved, doubts)
+    has_setup = start != Board(to_play=start.to_play)
+    base = saved.rules if saved else Rules(komi=0) if has_setup else DEFAULT_RULES
 
-    rules, stones = _rules(nodes, start, turns, details.get("HA", ""), saved, doubts)
-    if saved and saved.result == private.digest(details.get("RE", "")):
+    stones = 0
+    if declared := details.get("HA", "").strip():
+        stones, doubt = handicap.declared(declared, start, turns)
+        doubts += [doubt] if doubt and not saved else []
+    # Where go9 wrote no HA, its KM is the whole komi, even once the moves are edited.
+    elif rule_set.scoring == "area" and source != "go9":
+        stones = handicap.apparent(start)
+    stones = handicap_compensation("area", stones, rule_set.free_stones)
+    compensation = handicap_compensation(rule_set.scoring, stones)
+    if compensation and not declared:
+        doubts.append(f"there is no HA, but the setup is a handicap: White gets {stones} more")
+
+    is_even = not has_setup and not values.number(declared)
+    usual = base.komi - compensation if saved else base.komi
+    komi = _komi(_single(nodes, "KM", doubts), usual, rule_set, source, is_even, doubts)
+    tie = 0.5 if rule_set.black_wins_ties and komi % 1 == 0 else 0
+    rules = replace(rule_set.applied_to(base), komi=komi + compensation - tie)
+
+    text = details.get("RE", "")
+    result = _result(text, komi, tie, rule_set, source)
+    if saved and saved.result == private.digest(text):
         outcome = saved.outcome
     else:
-        outcome = _outcome(details.get("RE", ""), turns, doubts)
+        outcome = _outcome(text, result, turns, doubts)
     start, dead = (saved.start, saved.dead) if saved else (start, None)
-    record = Record(rules, start, turns, outcome, dead, details)
-    return Reading(record, list(dict.fromkeys(doubts)), stones)
+    record = Record(rules, start, turns, outcome, dead, details, comments)
+    return Reading(record, list(dict.fromkeys(doubts)), stones, result)
+
+
+def _texts(
+    nodes: list[Node], exact: dict[str, str], doubts: list[str]
+) -> tuple[dict[str, str], dict[int, str]]:
+    """The info and the comments. The `exact` texts stand for those that have not been edited."""
+    details, comments = info.read(nodes), info.comments(nodes)
+    details |= {name: _single(nodes, name, doubts) for name in ("RE", "HA") if name in details}
+    for moves, comment in comments.items():
+        text = exact.get(f"C{moves or ''}", comment)
+        comments[moves] = text if info.as_read("C", text) == comment else comment
+    details |= {k: text for k, text in exact.items() if details.get(k) == info.as_read(k, text)}
+    return details | ({"C": comments[0]} if 0 in comments else {}), comments
+
+
+def _source(nodes: list[Node]) -> Source:
+    for source, (name, sign) in _SOURCES.items():
+        if any(re.search(sign, text.lower()) for text in info.texts(nodes[:1], name)):
+            return source
+    return None
 
 
 def _single(nodes: list[Node], name: str, doubts: list[str]) -> str:
@@ -146,52 +193,57 @@ def _start(nodes: list[Node], turns: Turns, doubts: list[str]) -> Board:
         raise SgfError(str(error).replace("the diagram", "the setup")) from None
 
 
-def _rules(
-    nodes: list[Node],
-    start: Board,
-    turns: Turns,
-    handicap_text: str,
-    saved: private.Saved | None,
-    doubts: list[str],
-) -> tuple[Rules, int]:
-    """And `Reading.handicap`. KM and RU come before what go9 saved, so that one can edit them."""
-    has_setup = start != Board(to_play=start.to_play)
-    base = saved.rules if saved else Rules(komi=0) if has_setup else DEFAULT_RULES
-
-    rule_set = values.CHINESE if base.scoring == "area" else values.JAPANESE
-    if text := _single(nodes, "RU", doubts).strip():
-        named, doubt = values.rule_set(text)
-        rule_set = named or rule_set
-        if doubt:
-            doubts.append(f"{doubt}: the scoring is {rule_set.scoring}")
-
-    stones = 0
-    if handicap_text.strip():
-        stones, doubt = handicap.declared(handicap_text, start, turns)
-        if doubt and not saved:
-            doubts.append(doubt)
-    # Where go9 wrote no HA, its KM is the whole komi, even once the moves are edited.
-    elif rule_set.scoring == "area" and private.PROPERTY not in nodes[0]:
-        stones = handicap.apparent(start)
-    stones = handicap_compensation("area", stones, rule_set.free_stones)
-    compensation = handicap_compensation(rule_set.scoring, stones)
-    if compensation and not handicap_text.strip():
-        doubts.append(f"there is no HA, but the setup is a handicap: White gets {stones} more")
-
-    komi = base.komi - compensation if saved else base.komi
-    if (text := _single(nodes, "KM", doubts).strip()) and values.number(text) != komi:
-        komi, doubt = values.komi(text, komi)
-        if doubt:
-            doubts.append(f"{doubt}: it is read as {values.number_text(komi)}")
-
-    seki = base.seki_territory if rule_set.seki_territory is None else rule_set.seki_territory
-    rules = replace(base, komi=komi + compensation, scoring=rule_set.scoring, seki_territory=seki)
-    return rules, stones
+def _rule_set(
+    nodes: list[Node], source: Source, saved: private.Saved | None, doubts: list[str]
+) -> RuleSet:
+    """`RU` comes before what go9 saved, so that one can edit it."""
+    if source == "cgos":
+        # Its records have had several names for the one way that it counts.
+        return rule_sets.TROMP_TAYLOR
+    rules, text = saved.rules if saved else DEFAULT_RULES, _single(nodes, "RU", doubts).strip()
+    named = rule_sets.named(text)
+    found = named or (rule_sets.CHINESE if rules.scoring == "area" else rule_sets.JAPANESE)
+    if found.uncounted or (text and not named):
+        has = f"has {found.uncounted}, which go9 does not count"
+        doubt = has if named else "does not say which rules apply"
+        doubts.append(f"{quote('RU', text)} {doubt}: the scoring is {found.scoring}")
+    # go9 saves that every stone is alive under names that do not say so.
+    return found._replace(remove_dead=found.remove_dead and rules.remove_dead)
 
 
-def _outcome(text: str, turns: Turns, doubts: list[str]) -> Outcome | None:
+def _komi(
+    text: str, usual: float, rule_set: RuleSet, source: Source, is_even: bool, doubts: list[str]
+) -> float:
+    by_area = rule_set.scoring == "area"
+    if source == "fox" and is_even and values.number(text) == 0:
+        komi, doubt = 7.5 if by_area else 6.5, f"{quote('KM', text)} is how Fox leaves a komi out"
+    elif not text.strip() or values.number(text) == usual:
+        return usual
+    else:
+        komi, doubt = values.komi(text.strip(), usual, by_area, source)
+    if doubt:
+        doubts.append(f"{doubt}: it is read as {values.number_text(komi)}")
+    return komi
+
+
+def _result(text: str, komi: float, tie: float, rule_set: RuleSet, source: Source) -> Result | None:
     result = values.result(text)
+    if result is None or (margin := result.margin) is None:
+        return result
+    # A margin that this komi cannot give in points is in stones.
+    fits_stones_only = (margin + komi) % 1 and not (2 * margin + komi) % 1
+    counts_stones = source in ("fox", "gogod") and rule_set.name == "Chinese" and komi % 1 == 0
+    if rule_set.scoring == "area" and (fits_stones_only or counts_stones):
+        margin *= 2
+    return Result(COUNTED, margin + (0 if margin % 1 else tie))
+
+
+def _outcome(text: str, result: Result | None, turns: Turns, doubts: list[str]) -> Outcome | None:
     if result and result.outcome:
+        if result.outcome.reason == "unknown" and re.search(r"\d", text):
+            doubts.append(
+                f"{quote('RE', text)} has no clear margin: it is read as {result.outcome}"
+            )
         return result.outcome
     both_passed = set(turns[-2:]) == {(Color.BLACK, PASS), (Color.WHITE, PASS)}
     if result is None:

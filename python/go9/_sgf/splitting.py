@@ -48,6 +48,15 @@ def main_lines(data: bytes | str) -> Iterator[MainLine | SgfError]:
     yield from lines
 
 
+def around_first_game(data: bytes) -> tuple[bytes, bytes, bytes]:
+    """A readable file in three pieces. The second begins with its first game, in mended UTF-8."""
+    text, is_utf8 = decoding.whole_file(data)
+    start, end = next((i, j) for i, j in _with_variations(text) if holds_a_game(text[i:j]))
+    part, _ = decoding.one_game(text[start:end], is_utf8)
+    first = next(_START.finditer(part)).start()
+    return text[:start] + part[:first], parsing.mended(part[first:])[0], text[end:]
+
+
 def _parts(text: bytes) -> Iterator[tuple[int, int]]:
     """From each first node to the next. One past the limit is refused before its end is sought."""
     start = 0

@@ -1,4 +1,4 @@
-"""The values of single properties: points, numbers, rules and results."""
+"""The values of single properties: points, numbers, komi and results."""
 
 import re
 import unicodedata
@@ -10,6 +10,9 @@ from go9._errors import SgfError
 from go9._record import COUNTED, Outcome
 from go9._rules import MAX_KOMI, PASS, POINTS, round_komi
 from go9._system.text import excerpt
+
+# Where a record comes from, if that changes what its values mean.
+Source = Literal["go9", "fox", "gogod", "cgos"] | None
 
 _LETTERS = "abcdefghi"
 POINT_NAMES = [column + row for row in _LETTERS for column in _LETTERS]
@@ -43,19 +46,23 @@ def points(name: str, values: Iterable[bytes]) -> set[int]:
     return found
 
 
-def _plain(text: str) -> str:
-    """A short value in lower case, with the usual digits, signs and spaces."""
-    text = unicodedata.normalize("NFKC", text.strip()[:200].replace("½", " 1/2"))
-    text = re.sub("[\u2212\u2013]", "-", text.lower())
-    return re.sub(r"(?<=\d)\s*(1/2|[目子点집]\s*[半반])", ".5", text).strip()
+def plain(text: str) -> str:
+    """A short value in lower case, with the usual digits, signs and spaces, and decimals."""
+    text = unicodedata.normalize("NFKC", re.sub("[¼½¾]", r" \g<0>", text.strip()[:200]))
+    text = re.sub("[\u2212\u2013]", "-", text.lower()).replace("\u2044", "/")
+    text = re.sub(r"(?<=\d)\s*(?:[目点집]|(子))\s*[半반]", r".5\1", text)
+    return re.sub(r"[\s又]*(1/4|1/2|3/4)", lambda found: _DECIMALS[found[1]], text).strip()
 
 
+_DECIMALS = {"1/4": ".25", "1/2": ".5", "3/4": ".75"}
+# The Chinese way to count is in stones, each of which is two points.
+_STONES = r"子|zi\b|stones?"
 # With three digits after it, a comma may as well group thousands.
 _NUMBER = r"[+-]?(?:\d+,\d\d?|\d+\.\d*|\.\d+|\d+)"
 
 
 def number(text: str) -> float | None:
-    text = _plain(text)
+    text = plain(text)
     return float(text.replace(",", ".")) if re.fullmatch(_NUMBER, text) else None
 
 
@@ -63,65 +70,47 @@ def number_text(value: float) -> str:
     return f"{value:g}"
 
 
-# Fox writes hundredths: of a point, or under Chinese rules of a stone, which is two points.
-_HUNDREDTHS = {275: 5.5, 325: 6.5, 350: 7.0, 375: 7.5, 450: 4.5, 550: 5.5, 650: 6.5, 750: 7.5}
+# The usual komis as Fox writes them.
+_HUNDREDTHS = (275, 325, 350, 375, 450, 550, 650, 700, 750)
 
 
-def komi(text: str, default: float) -> tuple[float, str | None]:
+def komi(text: str, default: float, by_area: bool, source: Source) -> tuple[float, str | None]:
     """The komi that `KM` gives, and what is doubtful about it."""
     value, doubt = number(text), None
-    if value is None and (inside := re.fullmatch(rf"[^\d+-]*?({_NUMBER})\D*", _plain(text))):
+    if value is None and (inside := re.fullmatch(rf"[^\d+-]*?({_NUMBER})(\D*)", plain(text))):
         value, doubt = number(inside[1]), "is not just a number"
+        if value and re.search(_STONES, inside[2]):
+            value, doubt = 2 * value, None
+    elif value:
+        value, doubt = _in_points(value, by_area, source)
     if value is None:
         value, doubt = default, "is not a number"
-    elif abs(value) > MAX_KOMI:
+    elif not abs(value) <= MAX_KOMI:
         value, doubt = default, f"is beyond ±{MAX_KOMI}"
-    elif value in _HUNDREDTHS:
-        value, doubt = _HUNDREDTHS[int(value)], "seems to be in hundredths"
     elif value % 0.25:
         value, doubt = round_komi(value), "is not a multiple of 0.25"
-    elif 100 * value in _HUNDREDTHS and value % 0.5:
-        doubt = f"may be in stones, which would be {number_text(2 * value)} points"
     elif abs(value) > POINTS or value in (55, 65, 75):
         doubt = "may have lost its decimal point"
     return value, doubt and f"{quote('KM', text)} {doubt}"
 
 
-class RuleSet(NamedTuple):
-    scoring: Literal["territory", "area"]
-    # The handicap stones for which area scoring gives White no point.
-    free_stones: int = 0
-    # None where servers differ under one name.
-    seki_territory: bool | None = None
-
-
-CHINESE = RuleSet("area")
-JAPANESE = RuleSet("territory")
-_RULE_SETS = {
-    r"japan|korea|nihon|territory|\b(jpn?|kr|ja)\b|日本|日[韩韓]|[韩韓][国國]|한국|일본": JAPANESE,
-    r"chin[ae]|\b(cn|zh|ing|goe)\b|中[国國]|[应應]氏|중국": CHINESE,
-    r"\b(aga|bga|american|british|french)\b": RuleSet("area", free_stones=1),
-    r"\bnz\b|zealand|tromp|\barea\b": RuleSet("area", free_stones=POINTS),
-}
-# KataGo spells its rules out, as in koSIMPLEscoreAREAtaxNONEsui0whbN.
-_SPELLED_OUT = re.compile(r"ko[a-z]+?score(area|territory)(?:tax(none|seki|all))?(.*)")
-
-
-def rule_set(text: str) -> tuple[RuleSet | None, str | None]:
-    """The rules that `RU` names, and what is doubtful about them."""
-    name = _plain(text).replace("_", " ")
-    if spelled := _SPELLED_OUT.fullmatch(name):
-        scoring, tax, rest = spelled.groups()
-        if scoring == "area":
-            rules = RuleSet("area", 1 if "whbn-1" in rest else 0 if "whbn" in rest else POINTS)
-        else:
-            rules = RuleSet("territory", seki_territory=tax not in ("seki", "all"))
-        extra = "a group tax" if tax == "all" else "a button" if "button1" in rest else None
-        return rules, extra and f"{quote('RU', text)} has {extra}, which go9 does not count"
-    named = [rules for pattern, rules in _RULE_SETS.items() if re.search(pattern, name)]
-    if len({rules.scoring for rules in named}) == 1:
-        return named[0], None
-    return None, f"{quote('RU', text)} does not say which rules apply"
+def _in_points(komi: float, by_area: bool, source: Source) -> tuple[float, str | None]:
+    """A komi that may be in stones or in hundredths of either, and what is doubtful about it."""
+    size = abs(komi)
+    if source == "fox" and size % 25 == 0:
+        if size > 400 or not (by_area or size % 50):
+            return komi / 100, None
+        doubt = None if by_area and size >= 275 else "may count points or stones"
+        return komi / (100 if size == 50 else 50), doubt
+    if size in _HUNDREDTHS:
+        return komi / (100 if size > 400 else 50), "seems to be in hundredths"
+    if source == "gogod" and by_area and size <= 4:
+        return 2 * komi, None
+    if size in (2.75, 3.25, 3.75):
+        if by_area and source != "go9":
+            return 2 * komi, "seems to be in stones"
+        return komi, f"may be in stones, which would be {number_text(2 * komi)} points"
+    return komi, None
 
 
 class Result(NamedTuple):
@@ -129,34 +118,33 @@ class Result(NamedTuple):
     margin: float | None = None
 
 
-_NO_RESULT = re.compile(r"|\?+|-+|void|none|null|unknown|unfinished|no result")
+_NO_RESULT = re.compile(r"|\?+|-+|void|none|null|unknown|(left )?unfinished|no result|abort(ed)?")
 _DRAW = re.compile(r"([bw]\s*\+\s*)?0([.,]0+)?|d|draw|jigo|tie|=|和棋?|持碁|ジゴ|무승부")
 _WINNER = re.compile(r"(?:(b|black|[黑黒흑])|w|white|[白백])(?![a-z])\s*(?:\+|wins|won)?\s*(.*)")
 _WAYS: dict[Literal["resignation", "time", "forfeit"], str] = {
     "resignation": r"^r$|\bres|中[盘盤押]|불계",
     "time": r"^t$|\btime|超[时時]|時間|시간",
-    "forfeit": r"^f$|\bforf|\bdisq|反則|不[战戦]|기권",
+    "forfeit": r"^f$|\bforf|\bdisq|\billegal|反則|不[战戦]|기권",
 }
 _MARGIN = re.compile(
     rf"(?:by |[胜勝])?(?![+-])({_NUMBER})\s*"
-    r"(?:points?|pts?|moku|[目집]?[胜勝승]?ち?)\s*(?:[({].*)?"
+    rf"(?:points?|pts?|moku|[目집]|({_STONES}))?[胜勝승]?ち?\s*(?:[({{].*)?"
 )
 
 
 def result(text: str) -> Result | None:
     """How `RE` says that the game ended, or `None` if that is unclear."""
-    text = _plain(text)
+    text = plain(text)
     if _NO_RESULT.fullmatch(text):
         return Result(None)
     if _DRAW.fullmatch(text):
         return Result(COUNTED, 0.0)
     won = _WINNER.fullmatch(text)
-    # "White resigned" and "W lost on time" name the loser.
-    if won is None or not re.search(r"\+|wins|won|[胜勝승]", text):
+    # "White resigned" and "W lost on time" name the loser, and "B+-2" may.
+    if won is None or (won[2] and not re.search(r"\+(?!\s*-)|wins|won|[胜勝승]", text)):
         return None
+    winner = Color.BLACK if won[1] else Color.WHITE
     if (count := _MARGIN.fullmatch(won[2])) and (margin := number(count[1])) is not None:
-        return Result(COUNTED, margin if won[1] else -margin)
-    for way, words in _WAYS.items():
-        if re.search(words, won[2]):
-            return Result(Outcome(way, Color.BLACK if won[1] else Color.WHITE))
-    return None
+        return Result(COUNTED, margin * winner * (2 if count[2] else 1))
+    ways = (way for way, words in _WAYS.items() if re.search(words, won[2]))
+    return Result(Outcome(next(ways, "unknown"), winner))

@@ -7,8 +7,8 @@ from go9._color import Color
 from go9._core import VERSION
 from go9._errors import SgfError
 from go9._record import Record
-from go9._rules import POINTS, handicap_compensation
-from go9._sgf import handicap, info, limits, private, values
+from go9._rules import POINTS
+from go9._sgf import handicap, info, limits, private, rule_sets, values
 from go9._sgf.syntax import grammar
 from go9._sgf.values import POINT_NAMES
 
@@ -19,13 +19,14 @@ def write(
     record: Record, result: str | None, territory: Callable[[Color], Iterable[int]] | None
 ) -> str:
     """One game, with `result` unless it has its own RE, and with `territory` marked if given."""
-    info.check(record.info)
+    info.check(record)
     if len(record.turns) > MAX_RECORD_MOVES:
         raise SgfError(limits.TOO_MANY_MOVES)
     if result is not None and "RE" not in record.info:
         record = record._replace(info={**record.info, "RE": result})
 
-    moves = [f";{color.name[0]}[{_MOVE_NAMES[move]}]".encode() for color, move in record.turns]
+    comments = {number: info.written("C", text) for number, text in record.comments.items()}
+    moves = [move_node(*turn) + comments.get(n, b"") for n, turn in enumerate(record.turns, 1)]
     marks = _point_lists("T", territory) if territory else []
     sections = [_root(record), moves, marks]
     data = b"\n".join(grammar.block_format(pieces) for pieces in sections if pieces) + b")\n"
@@ -35,13 +36,14 @@ def write(
     return data.decode()
 
 
+def move_node(color: Color, move: int) -> bytes:
+    return f";{color.name[0]}[{_MOVE_NAMES[move]}]".encode()
+
+
 def _root(record: Record) -> list[bytes]:
-    rules, start, turns = record.rules, record.start, record.turns
-    komi = rules.komi
-    if "HA" in record.info:
-        # Readers add these points to KM, go9 among them.
-        stones, _ = handicap.declared(record.info["HA"], start, turns)
-        komi -= handicap_compensation(rules.scoring, stones)
+    start, turns = record.start, record.turns
+    stones, _ = handicap.declared(record.info.get("HA", "0"), start, turns)
+    name, komi = rule_sets.describing(record.rules, stones)
     standard = {
         "FF": "4",
         "GM": "1",
@@ -49,20 +51,17 @@ def _root(record: Record) -> list[bytes]:
         "AP": f"go9:{VERSION}",
         "SZ": "9",
         "KM": values.number_text(komi),
-        "RU": "Chinese" if rules.scoring == "area" else "Japanese",
+        "RU": name,
     }
-    pieces = [b"(;", *(_property(*item) for item in (standard | record.info).items())]
+    pieces = [b"(;", *(info.written(*item) for item in (standard | record.info).items())]
 
     setup = _point_lists("A", lambda color: [p for p in range(POINTS) if start[p] is color])
     pieces += setup
     if setup or start.to_play is Color.WHITE or (turns and turns[0][0] is Color.WHITE):
-        pieces.append(_property("PL", start.to_play.name[0]))
+        pieces.append(info.written("PL", start.to_play.name[0]))
     exact = {name: text for name, text in record.info.items() if info.as_read(name, text) != text}
-    return [*pieces, _property(private.PROPERTY, private.write(record, exact))]
-
-
-def _property(name: str, text: str) -> bytes:
-    return b"%b[%b]" % (name.encode(), info.escape(text))
+    exact |= {f"C{n}": c for n, c in record.comments.items() if n and info.as_read("C", c) != c}
+    return [*pieces, info.written(private.PROPERTY, private.write(record, exact))]
 
 
 def _point_lists(prefix: str, points: Callable[[Color], Iterable[int]]) -> list[bytes]:

@@ -22,9 +22,10 @@ def run(args: argparse.Namespace) -> int:
     # Loading the SGF reader here keeps it out of every other command's start.
     from go9._cli.score import inputs
     from go9._cli.score.reports import report
+    from go9._data import sgf_files
 
     options.rules(args)  # A bad option is one error, not one for each game.
-    files, status = [file for path in args.files for file in inputs.files(path)], 0
+    files, status = [file for path in args.files for file in sgf_files.files(path)], 0
     if len(files) > 1:
         with progress(len(files), "files") as advance:
             for file in files:

@@ -1,7 +1,6 @@
 """From the command's arguments to games, or the reasons why there are none."""
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -9,43 +8,26 @@ from functools import partial
 
 from go9._cli import options
 from go9._core import Board
-from go9._data.sgf_files import Loaded, games_in, read_file, read_stream
+from go9._data.sgf_files import Loaded, games_in, read_stream, try_to_read
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import COUNTED, Record
 from go9._sgf import Reading, decoding, limits, splitting
 
 # Enough of a row to tell that a diagram was meant.
-_ROW = re.compile(rb"(?:[XOxo.+][^\w\n.+]{0,3}){9}|(?:[XO.] +){4}")
-
-
-def files(path: str) -> list[str]:
-    """The SGF files in and below a folder, or else the path itself."""
-    if path == "-" or not os.path.isdir(path):
-        return [path]
-    found: list[str] = []
-    # What cannot be listed cannot be read either, and is reported then.
-    walk = os.walk(path, onerror=lambda error: found.append(error.filename))
-    for folder, folders, names in walk:
-        # Hidden names include the "._game.sgf" that macOS leaves beside a copied file.
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        sgf = [name for name in names if name.lower().endswith(".sgf") and name[0] != "."]
-        found += [os.path.join(folder, name) for name in sorted(sgf)]
-    return found or [path]
+_ROW = re.compile(rb"(?:[XOxo.+,][^\w\n.+,]{0,3}){9}|(?:[XO.] +){4}")
 
 
 def games(file: str, args: argparse.Namespace) -> tuple[Iterator[Loaded | GoError], int]:
     """Each game of a file, and about how many there are."""
     name = "standard input" if file == "-" else file
     try:
-        data = read_stream(sys.stdin.buffer) if file == "-" else read_file(file)
+        data = read_stream(sys.stdin.buffer) if file == "-" else try_to_read(file)
         if isinstance(data, GoError):
             raise data
         if (board := _diagram(data)) is not None:
             record = Record(options.rules(args), board, (), COUNTED, None, {})
             return iter([Loaded(name, Game._from_record(record), Reading(record, [], 0))]), 1
-    except IsADirectoryError:
-        return iter([GoError(f"{name}: the folder has no .sgf file")]), 1
     except (GoError, OSError) as error:
         return iter([GoError(f"{name}: {getattr(error, 'strerror', None) or error}")]), 1
     return games_in(name, data, partial(options.record, args)), data.count(b"SZ[")

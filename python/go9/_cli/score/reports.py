@@ -3,7 +3,8 @@
 import json
 import sys
 
-from go9._core import move_name
+from go9._color import Color
+from go9._core import find_gap, move_name
 from go9._data.sgf_files import Loaded
 from go9._draw.terminal import draw_board, draw_sum, is_fancy
 from go9._errors import GoError
@@ -15,7 +16,8 @@ from go9._sgf import values
 from go9._system.streams import remark
 from go9._system.text import excerpt, printable
 
-_WAYS = {"resignation": "by resignation", "time": "on time", "forfeit": "by forfeit"}
+_GAP = "gap in a border"
+_WAYS = {"resignation": " by resignation", "time": " on time", "forfeit": " by forfeit"}
 
 
 def report(file: str, loaded: Loaded | GoError, as_json: bool, *, is_alone: bool) -> int:
@@ -27,8 +29,8 @@ def report(file: str, loaded: Loaded | GoError, as_json: bool, *, is_alone: bool
         return 1
     for doubt in loaded.doubts():
         remark(f"warning: {doubt}")
-    show = _json if as_json else _page if is_alone else _line
-    print(show(file if as_json else loaded.label, loaded.game, loaded.game.score()), flush=True)
+    show, score = _page if is_alone else _line, loaded.game.score()
+    print(_json(file, loaded.game, score) if as_json else show(loaded, score), flush=True)
     return 0
 
 
@@ -54,48 +56,54 @@ def _json(file: str, game: Game, score: Score) -> str:
     )
 
 
-def _page(heading: str, game: Game, score: Score) -> str:
-    if game.info.get("PB") or game.info.get("PW"):
-        black, white = (_player(game.info.get(name, "")) for name in ("PB", "PW"))
-        heading += f": {black} (Black) against {white} (White)"
-    outcome = game._outcome
-    lines = [
-        printable(heading),
-        "",
-        draw_board(game.board, fancy=is_fancy(sys.stdout), score=score),
-        "",
-        draw_sum(game.board, score, game.rules, final=outcome == COUNTED),
-    ]
+def heading(loaded: Loaded) -> str:
+    """The game's label and its players, with plain spaces: a wide one would be written out."""
+    names = [loaded.game.info.get(name, "").strip()[:40] for name in ("PB", "PW")]
+    black, white = (" ".join(name.split()) or "?" for name in names)
+    return printable(loaded.label + f": {black} (Black) against {white} (White)" * any(names))
+
+
+def _page(loaded: Loaded, score: Score) -> str:
+    game, outcome = loaded.game, loaded.game._outcome
+    gaps, where = ([], "") if outcome and outcome.winner else _gaps(game, score)
+    board = draw_board(game.board, fancy=is_fancy(sys.stdout), score=score, marks={_GAP: gaps})
+    total = draw_sum(game.board, score, game.rules, final=outcome == COUNTED)
+    lines = [heading(loaded), "", board, "", total]
+    if gaps:
+        lines.append(f"An open border makes no territory: {where}.")
     if outcome is None:
         lines.append("The game is not over: this is the count if play stopped here.")
     elif outcome.winner:
-        won = f"{outcome.winner.name.title()} won {_WAYS[outcome.reason]} ({outcome})"
+        won = f"{outcome.winner.name.title()} won{_WAYS.get(outcome.reason, '')} ({outcome})"
         lines.append(f"{won}: this is the count as the board stood.")
-    if recorded := _other_result(game):
+    if recorded := _other_result(loaded):
         lines.append(f"The record says {recorded}.")
     return "\n".join(lines)
 
 
-def _player(name: str) -> str:
-    """With plain spaces, since the wide one in a Japanese name would be written out."""
-    return " ".join(name.strip()[:40].split()) or "?"
-
-
-def _line(label: str, game: Game, score: Score) -> str:
+def _line(loaded: Loaded, score: Score) -> str:
+    game = loaded.game
     totals = f"Black {points_text(score.black)}, White {points_text(score.white)}"
     if game._outcome == COUNTED:
         text = f"{score} ({totals})"
     else:
         text = f"{game.result or 'not over'}; {score} as it stands ({totals})"
-    if recorded := _other_result(game):
+    if game._outcome == COUNTED and (where := _gaps(game, score)[1]):
+        text += f"; open border: {where}"
+    if recorded := _other_result(loaded):
         text += f"; the record says {recorded}"
-    return f"{printable(label)}: {text}"
+    return f"{printable(loaded.label)}: {text}"
 
 
-def _other_result(game: Game) -> str | None:
-    """The record's own result, unless it is go9's in another spelling, or is none."""
-    text = game.info.get("RE", "")
-    recorded = values.result(text)
-    if recorded in (values.Result(None), values.result(game.result or "")):
-        return None
-    return excerpt(text)
+def _gaps(game: Game, score: Score) -> tuple[list[int], str]:
+    """The points that would close a border, and the same in words."""
+    gaps = {color: sorted(find_gap(game.board, color, score.dead)) for color in Color}
+    names = {color: " and ".join(map(move_name, gap)) for color, gap in gaps.items() if gap}
+    words = ", ".join(f"{color.name.title()}'s at {points}" for color, points in names.items())
+    return [point for gap in gaps.values() for point in gap], words
+
+
+def _other_result(loaded: Loaded) -> str | None:
+    """The record's own result, unless it is go9's in another spelling or unit, or is none."""
+    same = (values.Result(None), values.result(loaded.game.result or ""))
+    return None if loaded.reading.result in same else excerpt(loaded.game.info.get("RE", ""))

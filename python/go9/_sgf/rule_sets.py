@@ -1,0 +1,79 @@
+"""Rules by name, for SGF's `RU` and for GTP."""
+
+import re
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from go9._rules import POINTS, Rules, handicap_compensation
+from go9._sgf.values import plain
+
+
+class RuleSet(NamedTuple):
+    """Those that allow suicide are played without it."""
+
+    name: str
+    scoring: Literal["territory", "area"]
+    ko: str
+    # The handicap stones for which area scoring gives White no point.
+    free_stones: int = 0
+    remove_dead: bool = True
+    # None where servers differ under one name.
+    seki_territory: bool | None = None
+    black_wins_ties: bool = False
+    # A part of these rules that go9 does not count.
+    uncounted: str | None = None
+
+    def applied_to(self, rules: Rules) -> Rules:
+        """With this way to count. The komi and the ko rule stay."""
+        rules = replace(rules, scoring=self.scoring, remove_dead=self.remove_dead)
+        seki = self.seki_territory
+        return rules if seki is None else replace(rules, seki_territory=seki)
+
+
+JAPANESE = RuleSet("Japanese", "territory", "simple")
+CHINESE = RuleSet("Chinese", "area", "simple")
+AGA = RuleSet("AGA", "area", "situational", free_stones=1)
+NEW_ZEALAND = RuleSet("NZ", "area", "situational", free_stones=POINTS)
+TROMP_TAYLOR = RuleSet("Tromp-Taylor", "area", "positional", free_stones=POINTS, remove_dead=False)
+# The first that fits a name counts.
+_SPELLINGS = {
+    r"japan|korea|nihon|territory|\b(jpn?|kr|ja)\b|^ko$": JAPANESE,
+    r"日本|日[韩韓]|[韩韓][国國]|한국|일본": JAPANESE,
+    r"tromp|\btt\b|\bcgos\b": TROMP_TAYLOR,
+    r"\b(ing|goe)\b|[应應]氏": RuleSet("Ing", "area", "positional", black_wins_ties=True),
+    r"stone.scoring|(old|ancient).(chinese|area)": CHINESE._replace(uncounted="a group tax"),
+    r"chinese.(kgs|ogs)": CHINESE._replace(ko="positional"),
+    r"chin[ae]|\b(cn|zh)\b|中[国國]|중국": CHINESE,
+    r"\baga.button": AGA._replace(uncounted="a button"),
+    r"\b(aga|bga|american|british|french)\b": AGA,
+    r"\bnz\b|zealand|\barea\b": NEW_ZEALAND,
+}
+# KataGo spells its rules out, as in koSIMPLEscoreAREAtaxNONEsui0whbN.
+_SPELLED_OUT = re.compile(r"ko([a-z]+?)score(area|territory)(?:tax(none|seki|all))?(.*)")
+_USUAL_KOMIS = (0, 0.5, 5.5, 6.5, 7, 7.5)
+
+
+def named(text: str) -> RuleSet | None:
+    """The rules that a text names, in any of their spellings, unless it is unclear."""
+    name = plain(text).replace("_", " ")
+    if spelled := _SPELLED_OUT.fullmatch(name):
+        ko, scoring, tax, rest = spelled.groups()
+        extra = "a group tax" if tax == "all" else "a button" if "button1" in rest else None
+        if scoring == "territory":
+            has_eyes = tax not in ("seki", "all")
+            return JAPANESE._replace(ko=ko, seki_territory=has_eyes, uncounted=extra)
+        free = 1 if "whbn-1" in rest else 0 if "whbn" in rest else POINTS
+        return CHINESE._replace(ko=ko, free_stones=free, uncounted=extra)
+    found = [rules for spelling, rules in _SPELLINGS.items() if re.search(spelling, name)]
+    return found[0] if len({rules.scoring for rules in found}) == 1 else None
+
+
+def describing(rules: Rules, handicap: int) -> tuple[str, float]:
+    """`RU` and `KM` for a game. Readers add the name's handicap points to `KM`, so of the names
+    that fit, it is the first that leaves a usual komi, or else no negative one."""
+    by_area = [CHINESE, NEW_ZEALAND, AGA] if rules.remove_dead else [TROMP_TAYLOR]
+    komis = {
+        one.name: rules.komi - handicap_compensation(one.scoring, handicap, one.free_stones)
+        for one in (by_area if rules.scoring == "area" else [JAPANESE])
+    }
+    return min(komis.items(), key=lambda pair: (pair[1] not in _USUAL_KOMIS, max(-pair[1], 0)))

@@ -1,0 +1,100 @@
+"""What each move of a game gave up."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from go9 import _checks
+from go9._color import Color
+from go9._core import move_name
+from go9._game import Game
+from go9._players.network import Network
+from go9._players.search import Search
+from go9._system.threads import in_order
+
+# A smaller loss is within the search's noise.
+MISTAKE = 1.0
+_SIMULATIONS = 400
+# Beyond this, a line rests on a visit or two.
+_LINE_MOVES = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveReview:
+    """Move `number`, from 1, beside the search's `best`, and the points that it lost against that.
+
+    `win_rate`, the mover's, and `margin`, positive for Black, are those after the move. `line`
+    starts with `best`, and goes on as the search expects.
+    """
+
+    __module__ = "go9"
+
+    number: int
+    color: Color
+    move: int
+    best: int
+    loss: float
+    win_rate: float
+    margin: float
+    line: tuple[int, ...] = ()
+
+
+def review(game: Game, *, search: Search | None = None) -> list[MoveReview]:
+    """A review of each move, by `search` or else by the built-in network on all cores."""
+    return list(reviews(game, search))
+
+
+def reviewer(simulations: int | None = None) -> Search:
+    """The usual search. Its seed is fixed, so that a game always gets the same review."""
+    budget = _SIMULATIONS if simulations is None else simulations
+    return Search(evaluate=Network(), simulations=budget, seed=0, threads=None)
+
+
+def reviews(game: Game, search: Search | None = None) -> Iterator[MoveReview]:
+    search = reviewer() if search is None else _checks.instance("search", search, Search)
+    moves = zip(_checks.instance("game", game, Game).positions(), game.turns, strict=True)
+    work, cores = partial(_review_move, search), search._settings.threads
+    if search._searcher.is_thread_safe and cores > 1:
+        return in_order(work, moves, cores, ahead=4 * cores)
+    return map(work, moves)
+
+
+def _review_move(search: Search, turn: tuple[Game, tuple[Color, int]]) -> MoveReview:
+    """One search picks the best move, and a second with another seed compares the two.
+
+    So the best move does not depend on the played one, and the luck that made it the first choice
+    is no part of the loss.
+    """
+    before, (color, move) = turn
+    game = before._on_turn(color)
+    found = search._with(threads=1, explore=False).analyze(game)
+    best = played = found.candidates[0]
+    if move != best.move:
+        second = search._with(threads=1, explore=False, seed=search.seed ^ 1)
+        compared = {c.move: c for c in second.analyze(game, moves=[move, best.move]).candidates}
+        best, played = compared[best.move], compared[move]
+    return MoveReview(
+        number=len(before._history) + 1,
+        color=color,
+        move=move,
+        best=best.move,
+        loss=max(0.0, (best.margin - played.margin) * color),
+        win_rate=played.win_rate,
+        margin=played.margin,
+        line=found.line[:_LINE_MOVES],
+    )
+
+
+def worst(found: Sequence[MoveReview], color: Color) -> list[MoveReview]:
+    """Up to three of a side's mistakes, the worst first."""
+    mistakes = [one for one in found if one.color is color and one.loss >= MISTAKE]
+    return sorted(mistakes, key=lambda one: -one.loss)[:3]
+
+
+def verdict(one: MoveReview) -> str:
+    """What a move lost, if it is a mistake, and the lead after it."""
+    lead = f"{'Black' if one.margin > 0 else 'White'} leads by {abs(one.margin):.1f}."
+    if one.loss < MISTAKE:
+        return lead
+    move, best = move_name(one.move), move_name(one.best)
+    return f"{one.color.name.title()}'s {move} loses {one.loss:.1f} points against {best}. {lead}"

@@ -1,0 +1,117 @@
+"""`go9 review` in a pipe."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import go9
+from go9._cli import main
+from go9._sgf.syntax import grammar
+
+BLUNDERS = "(;SZ[9]PB[Ann];B[ee];W[ai];B[ia])"
+
+
+@pytest.fixture
+def review(tmp_path, monkeypatch, capsys):
+    """Runs the command on a file `g` with this content."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(content, *options):
+        Path("g").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return main(["review", "g", "--simulations", "24", *options]), *capsys.readouterr()
+
+    return run
+
+
+def test_the_report(review):
+    status, out, err = review(BLUNDERS)
+    assert (status, err) == (0, "")
+    assert out.startswith("g: Ann (Black) against ? (White)\n\nThe lead over 3 moves (not over):\n")
+    assert "\n     0 ---\n" in out
+    assert "Black's worst moves:\n  Move 3, J9, loses " in out
+    assert "White's worst moves:\n  Move 2, A1, loses " in out
+    assert out.isascii()
+
+
+def test_json(review):
+    objects = list(map(json.loads, review(BLUNDERS, "--json")[1].splitlines()))
+    assert [(one["number"], one["color"], one["move"]) for one in objects] == [
+        (1, 1, "E5"),
+        (2, -1, "A1"),
+        (3, 1, "J9"),
+    ]
+    assert list(objects[1])[3:] == ["best", "loss", "win_rate", "margin", "line"]
+    assert objects[1]["line"][0] == objects[1]["best"] != "A1"
+
+
+def test_a_game_without_moves(review):
+    assert review("(;SZ[9])", "--out", "o")[1].endswith("The game has no move to review.\n")
+    assert Path("o").read_text() == "(;SZ[9]CA[UTF-8]\n)"
+
+
+def paths(tree, before=()):
+    """Each node's properties, each with the moves that lead to it."""
+    for node in tree.sequence:
+        before += tuple(node[name][0] for name in "BW" if name in node)
+        yield from ((before, name, tuple(values)) for name, values in node.items())
+    for child in tree.children:
+        yield from paths(child, before)
+
+
+def test_out_adds_comments_and_lines_and_keeps_the_rest(review):
+    game = r"(;SZ[9]AP[x:1]XY[a][b];B[ee]BL[5](;W[ai]C[oh\]]TR[aa];B[ia])(;W[cc](;B[])(;B[aa])))"
+    other = b"\n---\n(;SZ[19]CA[ISO-8859-1]PB[Ren\xe9])\n"
+    _, out, _ = review(b"Mail:\n" + game.encode() + other, "--json", "--out", "g")
+    found, data = list(map(json.loads, out.splitlines())), Path("g").read_bytes()
+    assert data.startswith(b"Mail:\n(;")
+    assert data.endswith(b")" + other)
+
+    old, new = (set(paths(grammar.parse_sgf_game(text))) for text in (game.encode(), data))
+    assert old - new == {((b"ee", b"ai"), "C", (rb"oh\]",))}
+    again = go9.Game.from_sgf(data)
+    assert again.turns == go9.Game.from_sgf(game).turns
+    assert again.comments[2].startswith("oh]\ngo9: White's A1 loses ")
+    assert sorted(again.comments) == [1, 2, 3]
+    line = [go9.parse_move(name) for name in ["E5", *found[1]["line"]]]
+    names = tuple(b"" if p == go9.PASS else bytes([97 + p % 9, 97 + p // 9]) for p in line)
+    assert (names, "WB"[len(names) % 2], names[-1:]) in new
+
+    review(data, "--out", "o")
+    assert set(paths(grammar.parse_sgf_game(Path("o").read_bytes()))) == new
+
+
+@pytest.mark.parametrize("codec", ["shift_jis", "utf-16", "utf-8-sig"])
+def test_out_keeps_the_text_of_any_encoding(review, codec):
+    review("(;SZ[9]CA[Shift_JIS]PB[能];B[ai]C[表 [1] :)])".encode(codec), "--out", "o")
+    game = go9.Game.from_sgf(Path("o").read_bytes())
+    assert game.info["PB"] == "能"
+    assert game.comments[1].startswith("表 [1] :)\ngo9: ")
+
+
+def test_out_keeps_what_go9_saved(review):
+    game = go9.Game.from_sgf("(;SZ[9];B[ee];W[cg];B[];W[])")
+    game.settle(["C3"])
+    review(game.to_sgf(), "--out", "o")
+    assert next(go9.read_sgf("o")).score() == game.score()
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("(;SZ[19])", [], "g: the game is 19×19"),
+        (BLUNDERS, ["--out", "no/o"], "no/o: No such file"),
+        (BLUNDERS, ["--simulations", "-1"], "simulations must be"),
+        ("(;SZ[9];B[ee](;W[cg])(;[aa]))", ["--out", "g"], "a variation is damaged"),
+    ],
+)
+def test_bad_input_gives_one_line_and_changes_nothing(review, content, options, cause):
+    status, out, err = review(content, *options)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert err.startswith(f"go9: {cause}")
+    assert [path.read_text() for path in Path().iterdir()] == [content]
+
+
+def test_names_stay_text(review):
+    out = review("(;SZ[9]PB[\x1b[2J\x9b];B[ee])")[1]
+    assert r"\x1b[2J\x9b (Black)" in out
