@@ -1,20 +1,105 @@
-"""The five strengths of the computer opponent."""
+"""The five strengths of the computer opponent.
+
+The first four err as beginners do. Their instinct is to follow the opponent around and to grab
+stones, so they miss ataris, weak groups and big points elsewhere. Each level mixes more of the
+network's policy into that.
+"""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from go9 import _checks
+from go9._color import Color
+from go9._core import Board
+from go9._players.analysis import Analysis
+from go9._players.gumbel import BuiltIn
 from go9._players.network import Network
+from go9._players.protocol import Choice, Seat
 from go9._players.search import Search
+from go9._players.searcher import Searcher, Settings
+from go9._rules import PASS, POINTS
 
-# The simulations, and the share of careless moves. Even the first level searches enough to close
-# its borders and to know when the game is over.
-_LEVELS = {1: (200, 0.7), 2: (200, 0.25), 3: (200, 0.0), 4: (2500, 0.0)}
-_SECONDS = 1.8
-_MAX_THREADS = 8
+# The weight of the policy against instinct.
+_INSIGHT = {1: 0.0, 2: 0.18, 3: 0.34, 4: 0.5}
+# Instinct's odds from the edge inwards, for a self-atari, and for each step from the last move.
+_BY_LINE, _SELF_ATARI, _PER_STEP = (0.01, 0.1, 1, 1, 1), 0.15, 0.35
+# With less of the policy than this, a move inside a territory has no purpose.
+_PURPOSEFUL = 0.02
+# Enough to know when the game is over.
+_SIMULATIONS = 8
+# Beginners throw large leads away, so only a deficit of this many points is hopeless against them.
+_HOPELESS = 40
+_SECONDS, _MAX_THREADS = 1.8, 8
 
 
 def computer(level: int, seed: int | None) -> Search:
-    if _checks.integer("level", level, 1, 5) == 5:
-        threads = min(_checks.threads(None), _MAX_THREADS)
-        return Search(evaluate=Network(), seconds=_SECONDS, seed=seed, threads=threads)
-    simulations, carelessness = _LEVELS[level]
-    search = Search(simulations=simulations, seconds=_SECONDS, seed=seed)
-    return search._with(carelessness=carelessness)
+    if (level := _checks.integer("level", level, 1, 5)) < 5:
+        return Level(level, seed)
+    threads = min(_checks.threads(None), _MAX_THREADS)
+    return Search(evaluate=Network(), seconds=_SECONDS, seed=seed, threads=threads)
+
+
+class Level(Search):
+    def __init__(self, level: int, seed: int | None) -> None:
+        self._level = level
+        super().__init__(evaluate=Network(), simulations=_SIMULATIONS, seed=seed)
+
+    def _use(self, settings: Settings) -> None:
+        self._settings, self._searcher = settings, _Shortsighted(settings, self._level)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Search.level, (self._level,), self.seed
+
+    def __setstate__(self, seed: Any) -> None:
+        self._use(replace(self._settings, seed=seed))
+
+    def __repr__(self) -> str:
+        return f"<go9.Search: level {self._level}>"
+
+
+class _Shortsighted(Searcher):
+    is_thread_safe = True
+
+    def __init__(self, settings: Settings, level: int) -> None:
+        super().__init__(settings)
+        self._level, self._search = level, BuiltIn(settings, Network())
+
+    def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
+        return list(map(self._overlook, self._search.analyze(seats, moves), seats))
+
+    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
+        return list(map(self.choice, self.analyze(seats), seats))
+
+    def choice(self, found: Analysis, seat: Seat) -> Choice:
+        game = seat.game
+        is_lost = found.margin * game.to_play < -_HOPELESS and len(game.moves) >= 40
+        resigns = is_lost and seat.may_resign and self._level > 1 and found.move != PASS
+        return Choice(found.move, found.policy, resigns)
+
+    def describe(self) -> dict[str, object]:
+        return self._search.describe() | {"level": self._level}
+
+    def _overlook(self, found: Analysis, seat: Seat) -> Analysis:
+        """With the level's own move in place of the search's, unless that is a pass."""
+        if found.move == PASS:
+            return found
+        game, policy, insight = seat.game, found.policy.tolist(), _INSIGHT[self._level]
+        board, last, count = game.board, game._last_move, game.score(dead=())
+        closed = count.territory(Color.BLACK) | count.territory(Color.WHITE)
+        least = [_PURPOSEFUL if point in closed else 0 for point in range(POINTS)]
+        points = [p for p in range(POINTS) if policy[p] > least[p] or p == found.move]
+        odds = [policy[p] ** insight * _instinct(board, last, p) ** (1 - insight) for p in points]
+        [move] = random.Random(f"{self.settings.seed_at(seat)} {game.key}").choices(points, odds)
+        return replace(found, move=move, line=(move,))
+
+
+def _instinct(board: Board, last: int | None, point: int) -> float:
+    """How much a move draws a beginner's eye."""
+    (row, column), after = divmod(point, 9), board.copy()
+    steps = 0 if last is None or last == PASS else abs(row - last // 9) + abs(column - last % 9)
+    if after.play(point):
+        return _PER_STEP**steps
+    safety = _SELF_ATARI if len(after.liberties(point)) == 1 else 1
+    return _PER_STEP**steps * _BY_LINE[min(row, column, 8 - row, 8 - column)] * safety
