@@ -20,6 +20,8 @@ ROWS: list[tuple[str, str, str, list[object]]] = [
     ("Batch(1024), history=8", "steps", "batch", [1024, 8]),
     ("Batch(1024), every game judged", "steps", "batch", [1024, 1, True]),
     ("PettingZoo", "moves", "pettingzoo", [True]),
+    ("vector against a network, no removal", "steps", "vector", [False]),
+    ("vector against a network, default rules", "steps", "vector", [True]),
     ("the judge", "positions", "judge", []),
     ("Search", "simulations", "search", []),
     ("Gumbel search, area, no removal", "simulations", "guided", [False]),

@@ -53,6 +53,48 @@ def samples() -> Piece:
     return lambda: len(games.samples(history=8).observation)
 
 
+def minibatches(parts: int) -> Piece:
+    """4,096 rows at a time from 100,000 searched games, joined from `parts` sets.
+
+    The sets are copies of a few hundred games, which have far more bytes than any cache.
+    """
+    player = go9.Search(evaluate=numpy_network(), simulations=2)
+    games = go9.selfplay(250, player=player, seed=1, max_moves=100)
+    rows = np.random.default_rng(0).integers(len(games), size=(parts, 100_000 // parts))
+    buffer = go9.Games(games[some] for some in rows)
+    return lambda: len(buffer.sample(4096, symmetries=True))
+
+
+def numpy_network(hidden: int = 64) -> Callable[[Any, Any, Any], tuple[Any, Any]]:
+    rng = np.random.default_rng(0)
+    first, second = (rng.normal(0, 0.1, x).astype("f4") for x in [(405, hidden), (hidden, 83)])
+
+    def evaluate(observation: Any, lead: Any, legal: Any) -> tuple[Any, Any]:
+        planes = observation.reshape(len(lead), -1).astype(np.float32)
+        outputs = np.maximum(planes @ first, 0) @ second
+        return outputs[:, :82], np.tanh(outputs[:, 82])
+
+    return evaluate
+
+
+def vector(remove_dead: bool, size: int = 256) -> Piece:
+    """Uniformly random actions against a NumPy network without search."""
+    from go9.envs import Go9VectorEnv
+
+    opponent, rng = go9.Search(evaluate=numpy_network(), simulations=0), np.random.default_rng(0)
+    envs = Go9VectorEnv(
+        size, opponent=opponent, rules=go9.Rules(remove_dead=bool(remove_dead)), threads=1
+    )
+    envs.reset(seed=1)
+
+    def piece() -> int:
+        for _ in range(20):
+            envs.step(((1 + rng.random((size, 82), np.float32)) * envs.action_masks()).argmax(1))
+        return 20 * size
+
+    return piece
+
+
 def saving(name: str, count: int) -> Piece:
     games = go9.selfplay(count, seed=1)
 

@@ -130,6 +130,19 @@ impl PyBatch {
             .into_pyarray(py))
     }
 
+    /// The random player's moves, with a seed for each slot.
+    fn seeded_moves<'py>(
+        &self,
+        py: Python<'py>,
+        seeds: PyReadonlyArray1<'py, u64>,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let batch = self.lock()?;
+        Ok(PyArray1::from_iter(
+            py,
+            batch.seeded_moves(seeds.as_slice()?).map(|mv| mv.byte().into()),
+        ))
+    }
+
     /// The start and the moves of each game in `first..end`.
     fn games<'py>(
         &self,

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::move_log::MoveLog;
 use super::observation::{Observations, Plane};
-use super::{Interrupt, Stopped, in_parallel};
+use super::{Interrupt, RandomPlayer, Stopped, in_parallel};
 use crate::board::{Bitboard, Illegal, Move, mix};
 use crate::game::{Game, History, Rules, Stones, Turn, stones_of};
 use crate::judge::{self, is_settled};
@@ -132,6 +132,13 @@ impl Batch {
             let points = board.legal_points() - board.eyes(board.to_play());
             let rank = ((mix(key.wrapping_add(index)) >> 32) * u64::from(points.len())) >> 32;
             if points.is_empty() { Move::PASS } else { points.nth(rank as u32).into() }
+        })
+    }
+
+    /// The move of a [`RandomPlayer`] that has each slot's own seed, and is numbered by its moves.
+    pub fn seeded_moves(&self, seeds: &[u64]) -> impl Iterator<Item = Move> {
+        self.slots.iter().zip(seeds).map(|(slot, &seed)| {
+            RandomPlayer::new(seed, slot.moves.len() as u64).choose(&slot.game.board)
         })
     }
 

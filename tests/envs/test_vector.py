@@ -1,6 +1,7 @@
 """The native vector environment: its slots and their resets."""
 
 import copy
+import pickle
 
 import numpy as np
 import pytest
@@ -133,6 +134,7 @@ def test_gymnasiums_vector_wrappers_take_it():
         ({"num_envs": 10_000, "history": 64}, go9.GoError, "use fewer or less history"),
         ({"autoreset_mode": "never"}, go9.GoError, "'NextStep', 'SameStep', 'Disabled'"),
         ({"autoreset_mode": None}, TypeError, "autoreset_mode"),
+        ({"max_episode_steps": 0}, go9.GoError, "max_episode_steps"),
         ({"threads": 0}, go9.GoError, "threads"),
     ],
 )
@@ -140,3 +142,96 @@ def test_a_bad_vector_is_refused(options, error, message, monkeypatch):
     monkeypatch.setattr(go9._system.memory, "left", lambda: 2**30)
     with pytest.raises(error, match=message):
         gymnasium.make_vec("go9/Go9-v0", **options)
+
+
+def by_stones(observation, lead, legal):
+    """A network whose answer for a row depends on that row alone."""
+    stones = observation[:, :2].sum(axis=(1, 2, 3), dtype=np.int64)
+    return np.sin(np.outer(stones + 1, np.arange(82))), np.zeros(len(lead))
+
+
+def quitter(game):
+    return "resign" if len(game.moves) > 2 and game.key % 3 == 0 else whimsical(game)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(
+    "opponent", ["random", quitter, go9.Search(evaluate=by_stones, simulations=0, explore=True)]
+)
+def test_with_a_list_of_seeds_and_a_time_limit_it_equals_gymnasiums_own(mode, opponent):
+    options = {"opponent": opponent, "max_episode_steps": 4, "max_moves": 9, "render_mode": "ansi"}
+    native = make_vec(4, autoreset_mode=mode, **options)
+    generic = gymnasium.vector.SyncVectorEnv([lambda: make(**options)] * 4, autoreset_mode=mode)
+    dice, endings = np.random.default_rng(1), set()
+    for seeds in [[5, 6, 5, 2**64 - 1], [None, 1, None, None], None]:
+        assert same(native.reset(seed=seeds), generic.reset(seed=seeds))
+        for _ in range(7):
+            step = native.step(actions := dice.integers(82, size=4))
+            assert same(step, generic.step(actions))
+            for name in ["action_masks", "render", "np_random_seed", "action_space"]:
+                assert all(map(np.array_equal, native.call(name), generic.call(name)))
+            endings |= {"resigned"} & set(step[4].get("final_info", step[4]))
+            endings |= {"truncated"} if (step[3] & ~step[2]).any() else set()
+            if mode is AutoresetMode.DISABLED and (over := step[2] | step[3]).any():
+                first, second = (e.reset(options={"reset_mask": over}) for e in (native, generic))
+                assert same(first[0], second[0])
+    assert ("resigned" if opponent is quitter else "truncated") in endings
+
+
+def test_a_list_of_seeds_survives_a_copy_and_an_error_and_ends_with_one_seed():
+    def failing(game):
+        raise RuntimeError
+
+    envs, twin = (make_vec(3, color=WHITE, max_moves=4) for _ in range(2))
+    envs.reset(seed=np.arange(3))
+    expected = future(pickle.loads(pickle.dumps(envs)), 9)
+    envs._opponent = failing
+    with pytest.raises(RuntimeError):
+        envs.reset()
+    envs._opponent = "random"
+    for seeds, error in [([1, 2], go9.GoError), ([1, 2, -1], go9.GoError), ("123", TypeError)]:
+        with pytest.raises(error, match="seed"):
+            envs.reset(seed=seeds)
+    assert same(future(envs, 9), expected)
+    assert same(envs.reset(seed=1), twin.reset(seed=1))
+
+
+def test_attributes_of_the_slots():
+    envs = make_vec(2, color=BLACK, opponent=passer)
+    envs.reset()
+    envs.step([0, 1])
+    assert [game.moves for game in envs.get_attr("game")] == [(0, PASS), (1, PASS)]
+    envs.set_attr("label", "both")
+    assert envs.get_attr("label") == ("both", "both")
+    envs.set_attr("label", [abs, str])
+    assert envs.call("label", -1) == (1, "-1")
+    with pytest.raises(go9.GoError, match="2 values"):
+        envs.set_attr("label", [1])
+    with pytest.raises(AttributeError, match="absent"):
+        envs.get_attr("absent")
+    with pytest.raises(go9.GoError, match="the vector's own step"):
+        envs.call("step", 2)
+
+
+def test_a_network_gets_all_its_slots_in_one_call():
+    rows = []
+
+    def evaluate(observation, lead, legal):
+        rows.append(len(lead))
+        return by_stones(observation, lead, legal)
+
+    opponent = go9.Search(evaluate=evaluate, simulations=0, batch_size=4)
+    envs = make_vec(9, color=BLACK, opponent=opponent)
+    envs.reset()
+    envs.step(np.arange(9))
+    assert rows == [9]
+
+
+@pytest.mark.parametrize("build", [make, lambda **options: make_vec(1, **options)])
+def test_an_opponent_may_resign_but_not_before_the_episode_begins(build):
+    env = build(color=BLACK, opponent=lambda _: "resign")
+    env.reset()
+    [(_, reward, terminated, _, info)] = future(env, 1)[:1]
+    assert (reward, terminated, info["resigned"], "margin" in info) == (1, True, True, False)
+    with pytest.raises(go9.GoError, match="before the agent's first move"):
+        build(color=WHITE, opponent=lambda _: "resign").reset()

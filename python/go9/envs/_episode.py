@@ -8,6 +8,7 @@ from go9 import _checks
 from go9._color import Color
 from go9._errors import GameOverError, IllegalMoveError
 from go9._game import Game
+from go9._record import COUNTED
 from go9._rules import DEFAULT_RULES, Move, Rules
 from go9._score import Score
 from go9._system import pickles
@@ -20,7 +21,7 @@ class Episode:
         self.game = Game(rules=DEFAULT_RULES if rules is None else rules)
         self.history, self.max_moves = _checks.history(history), _checks.max_moves(max_moves)
         self.length, self.is_over = 0, False
-        # Once it is over, one of these says how: the count, or the rule that the mover broke.
+        # How it ended, unless the opponent resigned: the count, or the rule that the mover broke.
         self.score: Score | None = None
         self.illegal: str | None = None
 
@@ -32,6 +33,13 @@ class Episode:
         episode = Episode.__new__(Episode)
         vars(episode).update(vars(self), game=self.game.copy())
         return episode
+
+    def take(self, game: Game, illegal: str | None) -> None:
+        """Goes on from a game that was played elsewhere."""
+        self.game, self.length, self.illegal = game, len(game.moves), illegal
+        is_counted = game._outcome == COUNTED or self.length == self.max_moves
+        self.score = game.score() if is_counted else None
+        self.is_over = is_counted or game.is_over or illegal is not None
 
     def play(self, action: Move) -> None:
         """An action against the rules ends the episode. One that is no move at all raises."""
@@ -63,6 +71,8 @@ class Episode:
             return float(color * (self.score.winner or 0)), {"margin": self.score.margin}
         if self.illegal is not None and color is self.game.to_play:
             return -1.0, {"illegal": self.illegal}
+        if self.game.is_over:
+            return 1.0, {"resigned": True}
         return 0.0, {}
 
     def __getstate__(self) -> tuple[object, ...]:
@@ -70,9 +80,5 @@ class Episode:
 
     def __setstate__(self, state: object) -> None:
         game, history, max_moves, illegal = pickles.fields("environment", state)
-        episode = Episode(game.rules, history, max_moves)
-        for move in game.moves:
-            episode.play(move)
-        if illegal is not None:
-            episode.illegal, episode.is_over = illegal, True
-        vars(self).update(vars(episode))
+        self.history, self.max_moves = history, max_moves
+        self.take(game, illegal)

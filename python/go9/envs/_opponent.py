@@ -1,6 +1,6 @@
 """The other player in a Gymnasium environment, and which colour it leaves to the agent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,7 +13,10 @@ from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._players.kinds import as_player
-from go9._players.protocol import PlayerLike, Seat
+from go9._players.protocol import Choice, PlayerLike, Seat
+
+# In the place of a move.
+RESIGN = -1
 
 
 def check(opponent: PlayerLike, color: Color | None, max_moves: int) -> Color | None:
@@ -32,19 +35,34 @@ def draw_colors(color: Color | None, random: np.random.Generator, games: int) ->
     return 1 - 2 * random.integers(2, size=games)
 
 
-def ask(opponent: PlayerLike, game: Game, random: np.random.Generator, where: str = "") -> int:
-    """The opponent's move. An illegal one is a fault in the program, so it raises."""
-    player = as_player(opponent)
+def draw_game(color: Color | None, random: np.random.Generator) -> tuple[Color, int]:
+    """The agent's colour in a new game, and the opponent's seed there."""
+    return Color(draw_colors(color, random, 1)[0]), int(random.integers(2**63))
+
+
+def ask(
+    opponent: PlayerLike, games: list[Game], seeds: list[int], slots: Sequence[int] = ()
+) -> list[int]:
+    """The opponent's move in each game. An illegal one is a fault in the program, so it raises."""
     # With a seed from the environment and no tree, games vary and a copy goes on alike.
-    seed = int(random.integers(2**63)) if player.has_policies else None
-    [(move, _, _)] = player.choose([Seat(game, seed=seed)])
-    try:
-        number = parse_move(move)
-        game.board.play(number)
-    except (GoError, TypeError) as error:
-        error.add_note(f"The opponent chose this as move {len(game.moves) + 1}{where}")
-        raise
-    return number
+    seats = [Seat(game, seed=seed) for game, seed in zip(games, seeds, strict=True)]
+    moves: list[int] = []
+    for game, choice in zip(games, as_player(opponent).choose(seats), strict=True):
+        try:
+            moves.append(_checked(game, choice))
+        except (GoError, TypeError) as error:
+            where = f" in slot {slots[len(moves)]}" if slots else ""
+            error.add_note(f"The opponent chose this as move {len(game.moves) + 1}{where}")
+            raise
+    return moves
+
+
+def _checked(game: Game, choice: Choice) -> int:
+    if choice.resigns and not game.moves:
+        raise GoError("an episode cannot end by resignation before the agent's first move")
+    if not game.is_legal(choice.move):
+        game.copy().play(choice.move)
+    return RESIGN if choice.resigns else parse_move(choice.move)
 
 
 @contextmanager

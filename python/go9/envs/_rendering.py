@@ -35,8 +35,8 @@ def render(mode: str | None, game: Game, score: Score | None, illegal: str | Non
     if mode == "rgb_array":
         return draw_picture(game.board, game._last_move, score)
     mover = game.to_play.name.title()
-    if score is not None:
-        state = f"Result: {score}"
+    if score is not None or game.is_over:
+        state = f"Result: {game.result or score}"
     elif illegal is not None:
         state = f"{mover} loses by an illegal move: {illegal}"
     else:

@@ -45,7 +45,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
         self.render_mode = _rendering.check(render_mode, _rendering.MODES)
         self.observation_space = _spaces.observation_space(self._episode.history)
         self.action_space = _spaces.action_space()
-        # The agent's colour, from the first reset on, and the random opponent's seed for this game.
+        # The agent's colour, from the first reset on, and the opponent's seed for this game.
         self._color: Color | None = None
         self._seed = 0
 
@@ -60,8 +60,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
         """Starts a new game. If the agent is White, the opponent opens it."""
         with _opponent.all_or_nothing(self):
             super().reset(seed=None if seed is None else _checks.seed(seed))
-            self._color = Color(_opponent.draw_colors(self._fixed_color, self.np_random, 1)[0])
-            self._seed = int(self.np_random.integers(2**63))
+            self._color, self._seed = _opponent.draw_game(self._fixed_color, self.np_random)
             self._episode = self._episode.next()
             if self._color is Color.WHITE:
                 self._reply(self._episode)
@@ -93,11 +92,16 @@ class Go9Env(gymnasium.Env[Observation, Move]):
         return self._color
 
     def _reply(self, episode: Episode) -> None:
-        if self._opponent != "random":
-            episode.play(_opponent.ask(self._opponent, episode.game, self.np_random))
-        else:
+        if self._opponent == "random":
             # A new player for each move has no state that a copy would have to carry.
-            episode.play(RandomPlayer(self._seed, episode.length).choose(episode.game.board))
+            move = RandomPlayer(self._seed, episode.length).choose(episode.game.board)
+        else:
+            [move] = _opponent.ask(self._opponent, [episode.game], [self._seed])
+        if move == _opponent.RESIGN:
+            episode.game.resign()
+            episode.is_over = True
+        else:
+            episode.play(move)
 
     def _show(self) -> tuple[Observation, float, dict[str, Any]]:
         color = self._agent()

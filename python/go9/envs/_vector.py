@@ -1,12 +1,14 @@
 """The Gymnasium vector environment, on a `Batch`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -16,11 +18,13 @@ from go9._color import Color
 from go9._core import parse_move
 from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._game import Game
+from go9._players.kinds import as_player
 from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, PASS, Rules
 from go9._selfplay.batch import Batch, Step
 from go9._system import memory
 from go9.envs import _opponent, _rendering, _spaces
+from go9.envs._single import Go9Env
 from go9.envs._spaces import Mask, Observation
 
 _Slots = NDArray[np.bool_]
@@ -28,6 +32,7 @@ _Info = dict[str, Any]
 
 # Ctrl-C waits while the slots of an interrupted step are put back.
 _MAX_ENVS = 2**17
+_NO_LIMIT = 2**63 - 1
 _RENDER_MODES = ["ansi", "rgb_array"]
 # For each number in an observation: the space's bounds, and the arrays of two steps.
 _BYTES_PER_NUMBER = 24
@@ -56,6 +61,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
         self.num_envs = size = _checks.integer("num_envs", num_envs, 1, _MAX_ENVS)
         self._opponent, self._fixed_color = opponent, _opponent.check(opponent, color, max_moves)
@@ -77,44 +83,68 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._ended = np.zeros(size, np.bool_)
         self._illegal: dict[int, str] = {}
         self._masks: Mask | None = None
+        self._begin(_NO_LIMIT if max_episode_steps is None else max_episode_steps)
+
+    def _begin(self, max_steps: int) -> None:
+        """Sets the attributes that a stored pickle may lack."""
+        self._max_steps = _checks.integer("max_episode_steps", max_steps, 1, _NO_LIMIT)
+        self._steps = np.zeros(self.num_envs, np.int64)
+        self._resigned: _Slots = np.zeros(self.num_envs, np.bool_)
+        # After a list of seeds: each slot's generator and seed, and the opponent's in its game.
+        self._randoms: list[tuple[np.random.Generator, int]] = []
+        self._seeds = np.zeros(self.num_envs, np.uint64)
 
     def game(self, slot: int) -> Game:
         """A copy of the game in a slot."""
-        return self._batch.game(slot)
+        game = self._batch.game(slot)
+        if self._resigned[slot]:
+            game.resign()
+        return game
 
     def reset(
-        self, *, seed: int | None = None, options: _Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
     ) -> tuple[Observation, _Info]:
-        """Starts a new game in every slot, or in those of `options["reset_mask"]`."""
+        """Starts a new game in every slot, or in those of `options["reset_mask"]`.
+
+        With a list of seeds, each slot plays as a `Go9Env` with its seed would.
+        """
         slots = self._slots_to_reset(options)
         with self._all_or_nothing():
-            super().reset(seed=None if seed is None else _checks.seed(seed))
+            if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str):
+                self._seed_each(seed, slots)
+            elif seed is not None:
+                super().reset(seed=_checks.seed(seed))
+                self._randoms = []
             self._restart(slots)
             return self._show(self._reply(slots & (self._colors == Color.WHITE)))
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], _Slots, _Slots, _Info]:
         """Plays the agent's move and the reply in each slot. If any raises, none is played."""
-        masks, stale = self._current_masks(), self._ended
+        masks, stale = self._current_masks(), self._ended | (self._steps >= self._max_steps)
         if self.autoreset_mode is AutoresetMode.DISABLED and stale.any():
             raise GameOverError(f"slot {stale.argmax()}: the game is over: reset it by reset_mask")
-        moves = self._moves(actions)
+        moves = self._moves(actions, stale)
         illegal = ~stale & (masks[np.arange(self.num_envs), moves] == 0)
         with self._all_or_nothing():
+            self._steps = self._steps + 1
             self._restart(stale)
             own = self._batch._step(moves, ~stale & ~illegal, restart=False)
             ended = illegal | own.terminated | own.truncated
             reply = self._reply(~ended & (own.to_play != self._colors))
-            self._ended = ended = ended | reply.terminated | reply.truncated
+            resigned, truncated = self._resigned, self._steps >= self._max_steps
+            self._ended = ended = ended | reply.terminated | reply.truncated | resigned
             self._illegal = {slot: self._broken_rule(slot, moves[slot]) for slot in _list(illegal)}
 
             observations, info = self._show(reply)
-            _add(info, "margin", (own.margin + reply.margin).astype(np.float64), ended & ~illegal)
+            margins = (own.margin + reply.margin).astype(np.float64)
+            _add(info, "margin", margins, ended & ~illegal & ~resigned)
+            _add(info, "resigned", resigned.copy(), resigned)
             if self._illegal:
                 _add(info, "illegal", self._objects(self._illegal), illegal)
-            if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
-                observations, info = self._start_again(observations, info)
-        rewards = (own.reward - reply.reward - illegal).astype(np.float64)
-        return observations, rewards, ended.copy(), np.zeros_like(ended), info
+            if self.autoreset_mode is AutoresetMode.SAME_STEP and (ended | truncated).any():
+                observations, info = self._start_again(ended | truncated, observations, info)
+        rewards = (own.reward - reply.reward - illegal + resigned).astype(np.float64)
+        return observations, rewards, ended.copy(), truncated, info
 
     def action_masks(self) -> Mask:
         """The legal actions in each slot, as in `info["action_mask"]`."""
@@ -122,12 +152,59 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def render(self) -> tuple[Any, ...] | None:
         """A frame for each slot."""
-        frames = []
-        for slot, ended in enumerate(self._ended):
-            game, illegal = self.game(slot), self._illegal.get(slot)
-            score = game.score() if ended and illegal is None else None
-            frames.append(_rendering.render(self.render_mode, game, score, illegal))
-        return None if self.render_mode is None else tuple(frames)
+        frames = self.call("render")
+        return None if self.render_mode is None else frames
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Calls a method of each slot as a `Go9Env`, or gives its attribute of that name."""
+        if name in ("reset", "step"):
+            raise GoError(f"call cannot {name} a slot: use the vector's own {name}")
+        found = [getattr(self._single(slot), name) for slot in range(self.num_envs)]
+        return tuple(one(*args, **kwargs) if callable(one) else one for one in found)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """The same as `call(name)`."""
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Sets an attribute of each slot, to one value or to its own from a list or a tuple."""
+        each = values if isinstance(values, list | tuple) else [values] * self.num_envs
+        for env, value in zip(self._singles, self._one_each("values", each), strict=True):
+            setattr(env, name, value)
+
+    @cached_property
+    def _singles(self) -> list[Go9Env]:
+        batch = self._batch
+        options: _Info = {"rules": self.game(0).rules, "history": batch._history}
+        options |= {"max_moves": batch._max_moves, "render_mode": self.render_mode}
+        options |= {"opponent": self._opponent, "color": self._fixed_color}
+        return [Go9Env(**options) for _ in range(self.num_envs)]
+
+    def _single(self, slot: int) -> Go9Env:
+        """The environment that shows a slot as it is now."""
+        env = self._singles[slot]
+        env._episode.take(self.game(slot), self._illegal.get(slot))
+        env._color = None if self._masks is None else Color(self._colors[slot])
+        if self._randoms:
+            env._np_random, env._np_random_seed = self._randoms[slot]
+        else:
+            env._np_random, env._np_random_seed = self.np_random, self.np_random_seed
+        return env
+
+    def _one_each(self, name: str, values: Any) -> Any:
+        if len(values) != self.num_envs:
+            expected = f"{self.num_envs:,} {name}, one for each slot"
+            raise GoError(f"give {expected}, not {len(values):,}")
+        return values
+
+    def _seed_each(self, seeds: Any, slots: _Slots) -> None:
+        """A slot that gets no seed keeps its generator, or else takes a seed from the vector's."""
+        if not self._randoms:
+            self._seeds = self.np_random.integers(2**63, size=self.num_envs, dtype=np.uint64)
+        self._randoms = list(self._randoms or map(seeding.np_random, self._seeds.tolist()))
+        for slot, seed in enumerate(self._one_each("seeds", seeds)):
+            if slots[slot] and seed is not None:
+                self._randoms[slot] = seeding.np_random(_checks.seed(seed))
 
     def _current_masks(self) -> Mask:
         if self._masks is None:
@@ -147,13 +224,13 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise ResetNeeded("there are no games yet: the first reset must start them all")
         return slots
 
-    def _moves(self, actions: object) -> NDArray[np.int64]:
+    def _moves(self, actions: object, stale: _Slots) -> NDArray[np.int64]:
         """The actions as numbers. That of a slot whose game has ended may be anything."""
         given = self._batch._one_for_each_slot(actions)
         if isinstance(given, np.ndarray) and given.min() >= 0 and given.max() <= PASS:
             return given
         moves = np.full(self.num_envs, PASS, np.int64)
-        for slot in _list(~self._ended):
+        for slot in _list(~stale):
             try:
                 moves[slot] = parse_move(given[slot])
             except (GoError, TypeError) as error:
@@ -180,28 +257,51 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _restart(self, slots: _Slots) -> None:
         """Gives these slots empty boards, and the agent its colours there."""
-        if numbers := _list(slots):
-            self._batch._restart(numbers)
-            self._colors = self._colors.copy()
+        if not (numbers := _list(slots)):
+            return
+        self._batch._restart(numbers)
+        self._colors, self._steps = self._colors.copy(), np.where(slots, 0, self._steps)
+        self._ended, self._resigned = self._ended & ~slots, self._resigned & ~slots
+        self._illegal = {slot: rule for slot, rule in self._illegal.items() if not slots[slot]}
+        if not self._randoms:
             drawn = _opponent.draw_colors(self._fixed_color, self.np_random, len(numbers))
             self._colors[slots] = drawn
-            self._ended = self._ended & ~slots
-            self._illegal = {slot: rule for slot, rule in self._illegal.items() if not slots[slot]}
+            return
+        self._randoms, self._seeds = list(self._randoms), self._seeds.copy()
+        for slot in numbers:
+            random, _ = self._randoms[slot] = deepcopy(self._randoms[slot])
+            self._colors[slot], self._seeds[slot] = _opponent.draw_game(self._fixed_color, random)
 
     def _reply(self, slots: _Slots) -> Step:
         """Plays the opponent's move in these slots."""
         if self._opponent != "random":
-            moves = np.full(self.num_envs, PASS, np.int64)
-            for slot in _list(slots):
-                game, where = self.game(slot), f" in slot {slot}"
-                moves[slot] = _opponent.ask(self._opponent, game, self.np_random, where)
+            moves = self._ask(_list(slots))
+            self._resigned = self._resigned | (moves == _opponent.RESIGN)
+            slots = slots & ~self._resigned
+        elif self._randoms:
+            moves = self._batch._core.seeded_moves(self._seeds)
         else:
             moves = self._batch._core.random_moves(int(self.np_random.integers(2**63)), 0)
         return self._batch._step(moves, slots, restart=False)
 
-    def _start_again(self, final: Observation, final_info: _Info) -> tuple[Observation, _Info]:
+    def _ask(self, slots: list[int]) -> NDArray[np.int64]:
+        """The opponent's moves in these slots, in one call, and passes elsewhere."""
+        moves, saved = np.full(self.num_envs, PASS, np.int64), self._batch._save()
+        games = [self._batch._replay(*saved[slot], None) for slot in slots]
+        if self._randoms:
+            seeds = self._seeds[slots].tolist()
+        elif as_player(self._opponent).has_policies:
+            seeds = self.np_random.integers(2**63, size=len(slots)).tolist()
+        else:
+            seeds = [0] * len(slots)
+        if slots:
+            moves[slots] = _opponent.ask(self._opponent, games, seeds, slots)
+        return moves
+
+    def _start_again(
+        self, ended: _Slots, final: Observation, final_info: _Info
+    ) -> tuple[Observation, _Info]:
         """Replaces the games that have just ended, and moves what they showed into the info."""
-        ended = self._ended
         self._restart(ended)
         observations, info = self._show(self._reply(ended & (self._colors == Color.WHITE)))
         finals = dict(zip(_list(ended), final[ended], strict=True))
@@ -231,6 +331,11 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         for slot, value in values.items():
             array[slot] = value
         return array
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.num_envs = state["num_envs"]
+        self._begin(_NO_LIMIT)
+        vars(self).update(state)
 
     def __copy__(self) -> Self:
         return deepcopy(self)
