@@ -23,12 +23,14 @@ def searched(first=40):
 
 
 def valued():
-    """Two games. The first has a full search, a fast one and none, and White resigns the second."""
+    """Two games. The first has a full search, a fast one and none, and comments."""
     games = [played("C3 G7 pass"), played("E5")]
     games[1].resign()
+    starts = [go9.Game(), go9.Game()]
+    starts[0].comments.update({0: "first", 3: '"黒"\n\ud800'})
     rows = [[np.arange(82) / 3321, np.zeros(82), np.zeros(82)], None]
     values = [[0.25, -1, np.nan], None]
-    part = Columns.from_games(zip([go9.Game()] * 2, games, rows, values, strict=True), 50)
+    part = Columns.from_games(zip(starts, games, rows, values, strict=True), 50)
     return Games._from([part], None)
 
 
@@ -79,4 +81,4 @@ def everything():
 
 def whole(games):
     seen = [snapshot(game) for game in games], contents(games), games.numbers.tolist()
-    return *seen, arrays(games.samples())
+    return *seen, [game.comments for game in games], arrays(games.samples())

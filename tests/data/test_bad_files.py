@@ -67,6 +67,8 @@ def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
         ("black_area", b"", "wrong type"),
         ("info", '{"PB": 1}', "info"),
         ("policies", bytes(164), "policies"),
+        ("comments", '{"x": "a"}', "comments"),
+        ("comments", '{"1": 1}', "comments"),
         ("search_values", bytes(4), "values"),
     ],
     ids=lambda value: ascii(value)[:20],

@@ -1,10 +1,11 @@
 """Games as a sequence, and as a join of other games."""
 
+import copy
 import pickle
 
 import numpy as np
 import pytest
-from data.examples import everything, policies, searched, valued, whole
+from data.examples import arrays, everything, policies, searched, valued, whole
 from helpers import BLACK, KO, contents, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
@@ -201,3 +202,30 @@ def test_adding_to_a_buffer_never_looks_at_its_parts(random_games):
     assert "_parts" not in vars(earlier)
     assert (len(earlier), len(buffer)) == (5998, 6000)
     assert buffer.numbers.tolist() == [0, 1] * 3000
+
+
+@pytest.mark.parametrize(
+    "duplicate", [lambda game: game, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
+)
+def test_a_game_takes_its_targets_into_the_next_join(duplicate):
+    games = Games([searched()[0], valued(), go9.selfplay(1, max_moves=3)])
+    again = Games(duplicate(game) for game in games if game.moves != (40,))
+    assert arrays(again.samples()) == arrays(games[[1, 2, 3, 4, 6]].samples())
+    assert again[3].comments == valued()[0].comments != {}
+
+
+def test_a_changed_game_keeps_its_targets_up_to_the_change():
+    game, expected = searched()[0][1], searched()[1][1]
+    game.undo()
+    assert policies(Games([game])) == [expected[:2]]
+    game.undo()
+    game.play("A1")
+    game.play("pass")
+    assert policies(Games([game])) == [[expected[0], [0] * 82, [0] * 82]]
+
+
+def test_a_starts_moves_have_no_targets_in_a_join():
+    games = go9.selfplay(1, player=go9.Search(simulations=9), start=played("E5 C3"), max_moves=2)
+    samples = Games(list(games)).samples()
+    assert samples.searched.tolist() == [False, False, True, True]
+    assert arrays(samples[2:]) == arrays(games.samples())

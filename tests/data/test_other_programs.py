@@ -35,18 +35,27 @@ def test_other_programs_read_the_file(reader):
 
 
 @pytest.mark.parametrize("program", ["pandas", "polars", "duckdb"])
-@pytest.mark.parametrize("least", [0, 8, 999])
-def test_a_data_set_loads_after_another_program_has_left_rows_out(program, least, tmp_path):
+@pytest.mark.parametrize(("version", "least"), [(1, 0), (1, 8), (1, 999), (2, 0), (2, 51)])
+def test_a_data_set_loads_after_another_program_has_left_rows_out(
+    program, version, least, tmp_path
+):
+    source = STORED.with_name(f"games-{version}.parquet")
     library, path = pytest.importorskip(program), tmp_path / "some.parquet"
     if program == "duckdb":
         with library.connect() as database:
-            database.read_parquet(str(STORED)).filter(f"number >= {least}").write_parquet(str(path))
+            database.read_parquet(str(source)).filter(f"number >= {least}").write_parquet(str(path))
     elif program == "polars":
-        library.read_parquet(STORED).filter(library.col("number") >= least).write_parquet(path)
+        library.read_parquet(source).filter(library.col("number") >= least).write_parquet(path)
     else:
-        frame = library.read_parquet(STORED)
+        frame = library.read_parquet(source)
         frame[frame["number"] >= least].to_parquet(path)
-    stored, loaded = Games.load(STORED), Games.load(path)
+    stored, loaded = Games.load(source), Games.load(path)
     expected = Games([stored[row : row + 1] for row in np.flatnonzero(stored.numbers >= least)])
     assert (whole(loaded), policies(loaded)) == (whole(expected), policies(expected))
     assert len(Games.load(tmp_path).samples()) == expected.lengths.sum()
+
+
+def test_files_of_both_formats_load_after_another_program_has_joined_them(tmp_path):
+    pandas, sources = pytest.importorskip("pandas"), [STORED, STORED.with_name("games-2.parquet")]
+    pandas.concat(map(pandas.read_parquet, sources)).to_parquet(tmp_path / "both.parquet")
+    assert whole(Games.load(tmp_path / "both.parquet")) == whole(Games(map(Games.load, sources)))

@@ -4,7 +4,7 @@ import json
 import pickle
 
 import pytest
-from data.examples import STORED, everything, policies, searched, unusual, valued, whole
+from data.examples import STORED, arrays, everything, policies, searched, unusual, valued, whole
 from helpers import KO, WHITE, diagram, played, snapshot
 
 import go9
@@ -119,6 +119,8 @@ def format_of(path):
     [
         (Games([go9.selfplay(2), *unusual(), searched()[0], valued()[1:]]), (1, [])),
         (Games([go9.selfplay(2), valued()]), (2, ["search_values", "comments"])),
+        (Games([go9.Game.from_sgf("(;SZ[9]C[a];B[ee])")]), (1, [])),
+        (Games([go9.Game.from_sgf("(;SZ[9];B[ee]C[a])")]), (2, ["search_values", "comments"])),
     ],
 )
 def test_only_games_that_need_a_new_column_are_format_2(games, expected, tmp_path):
@@ -138,3 +140,13 @@ def test_a_folder_may_mix_the_formats(tmp_path):
     searched(first=49)[0].save(tmp_path / "b.parquet")
     expected = Games([valued(), searched(first=49)[0]])[[2, 0, 3, 1, 4, 5]]
     assert whole(Games.load(tmp_path)) == whole(expected)
+
+
+def test_a_stored_file_of_format_2_keeps_its_games():
+    games = Games.load(STORED.with_name("games-2.parquet"))
+    pickled = pickle.loads(STORED.with_name("games-2.pickle").read_bytes())
+    assert whole(games) == whole(pickled)
+    assert games[0].comments == valued()[0].comments
+    assert [game.result for game in games] == [None, "B+R"]
+    for name in ["policy", "value", "searched"]:
+        assert arrays(games.samples())[name] == arrays(valued().samples())[name]

@@ -17,6 +17,12 @@ def test_sgf_holds_a_collection(tmp_path):
     assert found == [{**snapshot(game), "info": 0} for game in games]
 
 
+def with_comment(number, text):
+    game = played("E5")
+    game.comments[number] = text
+    return Games([game])
+
+
 def with_info(**info):
     game = go9.Game()
     game.info.update(info)
@@ -31,6 +37,9 @@ def with_info(**info):
         ("a.sgf", go9.selfplay(9, seed=1), GoError, "limit"),
         ("a.sgf", with_info(lower="x"), GoError, "no SGF property"),
         pytest.param("a.parquet", with_info(PB=1), TypeError, "info", marks=pytest.mark.slow),
+        pytest.param(
+            "a.parquet", with_comment(1, 1), TypeError, "comments", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_save_that_fails_changes_nothing(name, games, error, cause, tmp_path, monkeypatch):

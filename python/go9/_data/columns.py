@@ -36,8 +36,8 @@ _WINNERS = np.array([(outcome and outcome.winner) or 0 for outcome in OUTCOMES],
 class Columns:
     """Some games. Game `i` is `starts[i % len(starts)]`, followed by its own moves.
 
-    The starts are private copies that carry the rules and the info, and nothing changes them.
-    They are no more than the games.
+    The starts are private copies that carry the rules, the info and the comments, and nothing
+    changes them. They are no more than the games.
     """
 
     starts: list[Game]
@@ -159,12 +159,17 @@ class Columns:
         return game
 
     def _replay(self, index: int) -> Game:
-        start = self.start(index)
-        game = start._continued(self.moves[self.turns(index)].tobytes())
+        start, turns = self.start(index), self.turns(index)
+        game = start._continued(self.moves[turns].tobytes())
+        targets.lend(game, len(start._history), self._targets(turns))
         game._outcome, game._info = OUTCOMES[int(self.endings[index])], start.info.copy()
         bits = 0 if self.dead is None else int.from_bytes(self.dead[index].tobytes(), "little")
         game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)
         return game
+
+    def _targets(self, turns: slice | NDArray[np.int64]) -> dict[str, Any]:
+        stored = {"policies": self.policies, "values": self.values}
+        return {name: None if rows is None else rows[turns].copy() for name, rows in stored.items()}
 
     def _check(self, index: int, game: Game) -> None:
         dead, score = game._dead, game.score()
@@ -235,9 +240,8 @@ class Columns:
             self.endings[index],
             numbers if isinstance(numbers, range) else numbers.copy(),
             None if self.dead is None else self.dead[index],
-            None if self.policies is None else self.policies[turns].copy(),
-            None if self.values is None else self.values[turns].copy(),
-            self.source,
+            **self._targets(turns),
+            source=self.source,
         )
 
     def to_plain(self) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from go9 import _checks
-from go9._data import formats, samples, selection
+from go9._data import formats, samples, selection, targets
 from go9._data.columns import Columns
 from go9._data.origin import Origin
 from go9._data.samples import Samples
@@ -195,8 +195,9 @@ class Games:
         return f"<go9.Games: {counted(len(self), 'game')}>"
 
 
-def _from_its_start(item: object) -> tuple[Game, Game, None]:
+def _from_its_start(item: object) -> tuple[object, ...]:
     game = _checks.instance("each item", item, Game)
     start = Game(rules=game.rules, start=game.start)
     start.info.update(game.info)
-    return start, game, None
+    start.comments.update(game.comments)
+    return start, game, *targets.take_back(game)

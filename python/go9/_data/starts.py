@@ -1,6 +1,7 @@
-"""A game's start and its info as plain values, named as the columns of a data set."""
+"""A game's start, info and comments as plain values, named as the columns of a data set."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -17,10 +18,10 @@ _NO_KO = -1
 
 
 def to_fields(start: Game) -> dict[str, Any]:
-    """All but the rules. A run's digest takes these in this order."""
+    """All but the rules and the comments. A run's digest takes these in this order."""
     if not _are_texts([*start.info, *start.info.values()]):
         raise TypeError("the keys and values of a game's info must be str")
-    board, info = start.start, json.dumps(start.info, ensure_ascii=False)
+    board = start.start
     return {
         "start_stones": stones_text(board),
         "start_to_play": board.to_play.name[0],
@@ -29,9 +30,21 @@ def to_fields(start: Game) -> dict[str, Any]:
         "start_white_prisoners": board.prisoners(Color.WHITE),
         "start_colors": "".join([color.name[0] for color, _ in start.turns]),
         "start_moves": bytes(start.moves),
-        # A lone surrogate is no UTF-8, and becomes JSON's escape for it.
-        "info": info.encode(errors="backslashreplace").decode(),
+        "info": _json(start.info),
     }
+
+
+def comments(start: Game) -> str:
+    """All but the first, which the info holds."""
+    later = {str(number): text for number, text in start.comments.items() if number != 0}
+    if not _are_comments(later):
+        raise TypeError("a game's comments must be str, each under a number of moves")
+    return _json(later)
+
+
+def _json(texts: dict[str, str]) -> str:
+    # A lone surrogate is no UTF-8, and becomes JSON's escape for it.
+    return json.dumps(texts, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 def from_fields(row: Mapping[str, Any]) -> Game:
@@ -42,7 +55,12 @@ def from_fields(row: Mapping[str, Any]) -> Game:
     turns = list(zip(map(_color, colors), moves, strict=True))
     if (info := json_object(row["info"])) is None or not _are_texts(info.values()):
         raise GoError("info must be a JSON object of strings")
-    return Game._from_record(Record(_rules.from_fields(row), _board(row), turns, None, None, info))
+    if (later := json_object(row.get("comments", "{}"))) is None or not _are_comments(later):
+        raise GoError("comments must be a JSON object of strings, by the number of moves")
+    texts = info, {int(number): text for number, text in later.items()}
+    return Game._from_record(
+        Record(_rules.from_fields(row), _board(row), turns, None, None, *texts)
+    )
 
 
 def cycle(starts: list[Game]) -> list[Game]:
@@ -76,6 +94,10 @@ def _color(letter: str) -> Color:
 
 def _are_texts(values: Iterable[object]) -> bool:
     return all(isinstance(value, str) for value in values)
+
+
+def _are_comments(texts: Mapping[str, object]) -> bool:
+    return all(re.fullmatch("[0-9]{1,9}", key) for key in texts) and _are_texts(texts.values())
 
 
 def json_object(text: str | bytes) -> dict[str, Any] | None:

@@ -66,6 +66,8 @@ def needed(parts: Iterable[Columns], has_values: bool) -> list[str]:
             used.add("search_values")
         for start in set(part.starts):
             used.update(_LATER_OPTIONS.intersection(_rules.to_fields(start.rules)))
+            if any(start.comments):
+                used.add("comments")
     used |= used and {"search_values", "comments"}
     return [name for name in TYPES if name in used or name not in OPTIONAL]
 
@@ -78,7 +80,10 @@ def to_batch(part: Columns, schema: Any) -> Any:
     places = {start: place for place, start in enumerate(dict.fromkeys(part.starts))}
     which = np.array([places[start] for start in part.starts], np.int32)
     which = np.tile(which, -(-len(part) // len(which)))[: len(part)]
-    rows = [OPTIONAL | vars(start.rules) | starts.to_fields(start) for start in places]
+    rows = [
+        vars(start.rules) | starts.to_fields(start) | {"comments": starts.comments(start)}
+        for start in places
+    ]
     names = [name for name in _START_COLUMNS if name in schema.names]
     columns = {name: _coded(name, [row[name] for row in rows], which) for name in names}
     columns["colors"], moves = _colors(part, _white_begins(list(places)).take(which))
