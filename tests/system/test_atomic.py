@@ -99,3 +99,29 @@ def test_creating_leaves_a_file_that_appears_meanwhile(tmp_path):
     with pytest.raises(FileExistsError), creating(str(tmp_path / "a")):
         (tmp_path / "a").write_bytes(b"mine")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"mine"]
+
+
+def test_the_next_file_removes_an_abandoned_draft_and_never_a_live_one(tmp_path):
+    (folder := tmp_path / "[a]").mkdir()
+    (folder / ".go9-mine.tmp").touch()
+    with creating(str(folder / "slow")) as file:
+        file.write(b"slow")
+        (folder / f".go9-{'0' * 16}.tmp").touch()
+        write(folder / "quick")
+    assert sorted(path.name for path in folder.iterdir()) == [".go9-mine.tmp", "quick", "slow"]
+    assert (folder / "slow").read_bytes() == b"slow"
+
+
+@posix
+def test_a_draft_that_is_removed_before_it_is_locked_is_begun_again(old, monkeypatch):
+    import fcntl
+
+    def late(file, kind, flock=fcntl.flock):
+        monkeypatch.undo()
+        write(old.with_name("other.sgf"))
+        assert not os.path.exists(file.name)
+        flock(file, kind)
+
+    monkeypatch.setattr(fcntl, "flock", late)
+    write(old)
+    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"new"] * 2

@@ -1,7 +1,6 @@
 """A run's folder: its lock, its manifest and its shards."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import BinaryIO, NamedTuple
@@ -35,9 +34,7 @@ class Folder(NamedTuple):
             raise GoError(f"{self.path} is in use by another run") from None
         with lock:
             manifest.agree(self.path, self.plan, _DRAFT)
-            for name in os.listdir(self.path):
-                if re.fullmatch(rf"\.{_DRAFT}-[0-9a-f]{{16}}\.tmp", name):
-                    os.remove(os.path.join(self.path, name))
+            atomic.remove_abandoned(self.path, _DRAFT)
             yield
 
     def finished(self) -> Iterator[int]:

@@ -1,11 +1,19 @@
 """Writing a file whole or not at all."""
 
 import errno
+import glob
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import BinaryIO
+
+# A draft is locked while it is written. Windows needs no lock: it will not remove an open file.
+if sys.platform != "win32":
+    import fcntl
+
+_LABEL = "go9"
 
 
 def replacing(path: str | os.PathLike[str]) -> AbstractContextManager[BinaryIO]:
@@ -13,11 +21,14 @@ def replacing(path: str | os.PathLike[str]) -> AbstractContextManager[BinaryIO]:
 
     A link is followed, an existing file keeps its permissions, and an `OSError` names `path`.
     """
-    return _writing(os.fspath(path), "go9", _refuse_unwritable)
+    return _writing(os.fspath(path), _LABEL, _refuse_unwritable)
 
 
-def creating(path: str, label: str = "go9") -> AbstractContextManager[BinaryIO]:
-    """As `replacing`, but whatever is at `path` stays. `label` begins the draft's name."""
+def creating(path: str, label: str = _LABEL) -> AbstractContextManager[BinaryIO]:
+    """As `replacing`, but whatever is at `path` stays.
+
+    `label` begins the draft's name. Whoever gives one must call `remove_abandoned` for it.
+    """
     return _writing(path, label, _refuse_existing)
 
 
@@ -25,24 +36,54 @@ def creating(path: str, label: str = "go9") -> AbstractContextManager[BinaryIO]:
 def _writing(path: str, label: str, check: Callable[[str], None]) -> Iterator[BinaryIO]:
     check(path)
     target = os.path.realpath(path)
-    # A file from `tempfile` would ignore the umask, and only its owner could read it.
-    draft = os.path.join(os.path.dirname(target), f".{label}-{os.urandom(8).hex()}.tmp")
+    if label == _LABEL:
+        remove_abandoned(os.path.dirname(target), label)
+    prefix = os.path.join(os.path.dirname(target), f".{label}-")
     try:
-        with open(draft, "xb") as file:
+        with _draft(prefix) as file:
             with suppress(FileNotFoundError):
-                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+                os.chmod(file.name, stat.S_IMODE(os.stat(target).st_mode))
             yield file
             file.flush()
             os.fsync(file.fileno())
-        check(path)
-        os.replace(draft, target)
+            check(path)
+            if sys.platform == "win32":
+                file.close()
+            os.replace(file.name, target)
     except OSError as error:
-        if error.errno and error.filename in (None, draft, target):
+        if error.errno and str(error.filename or target).startswith((prefix, target)):
             raise OSError(error.errno, error.strerror, path) from None
         raise
-    finally:
-        with suppress(OSError):
-            os.remove(draft)
+
+
+@contextmanager
+def _draft(prefix: str) -> Iterator[BinaryIO]:
+    while True:
+        # A file from `tempfile` would ignore the umask, and only its owner could read it.
+        name = f"{prefix}{os.urandom(8).hex()}.tmp"
+        try:
+            with open(name, "xb") as file:
+                if sys.platform != "win32":
+                    with suppress(OSError):
+                        fcntl.flock(file, fcntl.LOCK_EX)
+                # Until it was locked, another process could take it for abandoned.
+                if os.path.exists(name):
+                    yield file
+                    return
+        finally:
+            with suppress(OSError):
+                os.remove(name)
+
+
+def remove_abandoned(folder: str, label: str) -> None:
+    """Removes the drafts of processes that were killed."""
+    for name in glob.glob(os.path.join(glob.escape(folder), f".{label}-{'[0-9a-f]' * 16}.tmp")):
+        with suppress(OSError), open(name, "rb") as file:
+            if sys.platform == "win32":
+                file.close()
+            else:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            os.remove(name)
 
 
 def _refuse_existing(path: str) -> None:
