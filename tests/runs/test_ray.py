@@ -2,11 +2,16 @@
 
 import importlib.util
 import json
+import os
+import signal
 import socket
+import subprocess
 import sys
 
 import pytest
-from helpers import complaint, output_of, run_go9
+from helpers import complaint, output_of, run_go9, run_python
+
+import go9
 
 pytestmark = [
     pytest.mark.slow,
@@ -14,6 +19,16 @@ pytestmark = [
         not all(map(importlib.util.find_spec, ["pyarrow", "ray"])), reason="needs the cluster extra"
     ),
 ]
+
+
+@pytest.fixture(autouse=True)
+def private_ray(monkeypatch):
+    """A token of the test's own, and 127.0.0.1 taken as it is."""
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", os.urandom(16).hex())
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+
 
 # The first worker to get a game dies. The module then goes, so a worker cannot import it.
 PLAYERS = """
@@ -56,6 +71,99 @@ def test_an_address_without_a_cluster_gives_one_line(tmp_path):
         for address in [f"127.0.0.1:{unanswered.getsockname()[1]}", "127.0.0.1", "127.0.0.1:x"]:
             process = run_go9("selfplay", "--out", tmp_path, "--ray", address)
             assert f"cannot use Ray at {address}" in complaint(process, 1)
+
+
+def command(seconds, address):
+    script = (
+        "import sys, go9._cli, go9._runs.connection as connection;"
+        f"connection._SECONDS_TO_CONNECT = {seconds}; sys.exit(go9._cli.main())"
+    )
+    return "-c", script, "selfplay", "--out", "run", "--ray", address
+
+
+@pytest.fixture
+def silent():
+    """A port that takes connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(120)
+        yield server, f"127.0.0.1:{server.getsockname()[1]}"
+
+
+def test_a_port_that_is_not_rays_is_an_error_in_time(silent, tmp_path):
+    process = run_python(*command(2, silent[1]), cwd=tmp_path)
+    assert "no cluster answered in 2 seconds" in complaint(process, 1)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no SIGTERM to obey")
+def test_the_wait_for_a_cluster_that_has_gone_obeys_sigterm(silent, tmp_path, monkeypatch):
+    psutil = pytest.importorskip("psutil")
+    server, address = silent
+    monkeypatch.setenv("RAY_ADDRESS", address)
+    process = subprocess.Popen([sys.executable, *command(100, "auto")], cwd=tmp_path)
+    with process, server.accept()[0]:
+        [trial] = psutil.Process(process.pid).children()
+        process.terminate()
+        status = process.wait(30)
+        trial.kill()
+    assert status == -signal.SIGTERM
+
+
+@pytest.mark.parametrize(
+    ("gpus", "cause"), [(-1, "whole"), (1.5, "whole"), (float("nan"), "whole"), ("1", "number")]
+)
+def test_a_bad_number_of_gpus_is_refused(gpus, cause, tmp_path):
+    with pytest.raises((go9.GoError, TypeError), match=cause):
+        go9.selfplay_to(tmp_path / "run", 1, ray="local", gpus=gpus)
+    with pytest.raises(go9.GoError, match="give ray"):
+        go9.selfplay_to(tmp_path / "run", 1, gpus=0.5)
+    assert list(tmp_path.iterdir()) == []
+
+
+# Ray takes its word for the GPU. Its hook for `uv run` would be called before any upload.
+CLIENT = """
+    import os, socket, go9, ray
+    from unittest.mock import patch
+    from ray.cluster_utils import Cluster
+    from go9._runs import cluster, connection
+
+    def on_a_gpu(game):
+        assert ray.get_runtime_context().get_assigned_resources()["GPU"] == 0.5
+        return "pass"
+
+    def fatal(game):
+        os._exit(1)
+
+    with socket.create_server((connection.LOOPBACK, 0)) as free:
+        port = free.getsockname()[1]
+    node = {"num_cpus": 1, "num_gpus": 1, "include_dashboard": False}
+    node |= {"node_ip_address": connection.LOOPBACK, "ray_client_server_port": port}
+    cluster._TRIES, connection._SECONDS_TO_CONNECT = 2, 200
+    hook = "ray._private.runtime_env.uv_runtime_env_hook._get_uv_run_cmdline"
+    with connection.privately(), patch(hook) as looks_for_uv:
+        nodes = Cluster(initialize_head=True, head_node_args=node)
+        try:
+            try:
+                go9.selfplay_to("fatal", 1, ray=nodes.address, player=fatal)
+            except go9.GoError as error:
+                print("error", str(error)[:58])
+            address = f"ray://{connection.LOOPBACK}:{port}"
+            totals = go9.selfplay_to("run", 3, ray=address, player=on_a_gpu, gpus=0.5)
+            print("moves", totals["moves"])
+            print("uv", looks_for_uv.called)
+        finally:
+            nodes.shutdown()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Ray's test cluster needs Linux")
+def test_a_fatal_shard_and_then_a_gpu_through_rays_client(tmp_path):
+    pytest.importorskip("grpc")
+    lines = output_of(CLIENT, cwd=tmp_path).splitlines()
+    assert [line for line in lines if line.startswith(("error", "moves", "uv"))] == [
+        "error shard 0 failed 2 times on a Ray worker: WorkerCrashedError",
+        "moves 6",
+        "uv False",
+    ]
 
 
 TWO_NODES = """

@@ -3,18 +3,17 @@
 import argparse
 import json
 import os
-import signal
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._cli import options
-from go9._cli.progress import progress
+from go9._cli.progress import progress, unwinding_on_sigterm
 from go9._data import formats
 from go9._data.totals import Summary, Totals
 from go9._errors import GoError
@@ -38,12 +37,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--games", type=number, default=100_000, metavar="N", help="how many (default 100,000)"
     )
-    parser.add_argument(
-        "--player",
-        default="random",
-        metavar="P",
-        help="random (default), network, search or module:name",
-    )
+    players = f"{options.PLAYERS} (default: random)"
+    parser.add_argument("--player", default="random", metavar="P", help=players)
     parser.add_argument("--opponent", metavar="P", help="White's player (default: the same)")
     options.add_search(parser, seconds=False, with_network=32)
     parser.add_argument("--seed", type=number, metavar="N", help="repeats a run")
@@ -52,6 +47,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="PATH", help=places)
     parser.add_argument("--shard-size", type=number, metavar="N", help="games a file in the folder")
     parser.add_argument("--ray", metavar="ADDRESS", help="play on a Ray cluster, or on a local one")
+    parser.add_argument(
+        "--gpus", type=options.decimal, default=0, metavar="N", help="for each task on Ray"
+    )
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON line")
 
 
@@ -69,6 +67,8 @@ def run(args: argparse.Namespace) -> int:
     )
     if not is_folder and (args.ray is not None or args.shard_size is not None):
         raise GoError(f"--{'shard-size' if args.ray is None else 'ray'} needs --out FOLDER")
+    if args.gpus and args.ray is None:
+        raise GoError("--gpus needs --ray")
     try:
         with progress(total, "games") as advance:
             summary = (_to_folder if is_folder else _in_parts)(args, setup, advance)
@@ -85,8 +85,8 @@ def _to_folder(args: argparse.Namespace, setup: "Setup", advance: Callable[[int]
     setup, began = setup._replace(seed=manifest.seed(args.out, args.seed)), time.perf_counter()
     # Ray prints its news of lost workers, and standard output is for the summary.
     with nullcontext() if args.ray is None else redirect_stdout(sys.stderr):
-        numbers = range(args.games)
-        summary = run(args.out, setup, numbers, args.shard_size, args.threads, args.ray, advance)
+        where = args.threads, args.ray, args.gpus
+        summary = run(args.out, setup, range(args.games), args.shard_size, *where, advance)
     summary.seconds = time.perf_counter() - began
     return summary
 
@@ -100,19 +100,9 @@ def _in_parts(args: argparse.Namespace, setup: "Setup", advance: Callable[[int],
     write = formats.of(args.out).write
     if os.path.lexists(args.out):
         raise GoError(f"{args.out} exists: remove it, or name another file")
-    with _unwinding_on_sigterm(), atomic.creating(args.out) as file:
+    with unwinding_on_sigterm(), atomic.creating(args.out) as file:
         write(file, parts, setup.origin())
     return summary
-
-
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """So that a job's time limit leaves no draft of the file behind."""
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 def _parts(

@@ -24,13 +24,14 @@ def selfplay_to(
     threads: int | None = None,
     max_moves: int = MAX_MOVES,
     shard_size: int | None = None,
+    gpus: float = 0,
 ) -> dict[str, int]:
     """Plays the games of `selfplay` into Parquet files of `shard_size` games, in constant memory.
 
     The same call again completes a run that was stopped. `seed` and `shard_size` then default to
     the folder's, and any other difference is refused. `ray` is a Ray cluster's address, or
-    `"local"`. It returns the whole set's `games`, `moves`, `black_wins`, `white_wins`, `truncated`
-    and `seed`.
+    `"local"`, where each task gets `gpus`. It returns the whole set's `games`, `moves`,
+    `black_wins`, `white_wins`, `truncated` and `seed`.
     """
     # This needs pyarrow, and `from go9 import *` must work without it.
     from go9._runs import manifest, run
@@ -38,5 +39,5 @@ def selfplay_to(
     path, numbers = os.fsdecode(folder), _checks.game_numbers(first, games)
     starts, max_moves = starting_games(start, rules), _checks.max_moves(max_moves)
     setup = Setup(player, opponent, starts, manifest.seed(path, seed), max_moves)
-    summary = run.run(path, setup, numbers, shard_size, threads, ray)
+    summary = run.run(path, setup, numbers, shard_size, threads, ray, gpus)
     return {**asdict(summary.totals), "seed": summary.seed}

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any, cast
+from typing import Any
 
 import ray
 
@@ -16,29 +16,42 @@ from go9._errors import GoError, describe
 from go9._runs.folder import Folder
 from go9._runs.shipping import pack
 
-# A shard that ends every worker that takes it must not be tried for ever.
-_RETRIES = 10
+# A shard that ends every worker that takes it must not be tried for ever. Ray's own count leaves
+# out the workers that it kills for lack of memory.
+_TRIES = 10
 
 
 def cores() -> int:
     return max(int(ray.cluster_resources().get("CPU", 0)), 1)
 
 
-def play(folder: Folder, shards: Iterator[int], most: int | None) -> Generator[Totals, None, None]:
+def play(
+    folder: Folder, shards: Iterator[int], most: int | None, gpus: float
+) -> Generator[Totals, None, None]:
     """Keeps `most` shards under way, or else two for each core, which bounds the memory."""
-    task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_play_shard)
+    task = ray.remote(num_cpus=1, num_gpus=gpus, max_retries=0)(_play_shard)
     plan = ray.put(pack(folder.plan))
-    running: dict[Any, int] = {}
+    running: dict[Any, tuple[int, int]] = {}
+
+    def start(shard: int, tries: int) -> None:
+        running[task.remote(plan, shard, (FORMAT, VERSIONS))] = shard, tries + 1
+
     try:
         while True:
             for shard in islice(shards, max((most or 2 * cores()) - len(running), 0)):
-                running[task.remote(plan, shard, (FORMAT, VERSIONS))] = shard
+                start(shard, 0)
             if not running:
                 return
             # The timeout lets the run spread to nodes that join it.
             for result in ray.wait(list(running), timeout=1)[0]:
-                shard = running.pop(result)
-                data, totals = _outcome(result, shard)
+                shard, tries = running.pop(result)
+                try:
+                    data, totals = ray.get(result)
+                except ray.exceptions.RayError as error:
+                    if tries == _TRIES or isinstance(error, ray.exceptions.RayTaskError):
+                        raise _failure(error, shard, tries) from error
+                    start(shard, tries)
+                    continue
                 with folder.adding(shard) as file:
                     file.write(data)
                 yield totals
@@ -48,13 +61,11 @@ def play(folder: Folder, shards: Iterator[int], most: int | None) -> Generator[T
                 ray.cancel(result)
 
 
-def _outcome(result: Any, shard: int) -> tuple[bytes, Totals]:
-    try:
-        return cast(tuple[bytes, Totals], ray.get(result))
-    except ray.exceptions.RayError as error:
-        cause = getattr(error, "cause", None) or error
-        kind = "" if isinstance(cause, GoError) else f"{type(cause).__name__}: "
-        raise GoError(f"shard {shard} failed on a Ray worker: {kind}{describe(cause)}") from error
+def _failure(error: Exception, shard: int, tries: int) -> GoError:
+    cause = getattr(error, "cause", None) or error
+    kind = "" if isinstance(cause, GoError) else f"{type(cause).__name__}: "
+    times = f" {tries} times" * (tries > 1)
+    return GoError(f"shard {shard} failed{times} on a Ray worker: {kind}{describe(cause)}")
 
 
 def _play_shard(packed: bytes, shard: int, versions: object) -> tuple[bytes, Totals]:

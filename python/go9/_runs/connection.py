@@ -3,6 +3,9 @@
 import logging
 import os
 import socket
+import subprocess
+import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from unittest.mock import patch
@@ -16,22 +19,37 @@ except ModuleNotFoundError as error:
     raise missing_extra("a cluster needs Ray", "cluster", error) from error
 
 LOOPBACK = "127.0.0.1"
-_SECONDS_TO_CONNECT = 10
+_SECONDS_TO_CONNECT = 20
+# Where no cluster answers, Ray tries for many minutes and heeds no signal. So another process
+# tries first. It prints its verdict, and ends in time even if this one is killed.
+_TRIAL = """
+import faulthandler, sys
+faulthandler.dump_traceback_later(float(sys.argv[2]), exit=True)
+try:
+    import ray
+    ray.init(sys.argv[1], logging_level="ERROR", log_to_driver=False)
+    verdict = "connected"
+except Exception as error:
+    verdict = str(error)
+print("verdict:", verdict, flush=True)
+"""
 
 
 @contextmanager
-def connected(address: str, cores: int) -> Iterator[None]:
-    """`cores` are those of a `local` instance."""
+def connected(address: str, cores: int, gpus: float) -> Iterator[None]:
+    """`cores` are those of a `local` instance, and `gpus` those that a task needs."""
     if ray.is_initialized():
         if address != "auto":
             raise GoError("this process is already connected to Ray: give ray='auto' to use that")
+        _check_gpus(address, gpus)
         yield
         return
     with privately() if address == "local" else nullcontext():
         try:
             _connect(address, cores)
+            _check_gpus(address, gpus)
             yield
-        except ray.exceptions.RayError as error:
+        except (ray.exceptions.RayError, ConnectionError) as error:
             raise GoError(f"Ray at {address} failed: {error}") from error
         finally:
             ray.shutdown()
@@ -40,16 +58,35 @@ def connected(address: str, cores: int) -> Iterator[None]:
 def _connect(address: str, cores: int) -> None:
     local = {"num_cpus": cores, "include_dashboard": False, "_node_ip_address": LOOPBACK}
     options = local if address == "local" else {}
+    # Under `uv run`, Ray would upload the working folder and build it on each node.
+    uv = "RAY_ENABLE_UV_RUN_RUNTIME_ENV"
     try:
-        if address not in ("local", "auto"):
-            # Ray itself would try a wrong address for many minutes.
-            parts = urlsplit(address if "://" in address else f"//{address}")
-            if not parts.hostname or parts.port is None:
-                raise ValueError("give local, auto, HOST:PORT or ray://HOST:PORT")
-            socket.create_connection((parts.hostname, parts.port), _SECONDS_TO_CONNECT).close()
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+        if address != "local":
+            _try(address, {**os.environ, uv: "0"})
+        with patch(f"ray._private.ray_constants.{uv}", False, create=True):
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
     except (OSError, RuntimeError, ValueError) as error:
         raise GoError(f"cannot use Ray at {address}: {error}") from error
+
+
+def _try(address: str, environment: dict[str, str]) -> None:
+    if address != "auto":
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        if not parts.hostname or parts.port is None:
+            raise ValueError("give local, auto, HOST:PORT or ray://HOST:PORT")
+        socket.create_connection((parts.hostname, parts.port), _SECONDS_TO_CONNECT).close()
+    command = [sys.executable, "-P", "-c", _TRIAL, address, str(_SECONDS_TO_CONNECT)]
+    trial = subprocess.run(command, env=environment, capture_output=True, errors="replace")
+    if (verdict := trial.stdout.partition("verdict:")[2].strip()).partition("\n")[0] != "connected":
+        raise ConnectionError(verdict or f"no cluster answered in {_SECONDS_TO_CONNECT} seconds")
+
+
+def _check_gpus(address: str, gpus: float) -> None:
+    if gpus > max(node["Resources"].get("GPU", 0) for node in ray.nodes() if node["Alive"]):
+        problem = f"gpus is {gpus:g}, and no node of Ray at {address} has as many"
+        if address == "local":
+            raise GoError(problem)
+        warnings.warn(f"{problem}: the run waits for one to join", stacklevel=1)
 
 
 @contextmanager

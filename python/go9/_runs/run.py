@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
+from numbers import Real
 
 from go9 import _checks
 from go9._data.totals import Summary, Totals
@@ -20,6 +21,7 @@ def run(
     shard_size: int | None,
     threads: int | None,
     ray: str | None,
+    gpus: float,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Summary:
     """Checks every option before it touches the folder. `advance` is told of finished games."""
@@ -30,7 +32,7 @@ def run(
     if shard_size is None:
         shard_size = recorded.get("shard_size", usual_size)
     plan = Plan(setup, numbers, _checks.integer("shard_size", shard_size, 1, MAX_GAMES_PER_SHARD))
-    cores = _checks.threads(threads)
+    cores, gpus = _checks.threads(threads), _gpus(gpus, ray)
     if ray is not None:
         _checks.instance("ray", ray, str)
         from go9._runs.connection import connected
@@ -52,9 +54,19 @@ def run(
         elif len(finished) < plan.shards:
             from go9._runs import cluster
 
-            with connected(ray, cores):
+            with connected(ray, cores, gpus):
                 # A local instance has just those cores, and a queue keeps them busy.
                 most = None if threads is None or ray == "local" else cores
-                report(cluster.play(folder, missing, most))
+                report(cluster.play(folder, missing, most, gpus))
                 summary.threads = min(cluster.cores(), most or cluster.cores())
     return summary
+
+
+def _gpus(gpus: object, ray: str | None) -> float:
+    if isinstance(gpus, bool) or not isinstance(gpus, Real):
+        raise TypeError(f"gpus must be a number, not {type(gpus).__name__}")
+    if not (0.001 <= (share := float(gpus)) < 1 or (share >= 0 and share.is_integer())):
+        raise GoError(f"gpus must be a whole number, or a fraction from 0.001 to 1, not {share:g}")
+    if share and ray is None:
+        raise GoError("gpus is for the tasks of a Ray cluster: give ray too")
+    return share
