@@ -262,7 +262,17 @@ def test_results(text, result):
     assert (game.result, game.info["RE"]) == (result, text)
 
 
-@pytest.mark.parametrize("text", ["B+-3.5", "W resigned", "White lost on time", "3.5"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B+-3.5",
+        "Black resigned, White wins",
+        "黑超时白胜",
+        "W resigned",
+        "White lost on time",
+        "3.5",
+    ],
+)
 def test_an_unclear_result_leaves_the_ending_to_the_moves(text):
     assert doubtful(f"RE[{text}];B[ee]", "not over").result is None
     assert doubtful(f"RE[{text}];B[ee];W[];B[]", "counted").result == "B+73.5"

@@ -102,6 +102,7 @@ def test_samples_have_the_records_winner(text):
         (f"{FOX}RU[Chinese]KM[350]RE[B+1]", True),
         (f"{FOX}RU[Chinese]KM[375]RE[B+1.75]", False),
         (f"{GOGOD}RU[Chinese]KM[2.75]RE[B+1.75]", True),
+        (f"{GOGOD}RU[Chinese]KM[2.5]RE[B+2 zi]", True),
         ("RU[Chinese]KM[7.5]RE[B+0.75]", True),
         ("RU[Chinese]KM[7.5]RE[黑胜3/4子]", True),
         ("RU[Chinese]KM[6]RE[黑胜1子半]", True),

@@ -5,13 +5,10 @@ from itertools import takewhile
 
 from go9._color import Color
 from go9._core import Board
-from go9._rules import PASS, POINTS
+from go9._record import stones_text
+from go9._rules import PASS, POINTS, handicap_compensation
 from go9._sgf import values
-
-
-def _setup(start: Board) -> tuple[int, int]:
-    stones = [start[point] for point in range(POINTS)]
-    return stones.count(Color.BLACK), stones.count(Color.WHITE)
+from go9._sgf.rule_sets import RuleSet
 
 
 def declared(text: str, start: Board, turns: Sequence[tuple[Color, int]]) -> tuple[int, str | None]:
@@ -22,7 +19,7 @@ def declared(text: str, start: Board, turns: Sequence[tuple[Color, int]]) -> tup
     stones = int(number)
     if stones == 0:
         return 0, None
-    black, white = _setup(start)
+    black, white = map(stones_text(start).count, "XO")
     if stones == 1:
         # Servers write HA[1] for a game without komi, in which Black simply moves first.
         return min(black, 1), None
@@ -40,7 +37,16 @@ def declared(text: str, start: Board, turns: Sequence[tuple[Color, int]]) -> tup
     return found, f"{doubt}: the handicap is {found}"
 
 
-def apparent(start: Board) -> int:
-    """The handicap of a record without `HA`: only black stones, with White to move."""
-    black, white = _setup(start)
-    return black if not white and start.to_play is Color.WHITE else 0
+def compensated(
+    text: str, start: Board, turns: Sequence[tuple[Color, int]], rules: RuleSet
+) -> tuple[int, str | None]:
+    """The stones that each earn White a point by area, and what is doubtful about them."""
+    stones, doubt = declared(text or "0", start, turns)
+    # Without HA, only black stones with White to move are a handicap.
+    symbols = stones_text(start)
+    if not text and rules.scoring == "area" and "O" not in symbols and start.to_play is Color.WHITE:
+        stones = symbols.count("X")
+    points = handicap_compensation("area", stones, rules.free_stones)
+    if points and not text:
+        doubt = f"there is no HA, but the setup is a handicap: White gets {points} more"
+    return points, doubt

@@ -63,29 +63,21 @@ def read(line: MainLine | SgfError) -> Reading:
     details, comments = _texts(nodes, saved.exact if saved else {}, doubts)
     source = _source(nodes)
     rule_set = _rule_set(nodes, source, saved, doubts)
+    # Where go9 wrote no HA, its KM is the whole komi, even once the moves are edited.
+    declared = details.get("HA", "").strip() or ("0" if source == "go9" else "")
+    stones, doubt = handicap.compensated(declared, start, turns, rule_set)
+    doubts += [doubt] if doubt and not saved else []
+    compensation = handicap_compensation(rule_set.scoring, stones)
+
     has_setup = start != Board(to_play=start.to_play)
     base = saved.rules if saved else Rules(komi=0) if has_setup else DEFAULT_RULES
-
-    stones = 0
-    if declared := details.get("HA", "").strip():
-        stones, doubt = handicap.declared(declared, start, turns)
-        doubts += [doubt] if doubt and not saved else []
-    # Where go9 wrote no HA, its KM is the whole komi, even once the moves are edited.
-    elif rule_set.scoring == "area" and source != "go9":
-        stones = handicap.apparent(start)
-    stones = handicap_compensation("area", stones, rule_set.free_stones)
-    compensation = handicap_compensation(rule_set.scoring, stones)
-    if compensation and not declared:
-        doubts.append(f"there is no HA, but the setup is a handicap: White gets {stones} more")
-
-    is_even = not has_setup and not values.number(declared)
     usual = base.komi - compensation if saved else base.komi
+    is_even = not has_setup and not values.number(declared)
     komi = _komi(_single(nodes, "KM", doubts), usual, rule_set, source, is_even, doubts)
-    tie = 0.5 if rule_set.black_wins_ties and komi % 1 == 0 else 0
-    rules = replace(rule_set.applied_to(base), komi=komi + compensation - tie)
+    rules = replace(rule_set.applied_to(base), komi=komi + compensation - rule_set.tie_break(komi))
 
     text = details.get("RE", "")
-    result = _result(text, komi, tie, rule_set, source)
+    result = _result(text, komi, rule_set, source)
     if saved and saved.result == private.digest(text):
         outcome = saved.outcome
     else:
@@ -226,25 +218,24 @@ def _komi(
     return komi
 
 
-def _result(text: str, komi: float, tie: float, rule_set: RuleSet, source: Source) -> Result | None:
-    result = values.result(text)
-    if result is None or (margin := result.margin) is None:
-        return result
-    # A margin that this komi cannot give in points is in stones.
-    fits_stones_only = (margin + komi) % 1 and not (2 * margin + komi) % 1
-    counts_stones = source in ("fox", "gogod") and rule_set.name == "Chinese" and komi % 1 == 0
-    if rule_set.scoring == "area" and (fits_stones_only or counts_stones):
-        margin *= 2
-    return Result(COUNTED, margin + (0 if margin % 1 else tie))
+def _result(text: str, komi: float, rule_set: RuleSet, source: Source) -> Result | None:
+    def is_in_stones(margin: float) -> bool:
+        """Mostly the komi allows a margin in only one unit. Where in both, the source decides."""
+        fits_points, fits_stones = (margin + komi) % 1 == 0, (2 * margin + komi) % 1 == 0
+        counts_stones = source in ("fox", "gogod") and rule_set.name == "Chinese"
+        return rule_set.scoring == "area" and fits_stones and (counts_stones or not fits_points)
+
+    result = values.result(text, is_in_stones)
+    if result and result.margin is not None and result.margin % 1 == 0:
+        return Result(COUNTED, result.margin + rule_set.tie_break(komi))
+    return result
 
 
 def _outcome(text: str, result: Result | None, turns: Turns, doubts: list[str]) -> Outcome | None:
-    if result and result.outcome:
-        if result.outcome.reason == "unknown" and re.search(r"\d", text):
-            doubts.append(
-                f"{quote('RE', text)} has no clear margin: it is read as {result.outcome}"
-            )
-        return result.outcome
+    if result and (outcome := result.outcome):
+        if outcome.reason == "unknown" and re.search(r"\d", text):
+            doubts.append(f"{quote('RE', text)} has no clear margin: it is read as {outcome}")
+        return outcome
     both_passed = set(turns[-2:]) == {(Color.BLACK, PASS), (Color.WHITE, PASS)}
     if result is None:
         state = "counted, as both sides passed" if both_passed else "not over"

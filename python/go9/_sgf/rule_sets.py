@@ -29,6 +29,10 @@ class RuleSet(NamedTuple):
         seki = self.seki_territory
         return rules if seki is None else replace(rules, seki_territory=seki)
 
+    def tie_break(self, komi: float) -> float:
+        """The points that Black gets for winning ties."""
+        return 0.5 if self.black_wins_ties and komi % 1 == 0 else 0
+
 
 JAPANESE = RuleSet("Japanese", "territory", "simple")
 CHINESE = RuleSet("Chinese", "area", "simple")
@@ -69,11 +73,11 @@ def named(text: str) -> RuleSet | None:
 
 
 def describing(rules: Rules, handicap: int) -> tuple[str, float]:
-    """`RU` and `KM` for a game. Readers add the name's handicap points to `KM`, so of the names
-    that fit, it is the first that leaves a usual komi, or else no negative one."""
+    """`RU` and `KM` for a game: readers add that name's handicap points to `KM`."""
     by_area = [CHINESE, NEW_ZEALAND, AGA] if rules.remove_dead else [TROMP_TAYLOR]
     komis = {
         one.name: rules.komi - handicap_compensation(one.scoring, handicap, one.free_stones)
         for one in (by_area if rules.scoring == "area" else [JAPANESE])
     }
+    # The first that leaves a usual komi, or else no negative one.
     return min(komis.items(), key=lambda pair: (pair[1] not in _USUAL_KOMIS, max(-pair[1], 0)))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from go9._color import Color
@@ -98,6 +98,7 @@ def _in_points(komi: float, by_area: bool, source: Source) -> tuple[float, str |
     """A komi that may be in stones or in hundredths of either, and what is doubtful about it."""
     size = abs(komi)
     if source == "fox" and size % 25 == 0:
+        # Hundredths of a point, or under Chinese rules of a stone.
         if size > 400 or not (by_area or size % 50):
             return komi / 100, None
         doubt = None if by_area and size >= 275 else "may count points or stones"
@@ -120,7 +121,9 @@ class Result(NamedTuple):
 
 _NO_RESULT = re.compile(r"|\?+|-+|void|none|null|unknown|(left )?unfinished|no result|abort(ed)?")
 _DRAW = re.compile(r"([bw]\s*\+\s*)?0([.,]0+)?|d|draw|jigo|tie|=|和棋?|持碁|ジゴ|무승부")
-_WINNER = re.compile(r"(?:(b|black|[黑黒흑])|w|white|[白백])(?![a-z])\s*(?:\+|wins|won)?\s*(.*)")
+_WINNER = re.compile(r"(?:(b|black|[黑黒흑])|w|white|[白백])(?![a-z])\s*(\+|wins|won\b)?\s*(.*)")
+# Without one of those signs, a text may name the loser, as "White resigned" does.
+_WON = re.compile(r"|[^黑黒흑白백]*[胜勝승][^黑黒흑白백]*")
 _WAYS: dict[Literal["resignation", "time", "forfeit"], str] = {
     "resignation": r"^r$|\bres|中[盘盤押]|불계",
     "time": r"^t$|\btime|超[时時]|時間|시간",
@@ -132,19 +135,18 @@ _MARGIN = re.compile(
 )
 
 
-def result(text: str) -> Result | None:
-    """How `RE` says that the game ended, or `None` if that is unclear."""
+def result(text: str, is_in_stones: Callable[[float], bool] = lambda _: False) -> Result | None:
+    """How `RE` says that the game ended, with a margin in points, or `None` if that is unclear."""
     text = plain(text)
     if _NO_RESULT.fullmatch(text):
         return Result(None)
     if _DRAW.fullmatch(text):
         return Result(COUNTED, 0.0)
     won = _WINNER.fullmatch(text)
-    # "White resigned" and "W lost on time" name the loser, and "B+-2" may.
-    if won is None or (won[2] and not re.search(r"\+(?!\s*-)|wins|won|[胜勝승]", text)):
+    if won is None or not (won[2] or _WON.fullmatch(won[3])) or won[3].startswith("-"):
         return None
     winner = Color.BLACK if won[1] else Color.WHITE
-    if (count := _MARGIN.fullmatch(won[2])) and (margin := number(count[1])) is not None:
-        return Result(COUNTED, margin * winner * (2 if count[2] else 1))
-    ways = (way for way, words in _WAYS.items() if re.search(words, won[2]))
+    if (count := _MARGIN.fullmatch(won[3])) and (margin := number(count[1])) is not None:
+        return Result(COUNTED, margin * winner * (2 if count[2] or is_in_stones(margin) else 1))
+    ways = (way for way, words in _WAYS.items() if re.search(words, won[3]))
     return Result(Outcome(next(ways, "unknown"), winner))
