@@ -23,8 +23,10 @@ class Game:
     """A game under `rules`, from the empty board or from the position `start`."""
 
     __module__ = "go9"
-    __slots__ = ("__weakref__", "_dead", "_history", "_info", "_outcome", "_rules")
-    __slots__ += ("_comments", "_first_comment", "_targets")
+    __slots__ = (
+        "__weakref__", "_comments", "_dead", "_first_comment", "_history", "_info", "_outcome",
+        "_rules", "_targets",
+    )  # fmt: skip
 
     def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
         self._rules = _checks.instance("rules", rules, Rules)

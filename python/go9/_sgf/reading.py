@@ -206,13 +206,12 @@ def _rule_set(
 def _komi(
     text: str, usual: float, rule_set: RuleSet, source: Source, is_even: bool, doubts: list[str]
 ) -> float:
-    by_area = rule_set.scoring == "area"
-    if source == "fox" and is_even and values.number(text) == 0:
-        komi, doubt = 7.5 if by_area else 6.5, f"{quote('KM', text)} is how Fox leaves a komi out"
-    elif not text.strip() or values.number(text) == usual:
+    if not text.strip() or values.number(text) == usual:
         return usual
-    else:
-        komi, doubt = values.komi(text.strip(), usual, by_area, source)
+    by_area = rule_set.scoring == "area"
+    komi, doubt = values.komi(text.strip(), usual, by_area, source)
+    if source == "fox" and is_even and komi == 0:
+        komi, doubt = 7.5 if by_area else 6.5, f"{quote('KM', text)} is how Fox leaves a komi out"
     if doubt:
         doubts.append(f"{doubt}: it is read as {values.number_text(komi)}")
     return komi
