@@ -47,10 +47,10 @@ impl Picture {
             svg += &circle(point, 0.25, "none", "black", 1.0);
         }
         svg += &self.owners();
+        svg.extend(self.marks.iter().map(|(point, text)| label(board, *point, text)));
         if let Some(point) = self.last {
             svg += &circle(point, 0.33, "none", RED, 1.0);
         }
-        svg.extend(self.marks.iter().map(|(point, text)| label(board, *point, text)));
         if let Some(caption) = &self.caption {
             svg += &format!(r#"<text x="4" y="9.15">{}</text>"#, escaped(caption));
         }
@@ -97,7 +97,7 @@ fn label(board: &Board, point: Point, text: &str) -> String {
     let (ground, ink) = stone.map_or((WOOD, "black"), |color| (paint(color), paint(!color)));
     let size = (1.4 / text.chars().count() as f32).clamp(0.2, 0.5);
     let (x, y, text) = (point.column(), point.row() as f32 + 0.36 * size, escaped(text));
-    circle(point, 0.3, ground, "none", 1.0)
+    circle(point, 0.36, ground, "none", 1.0)
         + &format!(r#"<text x="{x}" y="{y:.2}" font-size="{size:.2}" fill="{ink}">{text}</text>"#)
 }
 

@@ -78,3 +78,10 @@ def test_the_graph_of_the_lead():
 def test_the_graph_fits_its_width(moves):
     graph = draw_lead([-1000.0] * moves, width=38, rows=4, fancy=True)
     assert max(map(len, graph.splitlines())) <= 38
+
+
+def test_a_move_is_blamed_only_as_far_as_its_own_search_agrees():
+    game = played("E5 A1")
+    blunder, reply = go9.review(game, search=quick())[1], quick().analyze(game)
+    assert blunder.loss > 3
+    assert blunder.margin <= reply.margin

@@ -8,6 +8,7 @@ from go9 import _checks
 from go9._color import Color
 from go9._core import move_name
 from go9._game import Game
+from go9._players.analysis import Analysis
 from go9._players.network import Network
 from go9._players.search import Search
 from go9._system.threads import in_order
@@ -60,27 +61,33 @@ def reviews(game: Game, search: Search | None = None) -> Iterator[MoveReview]:
 
 
 def _review_move(search: Search, turn: tuple[Game, tuple[Color, int]]) -> MoveReview:
-    """One search picks the best move, and a second with another seed compares the two.
+    def analyze(game: Game, seed: int, moves: Sequence[int] = ()) -> Analysis:
+        return search._with(threads=1, explore=False, seed=seed).analyze(game, moves=moves)
 
-    So the best move does not depend on the played one, and the luck that made it the first choice
-    is no part of the loss.
-    """
     before, (color, move) = turn
     game = before._on_turn(color)
-    found = search._with(threads=1, explore=False).analyze(game)
+    # The best move is picked without knowing the played one.
+    found = analyze(game, search.seed)
     best = played = found.candidates[0]
     if move != best.move:
-        second = search._with(threads=1, explore=False, seed=search.seed ^ 1)
-        compared = {c.move: c for c in second.analyze(game, moves=[move, best.move]).candidates}
+        # With another seed, the luck that made it the first choice is no part of the loss.
+        compared = {c.move: c for c in analyze(game, search.seed ^ 1, [move, best.move]).candidates}
         best, played = compared[best.move], compared[move]
+    win_rate, margin = played.win_rate, played.margin
+    game.play(move)
+    if (best.margin - margin) * color >= MISTAKE and not game.is_over:
+        # A poor move gets few visits, so it is blamed only as far as a search of its own agrees.
+        reply = analyze(game, search.seed)
+        if (reply.margin - margin) * color > 0:
+            win_rate, margin = 1 - reply.win_rate, reply.margin
     return MoveReview(
         number=len(before._history) + 1,
         color=color,
         move=move,
         best=best.move,
-        loss=max(0.0, (best.margin - played.margin) * color),
-        win_rate=played.win_rate,
-        margin=played.margin,
+        loss=max(0.0, (best.margin - margin) * color),
+        win_rate=win_rate,
+        margin=margin,
         line=found.line[:_LINE_MOVES],
     )
 
