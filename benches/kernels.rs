@@ -6,8 +6,8 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use go9::board::{Board, Color};
 use go9::game::{Game, History, Rules};
 use go9::judge;
-use go9::search::Budget;
 use go9::search::rollout::{Searcher, Style};
+use go9::search::{Budget, Focus};
 use go9::sim::{Batch, Interrupt, Kernel, Outcomes, Run, Start, planes};
 
 const GAMES: u64 = 16_384;
@@ -72,7 +72,7 @@ fn search(c: &mut Criterion) {
                 &Rules::DEFAULT,
                 budget,
                 Style::default(),
-                &[],
+                &Focus::default(),
                 &mut Interrupt::never(),
             )
             .unwrap()

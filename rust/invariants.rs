@@ -7,9 +7,9 @@ use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
 use crate::game::{Game, History, Rules, stones_of};
 use crate::judge::{self, Unconditional, dead_stones};
 use crate::network::Network;
-use crate::search::gumbel::{self, Options};
+use crate::search::gumbel::{self, Leaves, Options};
 use crate::search::rollout::{Searcher, Style};
-use crate::search::{Budget, BuiltIn};
+use crate::search::{Budget, BuiltIn, Focus};
 use crate::sim::{Interrupt, Kernel, Outcomes, Run};
 
 /// The moves that `bytes` stand for, each with the position after it. A byte is a move if that is
@@ -139,20 +139,25 @@ pub fn search(bytes: &[u8]) {
     let (mut game, earlier): (_, Vec<_>) =
         (history.game(), positions(bytes).iter().map(stones_of).collect());
     let budget = Budget { simulations: 1 + (bits >> 16) % 60, time: None };
-    let style = Style { explore: bits & 16 != 0, carelessness: (bits >> 5 & 1) as f32 };
+    let style = Style { explore: bits & 16 != 0, random_openings: (bits >> 5 & 1) as f32 };
     let (rules, interrupt) = (rules(bits), &mut Interrupt::never());
     let found = if bits & 64 == 0 {
-        Searcher::new(bits, 1).analyze(&history, &rules, budget, style, &[], interrupt).unwrap()
+        Searcher::new(bits, 1)
+            .analyze(&history, &rules, budget, style, &Focus::default(), interrupt)
+            .unwrap()
     } else {
         let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
         let options = Options {
             budget,
             history: 1,
-            leaves: 1 + (bits >> 7 & 3) as usize,
+            leaves: Leaves::wanted(1 + (bits >> 7 & 3) as usize),
+            random_openings: Some(style.random_openings),
+            fast: None,
             explore: style.explore,
         };
-        let mut searches = [gumbel::Search::new(&history, rules, bits, options, None)];
-        gumbel::run(&mut searches, &mut BuiltIn { network, threads: 1 }, interrupt).unwrap();
+        let mut searches =
+            [gumbel::Search::new(&history, rules, bits, options, Focus::default(), None)];
+        gumbel::run(&mut searches, &BuiltIn { network, threads: 1 }, interrupt).unwrap();
         searches[0].analysis()
     };
     assert!((0.0..=1.0).contains(&found.win_rate) && found.margin.is_finite());

@@ -58,9 +58,9 @@ def test_the_rollout_search():
 def test_the_gumbel_search():
     player = Search(evaluate=evaluate, simulations=24, history=2)
     games = go9.selfplay(6, player=player, seed=4, rules=Rules(komi=0.5), max_moves=100)
-    assert of_games(games) == "e82d6270c10bdae3"
+    assert of_games(games) == "cad63d60d8d7be63"
     search = Search(evaluate=evaluate, simulations=200, seed=5)
-    assert of_a_search(search, opening()) == "199e077ab1b2956a"
+    assert of_a_search(search, opening()) == "d58e5257bd554593"
 
 
 def test_the_judge():

@@ -49,6 +49,7 @@ __all__ = [
     "read_sgf",
     "review",
     "selfplay",
+    "selfplay_iter",
     "selfplay_to",
     "svg",
     "transform_move",
@@ -66,6 +67,7 @@ _LAZY = {
     "Samples": "_data.samples",
     "read_sgf": "_data.sgf_files",
     "selfplay": "_selfplay",
+    "selfplay_iter": "_selfplay",
     "selfplay_to": "_runs",
     "MoveReview": "_study.review",
     "review": "_study.review",
@@ -83,7 +85,7 @@ if _typing.TYPE_CHECKING:
     from go9._players.network import Network
     from go9._players.search import Search
     from go9._runs import selfplay_to
-    from go9._selfplay import selfplay
+    from go9._selfplay import selfplay, selfplay_iter
     from go9._selfplay.batch import Batch, Step
     from go9._study.match import MatchResult, match
     from go9._study.picture import svg

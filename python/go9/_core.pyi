@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Protocol, Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
@@ -13,6 +13,8 @@ _Points: TypeAlias = frozenset[int]
 _Check: TypeAlias = Callable[[], None] | None
 # A game, its seed, and the tree to use and to keep.
 _Root: TypeAlias = tuple[_Game, int, Tree | None]
+# The moves that are required, those that are avoided, and whether it deepens the last search.
+_Focus: TypeAlias = tuple[Sequence[int], Sequence[int], bool]
 
 __all__ = [
     "VERSION",
@@ -187,17 +189,13 @@ def network_outputs(
 ) -> list[NDArray[np.float32]]: ...
 def strict_areas(board: Board) -> bytes: ...
 def prior_features(board: Board, last: _Move, before_last: _Move) -> bytes: ...
+def is_fast(seed: int, moves: int, share: float) -> bool: ...
 
 @final
 class Searcher:
     def __new__(cls, seed: int, threads: int) -> Self: ...
     def analyze(
-        self,
-        game: _Game,
-        limits: tuple[int, float | None],
-        style: tuple[bool, float],
-        required: Sequence[int],
-        check: _Check,
+        self, game: _Game, settings: object, focus: _Focus, check: _Check
     ) -> dict[str, Any]: ...
 
 @final
@@ -214,21 +212,18 @@ class Tree: ...
 @final
 class Gumbel:
     def __new__(
-        cls,
-        evaluate: Network | Callable[..., object],
-        simulations: int,
-        seconds: float | None,
-        history: int,
-        explore: bool,
-        threads: int,
+        cls, evaluate: Network | Callable[..., object], settings: object, check: Callable[[], None]
     ) -> Self: ...
-    def choose(self, roots: list[_Root], check: _Check) -> tuple[bytes, NDArray[np.float32]]: ...
-    def analyze(
-        self, roots: list[_Root], required: Sequence[int], check: _Check
-    ) -> list[dict[str, Any]]: ...
-    def selfplay(
-        self, starts: Sequence[tuple[_Game, int]], max_moves: int, batch_size: int
-    ) -> tuple[tuple[Any, ...], NDArray[np.uint16]]: ...
+    def choose(self, roots: list[_Root]) -> tuple[bytes, list[float], NDArray[np.float32]]: ...
+    def analyze(self, roots: list[_Root], focus: _Focus) -> list[dict[str, Any]]: ...
+
+@final
+class SelfPlay:
+    def __new__(
+        cls, search: Gumbel, starts: Iterator[tuple[_Game, int, float]], max_moves: int, width: int
+    ) -> Self: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> tuple[Any, ...]: ...
 
 def positions(
     starts: Sequence[_Game],

@@ -58,7 +58,7 @@ mod _core {
     #[pymodule_export]
     use super::board::{PyBoard, move_name, parse_move, transform_move};
     #[pymodule_export]
-    use super::gumbel::{PyGumbel, PyTree};
+    use super::gumbel::{PyGumbel, PySelfPlay, PyTree};
     #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]
@@ -68,7 +68,7 @@ mod _core {
     #[pymodule_export]
     use super::samples::{pick, positions};
     #[pymodule_export]
-    use super::search::{PySearcher, prior_features};
+    use super::search::{PySearcher, is_fast, prior_features};
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
 

@@ -1,4 +1,4 @@
-//! The search with rollouts. The Python layer has checked every argument.
+//! What both searches are told, and the search with rollouts. The Python layer has checked every argument.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -12,12 +12,44 @@ use super::cancellably;
 use super::errors::go_error;
 use super::history::PyGame;
 use crate::board::{Move, POINTS};
-use crate::search::Budget;
 use crate::search::rollout::{Features, Searcher, Style};
+use crate::search::{self, Budget, Focus};
 
-pub fn budget(simulations: u64, seconds: Option<f64>) -> Budget {
-    let time = seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
-    Budget { simulations, time }
+/// The fields of the Python layer's `Settings`, as they hold at one seat.
+#[derive(FromPyObject)]
+pub struct Settings {
+    simulations: u64,
+    seconds: Option<f64>,
+    pub threads: usize,
+    pub history: usize,
+    pub explore: bool,
+    pub leaves: usize,
+    pub fast_simulations: Option<u64>,
+    pub fast_share: f32,
+    pub random_openings: Option<f32>,
+}
+
+impl Settings {
+    pub fn budget(&self) -> Budget {
+        let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        Budget { simulations: self.simulations, time: self.seconds.map(time) }
+    }
+}
+
+/// The moves that are required, those that are avoided, and whether the search deepens the last.
+#[derive(FromPyObject)]
+pub struct PyFocus(Vec<Move>, Vec<Move>, bool);
+
+impl From<PyFocus> for Focus {
+    fn from(PyFocus(required, avoided, deepens): PyFocus) -> Focus {
+        Focus { required, avoided: avoided.into_iter().filter_map(Move::point).collect(), deepens }
+    }
+}
+
+/// Whether the move after so many `moves` of the game with this seed gets only a fast search.
+#[pyfunction]
+pub fn is_fast(seed: u64, moves: usize, share: f32) -> bool {
+    search::is_fast(seed, moves, share)
 }
 
 #[pyclass(name = "Searcher", module = "go9._core", frozen)]
@@ -35,18 +67,18 @@ impl PySearcher {
         &self,
         py: Python<'py>,
         game: PyGame,
-        limits: (u64, Option<f64>),
-        style: (bool, f32),
-        required: Vec<Move>,
+        settings: Settings,
+        focus: PyFocus,
         check: Option<Py<PyAny>>,
     ) -> PyResult<PyAnalysis<'py>> {
-        let (budget, style) =
-            (budget(limits.0, limits.1), Style { explore: style.0, carelessness: style.1 });
+        let Settings { explore, random_openings, .. } = settings;
+        let style = Style { explore, random_openings: random_openings.unwrap_or(0.0) };
+        let (budget, focus) = (settings.budget(), focus.into());
         let busy =
             |_| go_error("another thread is using this Search: take turns, or give each its own");
         let searcher = &mut *self.0.try_lock().map_err(busy)?;
         let analysis = cancellably(py, check, |interrupt| {
-            searcher.analyze(&game.history, &game.rules, budget, style, &required, interrupt)
+            searcher.analyze(&game.history, &game.rules, budget, style, &focus, interrupt)
         })?;
         py_analysis(py, analysis)
     }

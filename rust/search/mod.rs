@@ -5,18 +5,43 @@ mod evaluator;
 pub mod gumbel;
 pub mod rollout;
 
-pub use evaluator::{BuiltIn, Evaluation, Evaluator, Leaf, Score};
+pub use evaluator::{BuiltIn, Evaluations, Evaluator, Leaf};
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::board::{Bitboard, Board, Move, POINTS};
+use crate::board::{Bitboard, Board, Move, POINTS, mix};
 use crate::game::{Game, History};
+use crate::random::Rng;
 
 /// A search stops at whichever comes first.
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub simulations: u64,
     pub time: Option<Duration>,
+}
+
+impl Budget {
+    /// For a search that starts now.
+    fn deadline(&self) -> Option<Instant> {
+        self.time.and_then(|time| Instant::now().checked_add(time))
+    }
+}
+
+/// What a caller asks of one search, beyond its best move.
+#[derive(Clone, Default)]
+pub struct Focus {
+    /// Legal moves that get a share of the simulations, and at least one each.
+    pub required: Vec<Move>,
+    /// Points that the root may not play.
+    pub avoided: Bitboard,
+    /// Whether the tree of the last search goes on growing, if that was of the same position.
+    pub deepens: bool,
+}
+
+/// Playout-cap randomisation (Wu, 2019): whether the move after so many `moves` of the game with
+/// this seed is among the `share` that get only a fast search.
+pub fn is_fast(seed: u64, moves: usize, share: f32) -> bool {
+    Rng::new(mix(seed), moves as u64).fraction() < share
 }
 
 /// A move at the root, with its means for the mover.
@@ -63,7 +88,7 @@ fn listed(
 }
 
 /// A game, and the two moves that led to it, newest first. An unknown move is a pass.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Context {
     pub game: Game,
     pub recent: [Move; 2],

@@ -165,7 +165,8 @@ def test_the_network_sees_what_observe_gives():
 def test_all_games_share_each_call_also_in_a_match():
     black, white = Spy(opinionated), Spy(opinionated)
     player, opponent = (Search(evaluate=spy, simulations=4) for spy in (black, white))
-    go9.selfplay(50, player=player, opponent=opponent, max_moves=6, rules=AREA)
+    with pytest.warns(UserWarning, match="repeat one game: use go9.match"):
+        go9.selfplay(50, player=player, opponent=opponent, max_moves=6, rules=AREA)
     for spy in (black, white):
         assert [len(lead) for _, lead, _ in spy.calls] == [50] * 15
 
@@ -229,6 +230,8 @@ def test_illegal_moves_may_be_masked_in_any_way():
         ((np.full((1, 82), np.inf), np.zeros(1)), go9.GoError, "infinity"),
         ((np.zeros((1, 82)), np.full(1, np.nan)), go9.GoError, "NaN"),
         ((np.zeros((1, 82)), np.full(1, 7)), go9.GoError, "-1 to 1"),
+        ((np.zeros((1, 82)), np.zeros(1), np.zeros(2)), go9.GoError, r"margin of shape \(2,\)"),
+        ((np.zeros((1, 82)), np.zeros(1), np.full(1, np.inf)), go9.GoError, "inf as a margin"),
         (("logits", "value"), TypeError, "arrays of numbers"),
     ],
 )
@@ -258,3 +261,58 @@ def test_without_simulations_the_training_target_is_the_played_move():
     player = Search(evaluate=constant, simulations=0)
     samples = go9.selfplay(2, player=player, rules=AREA, max_moves=5).samples()
     assert (samples.policy == np.eye(82)[samples.move]).all()
+
+
+def sloping(observation, lead, legal):
+    """Each position has its own few likely moves, and its own value."""
+    stones = (observation[:, 0].astype(int) - observation[:, 1]).reshape(-1, 81)
+    mixed = stones @ (np.arange(81 * 82).reshape(81, 82) ** 2 % 101) + np.arange(82) ** 2
+    return (mixed % 64 / 16) ** 2 / 2, (mixed[:, 1] % 17 - 8) / 16
+
+
+@pytest.mark.parametrize("explore", [False, True])
+@pytest.mark.parametrize("evaluate", [constant, sloping, opinionated])
+def test_leaves_share_the_calls_of_one_search(evaluate, explore):
+    spy = Spy(evaluate)
+    search = Search(evaluate=spy, simulations=800, leaves=16, explore=explore, history=3, seed=1)
+    assert search.analyze(Game()).visits.sum() == 800
+    assert len(spy.calls) <= 80
+    assert max(len(lead) for _, lead, _ in spy.calls) == 16
+
+
+def test_with_leaves_it_still_finds_the_winning_move():
+    game = Game(rules=Rules(komi=0.5, remove_dead=False), start=Board.from_diagram(ENDGAME))
+    search = Search(evaluate=constant, simulations=2000, leaves=16, seed=0)
+    assert go9.move_name(search(game)) == "G5"
+
+
+@pytest.mark.parametrize("options", [{}, {"explore": True}, {"leaves": 16, "random_openings": 1}])
+def test_a_move_with_a_logit_of_minus_infinity_is_never_searched_or_played(options):
+    allowed = [0, 40, 80]
+
+    def three_moves(observation, lead, legal):
+        logits = np.where(np.isin(np.arange(82), allowed), 0, -np.inf)
+        # Each of them looks lost, and anything else might be better.
+        value = np.where(observation[:, 3, 0, 0], -0.9, 0.9)
+        return np.tile(logits, (len(lead), 1)), value
+
+    search = Search(evaluate=three_moves, simulations=8000, **{"leaves": 64} | options)
+    found = search.analyze(Game())
+    assert found.move in allowed
+    assert found.visits.nonzero()[0].tolist() == found.policy.nonzero()[0].tolist() == allowed
+    quick = Search(evaluate=three_moves, simulations=2, **options)
+    assert {game.moves[0] for game in go9.selfplay(40, player=quick, max_moves=1)} <= {*allowed}
+
+
+def test_its_margin_is_the_networks_own_if_that_gives_one():
+    def sure(observation, lead, legal):
+        return *constant(observation, lead, legal), np.where(observation[:, 3, 0, 0], 25, -25)
+
+    found = Search(evaluate=sure, simulations=8, seed=0).analyze(Game())
+    assert {found.margin, *(one.margin for one in found.candidates)} == {25}
+
+
+def test_without_a_margin_rollouts_give_each_required_move_its_own():
+    found = Search(evaluate=constant, simulations=8, seed=0).analyze(Game(), moves=["A1", "E5"])
+    margins = {go9.move_name(one.move): one.margin for one in found.candidates}
+    assert margins["A1"] < margins["E5"]

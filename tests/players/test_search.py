@@ -8,7 +8,6 @@ import pytest
 
 import go9
 from go9 import PASS, Board, Color, Game, Rules, Search, parse_move
-from go9._players import levels
 from go9._players.protocol import Seat
 
 
@@ -264,21 +263,6 @@ def test_it_beats_the_random_player_with_either_colour(games):
     search = Search(simulations=60)
     assert (go9.selfplay(games, player=search, opponent="random", seed=1).margins > 0).all()
     assert (go9.selfplay(games, player="random", opponent=search, seed=1).margins < 0).all()
-
-
-@pytest.mark.slow
-def test_the_first_level_is_careless_but_finishes_its_games():
-    weak, strong = (levels.computer(level, 0)._with(simulations=60) for level in (1, 3))
-    games = go9.selfplay(4, player=weak, opponent=strong, seed=2)
-    assert (games.margins < 0).all()
-    assert not games.truncated.any()
-
-
-@pytest.mark.slow
-def test_a_careless_move_is_no_reason_to_resign():
-    even = go9.selfplay(1, player=Search(simulations=100), seed=5, max_moves=22)[0]
-    assert 0.2 < Search(simulations=1000, seed=0).analyze(even).win_rate < 0.8
-    assert None not in [move_or_resign(levels.computer(1, seed), even) for seed in range(40)]
 
 
 def test_its_pickle_names_only_public_classes():

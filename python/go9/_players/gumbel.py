@@ -15,18 +15,18 @@ from go9._players.network import Network
 from go9._players.protocol import Choice, Player, Run, Seat, name_of
 from go9._players.rollouts import Rollouts
 from go9._players.searcher import Evaluate, Searcher, Settings
+from go9._record import OUTCOMES, Outcome
 from go9._system import memory, threads
 
-# Raise this with any change that gives this search other games for a seed.
-_VERSION = 2
+# Raise one with any change that gives its search other games for a seed.
+_BUILT_IN_VERSION, _CALLABLE_VERSION = 2, 3
 # A tree holds its old and its new memory while it grows.
 _BYTES_PER_NODE = 1700
 # A shard is to take a minute or two on one core.
 _SIMULATIONS_PER_SHARD = 2**15
-# One call of the core plays this many games, or this many batches if that is more.
-_GAMES_PER_CALL, _BATCHES_PER_CALL = 2**14, 16
-# A callable gives no margin or ownership, so `analyze` estimates them with this many rollouts.
+# For what a callable does not give, `analyze` makes this many rollouts.
 _ROLLOUTS_PER_ESTIMATE = 200
+_RESIGNED = {color: OUTCOMES.index(Outcome("resignation", color.opponent)) for color in Color}
 
 
 class _Gumbel(Searcher):
@@ -37,46 +37,43 @@ class _Gumbel(Searcher):
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
         if seats[0].may_resign:
             return super().choose(seats)
-        moves, policies = self._search(seats[0], len(seats)).choose(
-            self._roots(seats), threads.check
-        )
-        if self.settings.simulations == 0:
-            return [Choice(move) for move in moves]
-        return list(map(Choice, moves, policies))
+        found = self._search(seats[0], len(seats)).choose(self._roots(seats))
+        return list(map(self.settings.choice, seats, *found))
 
     def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
-        found = self._search(seats[0], len(seats)).analyze(self._roots(seats), moves, threads.check)
+        focus = (moves, seats[0].avoided, seats[0].deepens)
+        found = self._search(seats[0], len(seats)).analyze(self._roots(seats), focus)
         return list(map(from_core, found, [seat.game.to_play for seat in seats]))
 
     def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
-        seat = Seat(run.starts[0], threads=run.threads, plays_both_colors=True)
-        core = self._search(seat, min(len(numbers), max(self.batch_size, run.threads)))
-        size = max(_GAMES_PER_CALL, _BATCHES_PER_CALL * self.batch_size)
-        for part in (numbers[first : first + size] for first in range(0, len(numbers), size)):
-            starts = [(run.start_of(number), run.seed_of(number, Color.BLACK)) for number in part]
-            columns, policies = core.selfplay(starts, run.max_moves, self.batch_size)
-            yield *columns, policies.view(np.float16) if self.settings.simulations else None
+        def start(number: int) -> tuple[Any, int, float]:
+            resign = self.settings.resign_at(replace(seat, number=number))
+            return run.start_of(number), run.seed_of(number, Color.BLACK), resign
 
-    def describe(self) -> dict[str, object]:
-        return super().describe() | {"version": _VERSION}
+        seat = Seat(run.starts[0], threads=run.threads, plays_both_colors=True, in_selfplay=True)
+        search = self._search(seat, min(len(numbers), min(run.threads, 2) * self.batch_size))
+        parts = _core.SelfPlay(search, map(start, numbers), run.max_moves, self.batch_size)
+        for (*columns, finished, dead), resigned, policies, values in parts:
+            endings = finished.view(np.uint8)
+            for color, ending in _RESIGNED.items():
+                endings[resigned == color] = ending
+            targets = (policies.view(np.float16), values) if self.settings.simulations else ()
+            yield *columns, endings, dead, *targets
 
     def _search(self, seat: Seat, trees: int) -> _core.Gumbel:
-        settings, seconds = self.settings, self.settings.seconds_at(seat)
+        settings = self.settings.at(seat)
         # By the clock, the core stops before a tree grows too large.
-        if seconds is None:
+        if settings.seconds is None:
             what = f"{settings.simulations:,} simulations in each of {trees:,} games"
             needed = trees * (settings.simulations * _BYTES_PER_NODE + 400 * settings.history)
             memory.require(what, needed, "use fewer simulations or a smaller batch_size")
-        explore, cores = settings.explores_at(seat), seat.threads or settings.threads
-        return _core.Gumbel(
-            self._evaluate, settings.simulations, seconds, settings.history, explore, cores
-        )
+        return _core.Gumbel(self._evaluate, settings, threads.check)
 
     def _roots(self, seats: Sequence[Seat]) -> list[Any]:
         return [(seat.game, self.settings.seed_at(seat), self._tree_at(seat)) for seat in seats]
 
     def _tree_at(self, seat: Seat) -> _core.Tree | None:
-        return None
+        return seat.state.get("tree")
 
 
 class BuiltIn(_Gumbel):
@@ -87,31 +84,55 @@ class BuiltIn(_Gumbel):
         self._hash, self._tree = network._hash, _core.Tree()
         self.shard_size = max(_SIMULATIONS_PER_SHARD // max(settings.simulations, 1), 4)
 
-    def describe(self) -> dict[str, object]:
-        return super().describe() | {"evaluate": "network", "weights": self._hash}
+    def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
+        """Each thread plays whole games, since this network gains nothing from a batch."""
+        play, alone = super().play_itself, run._replace(threads=1)
+        self._search(Seat(run.starts[0]), min(len(numbers), run.threads))
+        return threads.in_order(
+            lambda number: next(play(alone, range(number, number + 1))),
+            numbers,
+            run.threads,
+            ahead=4 * run.threads,
+        )
 
-    def _tree_at(self, seat: Seat) -> _core.Tree:
-        return self._tree if seat.seed is None else seat.state.setdefault("tree", _core.Tree())
+    def describe(self) -> dict[str, object]:
+        network = {"version": _BUILT_IN_VERSION, "evaluate": "network", "weights": self._hash}
+        return super().describe() | network
+
+    def _tree_at(self, seat: Seat) -> _core.Tree | None:
+        if seat.seed is not None and "tree" not in seat.state:
+            seat.state["tree"] = _core.Tree()
+        return super()._tree_at(seat) or self._tree
 
 
 class UsersNetwork(_Gumbel):
-    """It keeps no tree, since the weights may change."""
-
     def __init__(self, settings: Settings, evaluate: Evaluate) -> None:
         super().__init__(settings, partial(ask, evaluate))
-        self.batch_size = settings.batch_size
-        # A smaller shard could not fill the network's batches.
-        self.shard_size = max(self.batch_size, Player.shard_size)
+        self.batch_size = max(settings.batch_size // settings.leaves, 1)
+        # A Ray task plays one shard, and a smaller one could not fill the network's batches.
+        self.shard_size = max(settings.batch_size, Player.shard_size)
 
     def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
-        return list(map(self._with_estimates, super().analyze(seats, moves), seats))
+        estimate = partial(self._with_estimates, moves=moves)
+        return list(map(estimate, super().analyze(seats, moves), seats))
 
-    def _with_estimates(self, found: Analysis, seat: Seat) -> Analysis:
-        budget = replace(self.settings, simulations=_ROLLOUTS_PER_ESTIMATE, seconds=None)
-        [rough] = Rollouts(replace(budget, threads=1, explore=False)).analyze([Seat(seat.game)])
-        candidates = tuple(replace(one, margin=rough.margin) for one in found.candidates)
-        return replace(found, margin=rough.margin, ownership=rough.ownership, candidates=candidates)
+    def _with_estimates(self, found: Analysis, seat: Seat, moves: Sequence[int]) -> Analysis:
+        budget = Settings(_ROLLOUTS_PER_ESTIMATE, None, self.settings.seed, 1, None, 1, False, 1)
+        [rough] = Rollouts(budget).analyze([Seat(seat.game)], moves)
+        found = replace(found, ownership=rough.ownership)
+        # The core's margins are all 0 where the callable gives none.
+        if any(one.margin for one in found.candidates):
+            return found
+        own = {one.move: one.margin for one in rough.candidates if one.move in moves}
+        candidates = [
+            replace(one, margin=own.get(one.move, rough.margin)) for one in found.candidates
+        ]
+        return replace(found, margin=rough.margin, candidates=tuple(candidates))
 
     def describe(self) -> dict[str, object]:
         network = {"evaluate": name_of(self.settings.evaluate), "history": self.settings.history}
-        return super().describe() | network
+        return super().describe() | {"version": _CALLABLE_VERSION} | network
+
+    def deepen(self, seat: Seat, seconds: float, avoided: Sequence[int] = ()) -> Iterator[Analysis]:
+        """Only here does it keep a tree, since the weights may change."""
+        return super().deepen(replace(seat, state={"tree": _core.Tree()}), seconds, avoided)

@@ -36,16 +36,22 @@ class Seat:
     in_selfplay: bool = False
     # Whether a search gives up a hopeless game, as it should against a person.
     may_resign: bool = False
+    # Points that a search may not play.
+    avoided: Sequence[int] = ()
+    # Whether a search goes on with its last tree, if that is of this position.
+    deepens: bool = False
     # What the player keeps from move to move, such as a tree.
     state: dict[str, Any] = field(default_factory=dict)
 
 
 class Choice(NamedTuple):
     move: Move
-    # A target for training, where a search chose the move.
+    # A target for training, where a full search chose the move.
     policy: "NDArray[np.float32] | None" = None
     # It resigns, and `move` is not to be played.
     resigns: bool = False
+    # The search's value for the mover, from -1 to 1.
+    value: float | None = None
 
     @staticmethod
     def of(answer: Move) -> "Choice":

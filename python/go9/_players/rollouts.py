@@ -1,6 +1,7 @@
 """The search with rollouts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from go9 import _core
 from go9._players.analysis import Analysis, from_core
@@ -25,11 +26,12 @@ class Rollouts(Searcher):
         return [self._analyze(seat, moves) for seat in seats]
 
     def _analyze(self, seat: Seat, moves: Sequence[int]) -> Analysis:
-        settings = self.settings
+        settings = self.settings.at(seat)
+        if settings.fast_simulations and settings.is_fast_at(seat):
+            settings = replace(settings, simulations=settings.fast_simulations)
         if seat.seed is not None and "trees" not in seat.state:
-            seat.state["trees"] = _core.Searcher(seat.seed, seat.threads or settings.threads)
+            seat.state["trees"] = _core.Searcher(seat.seed, settings.threads)
         trees: _core.Searcher = seat.state.get("trees", self._trees)
-        budget = (settings.simulations, settings.seconds_at(seat))
-        style = (settings.explores_at(seat), settings.carelessness)
-        found = trees.analyze(seat.game, budget, style, moves, threads.check)
+        focus = (moves, seat.avoided, seat.deepens)
+        found = trees.analyze(seat.game, settings, focus, threads.check)
         return from_core(found, seat.game.to_play)

@@ -17,15 +17,15 @@ from go9._players.network import Network
 from go9._players.protocol import Choice, Player, Seat, name_of
 from go9._players.rollouts import Rollouts
 from go9._players.searcher import MAX_SIMULATIONS, Evaluate, Searcher, Settings
-from go9._rules import Move
+from go9._rules import PASS, Move
 from go9._system import pickles
 from go9._system.text import counted
 from go9._system.threads import in_order
 
-MAX_SECONDS = 86_400
 MAX_BATCH = 65_536
 _DEFAULT_SIMULATIONS = 10_000
 _DEFAULT_WITH_A_NETWORK = 64
+_NO_SEARCH = Choice(PASS)
 _PICKING_METHODS = ("__call__", "choose", "analyze")
 
 
@@ -38,8 +38,13 @@ class Search:
 
     Without `evaluate` it searches with rollouts. With it, a network guides the search: a
     `Network`, or a callable `evaluate(observation, lead, legal)` that returns
-    `(logits[n, 82], value[n])` for observations of `history` positions, from up to `batch_size`
-    games at once. `simulations=0` then plays the network's own choice.
+    `(logits[n, 82], value[n])` for observations of `history` positions, for up to `batch_size`
+    rows at once, and may add `margin[n]`. One tree gives up to `leaves` of them. `simulations=0`
+    plays the network's own choice.
+
+    In `selfplay` it resigns under the win rate `resign`, though not in every tenth game, and gives
+    `fast_share` of its moves only `fast_simulations`. `random_openings` is the share of opening
+    moves that are random.
     """
 
     __module__ = "go9"
@@ -55,6 +60,11 @@ class Search:
         history: int = 1,
         explore: bool | None = None,
         batch_size: int = 256,
+        leaves: int = 1,
+        resign: float | None = None,
+        fast_simulations: int | None = None,
+        fast_share: float = 0.75,
+        random_openings: float | None = None,
     ) -> None:
         if not (isinstance(evaluate, Network | None) or callable(evaluate)):
             raise TypeError(
@@ -65,16 +75,28 @@ class Search:
         )
         if simulations is None:
             simulations = usual if seconds is None else MAX_SIMULATIONS
+        simulations = _checks.integer("simulations", simulations, least, MAX_SIMULATIONS)
+        if fast_simulations is not None:
+            fast_simulations = _checks.integer(
+                "fast_simulations", fast_simulations, least, simulations
+            )
         self._use(
             Settings(
-                simulations=_checks.integer("simulations", simulations, least, MAX_SIMULATIONS),
-                seconds=None if seconds is None else _seconds(seconds),
+                simulations=simulations,
+                seconds=None if seconds is None else _checks.seconds("seconds", seconds),
                 seed=_checks.seed(seed),
                 threads=_checks.threads(threads),
                 evaluate=evaluate,
                 history=_checks.history(history),
                 explore=None if explore is None else _checks.flag("explore", explore),
                 batch_size=_checks.integer("batch_size", batch_size, 1, MAX_BATCH),
+                leaves=_checks.integer("leaves", leaves, 1, MAX_BATCH),
+                resign=0.0 if resign is None else _share("resign", resign),
+                fast_simulations=fast_simulations,
+                fast_share=_share("fast_share", fast_share),
+                random_openings=None
+                if random_openings is None
+                else _share("random_openings", random_openings),
             )
         )
 
@@ -112,8 +134,8 @@ class Search:
         if self._settings.evaluate is None:
             return self.analyze(game).move
         call = self._call(game)
-        [(move, call.policy, _)] = self._searcher.choose([call.seat])
-        return parse_move(move)
+        [call.choice] = self._searcher.choose([call.seat])
+        return parse_move(call.choice.move)
 
     def __call__(self, game: Game) -> int:
         return self.choose(game)
@@ -127,7 +149,7 @@ class Search:
         [analysis] = self._searcher.analyze(
             [call.seat], [] if moves is None else _legal(game, moves)
         )
-        call.policy = analysis.policy
+        call.choice = self._searcher.choice(analysis, call.seat)
         return analysis
 
     def analyze_many(self, games: Iterable[Game]) -> list[Analysis]:
@@ -177,11 +199,11 @@ class Search:
 
 @dataclass
 class _Call:
-    """A seat at which a search is asked for a move, and the policy that it found there."""
+    """A seat at which a search is asked for a move, and what it chose there."""
 
     search: Search
     seat: Seat
-    policy: Any = None
+    choice: Choice = _NO_SEARCH
 
 
 _current_call: ContextVar[_Call | None] = ContextVar("call", default=None)
@@ -196,12 +218,13 @@ class _Overridden(Player):
         self._search = search
 
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        return [self._choose(_Call(self._search, seat)) for seat in seats]
+        return [self._choose(_Call(self._search, replace(s, may_resign=False))) for s in seats]
 
     def _choose(self, call: _Call) -> Choice:
         token = _current_call.set(call)
         try:
-            return Choice.of(self._search(call.seat.game.copy()))._replace(policy=call.policy)
+            own = Choice.of(self._search(call.seat.game.copy()))
+            return call.choice._replace(move=own.move, resigns=own.resigns or call.choice.resigns)
         finally:
             _current_call.reset(token)
 
@@ -224,9 +247,9 @@ def _legal(game: Game, moves: Iterable[Move]) -> list[int]:
     return numbers
 
 
-def _seconds(value: object) -> float:
+def _share(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"seconds must be a number, not {type(value).__name__}")
-    if not value <= MAX_SECONDS or value <= 0:
-        raise GoError(f"seconds must be more than 0 and at most {MAX_SECONDS:,}")
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if not value <= 1 or value < 0:
+        raise GoError(f"{name} must be from 0 to 1")
     return float(value)

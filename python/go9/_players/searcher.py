@@ -1,22 +1,28 @@
 """What the two searches share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from time import monotonic
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from go9 import _core
+from go9._game import Game
 from go9._players.analysis import Analysis
 from go9._players.network import Network
 from go9._players.protocol import Choice, Player, Seat
 from go9._rules import PASS
 
 Evaluate = Callable[
-    [NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]
+    [NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_]], Sequence[ArrayLike]
 ]
 
 MAX_SIMULATIONS = 100_000_000
+# A game whose number is a multiple of this is played out, and shows if resigning was wrong.
+_PLAYED_OUT_EVERY = 10
 
 
 @dataclass(frozen=True)
@@ -31,8 +37,21 @@ class Settings:
     history: int
     explore: bool | None
     batch_size: int
-    # The share of moves before the endgame that are random: it makes the easy levels.
-    carelessness: float = 0.0
+    resign: float = 0.0
+    leaves: int = 1
+    fast_simulations: int | None = None
+    fast_share: float = 0.75
+    random_openings: float | None = None
+
+    def at(self, seat: Seat) -> "Settings":
+        """As they hold at a seat, for the core."""
+        return replace(
+            self,
+            seconds=self.seconds_at(seat),
+            threads=seat.threads or self.threads,
+            explore=seat.plays_both_colors if self.explore is None else self.explore,
+            fast_simulations=self.fast_simulations if seat.in_selfplay else None,
+        )
 
     def seed_at(self, seat: Seat) -> int:
         return self.seed if seat.seed is None else seat.seed
@@ -40,8 +59,22 @@ class Settings:
     def seconds_at(self, seat: Seat) -> float | None:
         return min((s for s in (seat.seconds, self.seconds) if s is not None), default=None)
 
-    def explores_at(self, seat: Seat) -> bool:
-        return seat.plays_both_colors if self.explore is None else self.explore
+    def resign_at(self, seat: Seat) -> float:
+        """The win rate under which it resigns."""
+        return self.resign if seat.in_selfplay and seat.number % _PLAYED_OUT_EVERY else 0
+
+    def is_fast_at(self, seat: Seat) -> bool:
+        if self.fast_simulations is None or not seat.in_selfplay:
+            return False
+        return _core.is_fast(self.seed_at(seat), len(seat.game._history), self.fast_share)
+
+    def choice(self, seat: Seat, move: int, win_rate: float, policy: NDArray[np.float32]) -> Choice:
+        """What a search with this result plays, and leaves to train on."""
+        ends_the_game = move == PASS and seat.game._follows_a_pass
+        resigns = win_rate < self.resign_at(seat) and not ends_the_game
+        if self.simulations == 0:
+            return Choice(move, resigns=resigns)
+        return Choice(move, None if self.is_fast_at(seat) else policy, resigns, 2 * win_rate - 1)
 
 
 class Searcher(Player):
@@ -55,27 +88,49 @@ class Searcher(Player):
         """Searches each seat's game. The legal `moves` are searched however unlikely they are."""
 
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        return list(map(_choice, self.analyze(seats), seats))
+        return list(map(self.choice, self.analyze(seats), seats))
+
+    def choice(self, found: Analysis, seat: Seat) -> Choice:
+        choice = self.settings.choice(seat, found.move, found.win_rate, found.policy)
+        gives_up = seat.may_resign and _is_hopeless(found, seat.game)
+        return choice._replace(resigns=True) if gives_up else choice
+
+    def deepen(self, seat: Seat, seconds: float, avoided: Sequence[int] = ()) -> Iterator[Analysis]:
+        """An analysis about every `seconds`, from one growing tree, until the budget is spent."""
+        limit, visits = self.settings.seconds_at(seat), -1
+        end, seat = monotonic() + (inf if limit is None else limit), replace(seat, avoided=avoided)
+        while (left := end - monotonic()) > 0 or visits < 0:
+            [found] = self.analyze([replace(seat, seconds=min(seconds, left), deepens=visits >= 0)])
+            if visits == (visits := found.visits.sum()):
+                return
+            # The core weighs each move against the pass, so it searches that in any case.
+            if others := tuple(one for one in found.candidates if one.move not in avoided):
+                found = replace(found, candidates=others)
+                if found.move in avoided:
+                    found = replace(found, move=others[0].move, line=others[0].line)
+            yield found
 
     def describe(self) -> dict[str, object]:
         settings = self.settings
         is_timed = settings.seconds is not None and settings.simulations == MAX_SIMULATIONS
         simulations = None if is_timed else settings.simulations
-        return {
+        usual = {
             "simulations": simulations,
             "seconds": settings.seconds,
             "explore": settings.explore,
         }
+        # Runs from before an option was added must still resume.
+        later = ("leaves", "resign", "fast_simulations", "fast_share", "random_openings")
+        given = {name: getattr(settings, name) for name in later}
+        return usual | {name: x for name, x in given.items() if x != getattr(Settings, name)}
 
 
-def _choice(found: Analysis, seat: Seat) -> Choice:
-    """It resigns a hopeless game that would not end by passes now."""
-    resigns = (
-        seat.may_resign
-        and found.move != PASS
+def _is_hopeless(found: Analysis, game: Game) -> bool:
+    """Whether the game is lost by far, and would not end by passes now."""
+    return bool(
+        found.move != PASS
         and found.win_rate < 0.03
-        and found.margin * seat.game.to_play < -10
+        and found.margin * game.to_play < -10
         and found.visits.sum() >= 200
-        and np.count_nonzero(seat.game.board.to_numpy()) >= 20
+        and np.count_nonzero(game.board.to_numpy()) >= 20
     )
-    return Choice(found.move, found.policy, bool(resigns))

@@ -1,16 +1,17 @@
 """Self-play: numbered games between two players."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
 from go9 import _checks
 from go9._data.columns import Columns
 from go9._data.games import Games
-from go9._data.origin import Origin, origin
+from go9._data.origin import Origin, is_random, origin
 from go9._data.targets import BYTES_PER_MOVE
 from go9._game import Game
-from go9._players.kinds import BYTES_PER_GAME, PLAY_IN_PARTS, as_players
+from go9._players.kinds import BYTES_PER_GAME, PLAY_IN_PARTS, Random, as_players
 from go9._players.protocol import Player, PlayerLike, Run
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.matches import play
@@ -18,6 +19,10 @@ from go9._selfplay.starts import Start, starting_games
 from go9._system import memory
 
 _USUAL_LENGTH = 112
+# Slow games come a few at a time, and are held in parts of this many.
+_GAMES_PER_PART = 1024
+# One game so many times from each start is no accident.
+_REPEATS = 4
 
 
 def selfplay(
@@ -44,6 +49,32 @@ def selfplay(
     return setup.play(_checks.game_numbers(first, games), _checks.threads(threads))
 
 
+def selfplay_iter(
+    games: int,
+    *,
+    player: PlayerLike = "random",
+    opponent: PlayerLike | None = None,
+    start: Start = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    first: int = 0,
+    threads: int | None = None,
+    max_moves: int = MAX_MOVES,
+) -> Iterator[Games]:
+    """The games of `selfplay`, in their order, a few at a time as they finish."""
+    starts = starting_games(start, rules)
+    setup = Setup(player, opponent, starts, _checks.seed(seed), _checks.max_moves(max_moves))
+    numbers, cores, source = (
+        _checks.game_numbers(first, games),
+        _checks.threads(threads),
+        setup.origin(),
+    )
+    # The random player plays all that it is asked for in one go.
+    size = cores * Random.shard_size if is_random(source) else _checks.MAX_GAME_NUMBER
+    stretches = (numbers[done : done + size] for done in range(0, len(numbers), size))
+    return (Games._from([part], source) for some in stretches for part in setup.parts(some, cores))
+
+
 class Setup(NamedTuple):
     """All that decides a numbered game. Nothing here depends on the threads or the machine."""
 
@@ -59,19 +90,48 @@ class Setup(NamedTuple):
     def origin(self) -> Origin:
         return origin(self.seed, self.players())
 
+    def require_memory(self, games: int) -> None:
+        per_move = 1 + BYTES_PER_MOVE * any(one.has_policies for one in self.players())
+        needed = games * (BYTES_PER_GAME + per_move * min(self.max_moves, _USUAL_LENGTH))
+        memory.require(f"{games:,} games", needed, PLAY_IN_PARTS)
+
     def play(self, numbers: range, threads: int) -> Games:
+        self.require_memory(len(numbers))
+        parts, source = self.parts(numbers, threads), self.origin()
+        if not is_random(source):
+            parts = map(Columns.join, in_groups(parts, _GAMES_PER_PART))
+        return Games._from(parts, source)
+
+    def parts(self, numbers: range, threads: int) -> Iterator[Columns]:
+        """The games in their order, as they finish."""
         run, players = Run(self.starts, self.seed, threads, self.max_moves), self.players()
-        per_move = 1 + BYTES_PER_MOVE * any(one.has_policies for one in players)
-        needed = len(numbers) * (BYTES_PER_GAME + per_move * min(run.max_moves, _USUAL_LENGTH))
-        memory.require(f"{len(numbers):,} games", needed, PLAY_IN_PARTS)
-        return Games._from(_parts(run, players, numbers), origin(run.seed, players))
-
-
-def _parts(run: Run, players: list[Player], numbers: range) -> Iterator[Columns]:
-    if len(players) == 1 and (parts := players[0].play_itself(run, numbers)):
-        for columns in parts:
-            yield (part := Columns.from_core(run.starts, numbers.start, columns))
-            numbers = numbers[len(part) :]
-    else:
+        if len(players) == 1 and (parts := players[0].play_itself(run, numbers)):
+            for columns in parts:
+                yield (part := Columns.from_core(run.starts, numbers.start, columns))
+                numbers = numbers[len(part) :]
+            return
+        may_repeat = len(players) == 2 and any(one.has_policies for one in players)
+        watched, seen = may_repeat * _REPEATS * len(self.starts), set()
         with closing(play(run, players, numbers)) as played:
-            yield Columns.from_games(played, numbers.start)
+            for count, one in enumerate(played, 1):
+                if count <= watched:
+                    seen.add(hash((count % len(self.starts), one[1].moves)))
+                if count == watched and len(seen) == len(self.starts):
+                    advice = "use go9.match to compare them, or give a Search explore=True"
+                    warnings.warn(f"these players repeat one game: {advice}", stacklevel=2)
+                yield Columns.from_games([one], numbers[count - 1])
+
+
+def in_groups(parts: Iterable[Columns], size: int) -> Iterator[list[Columns]]:
+    """Their games in groups of `size`, each as soon as it is whole. The last may be smaller."""
+    group, room = [], size
+    for part in parts:
+        rows = range(len(part))
+        while taken := rows[:room]:
+            group.append(part.take(taken))
+            rows, room = rows[room:], room - len(taken)
+            if room == 0:
+                yield group
+                group, room = [], size
+    if group:
+        yield group

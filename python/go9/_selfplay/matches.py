@@ -4,22 +4,17 @@ from collections import deque
 from collections.abc import Generator
 from functools import partial
 from itertools import islice
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from go9._color import Color
+from go9._data.targets import BLANKS
 from go9._errors import GoError
 from go9._game import Game
 from go9._players.protocol import Choice, Player, Run, Seat
-from go9._rules import PASS
 from go9._system import threads
 
-Policy = NDArray[np.float32]
-# A start, the game that went on from it, and the policy of each new move if any was searched.
-Played = tuple[Game, Game, list[Policy] | None]
-
-_NO_SEARCH: Policy = np.zeros(PASS + 1, np.float32)
+# A start, the game that went on from it, and the policies and values of its new moves, if any.
+Played = tuple[Game, Game, list[Any] | None, list[Any] | None]
 
 
 def play(run: Run, players: list[Player], numbers: range) -> Generator[Played, None, None]:
@@ -71,7 +66,7 @@ class _Table:
         self._game, self.is_done = self._start.copy(), False
         self._number, self._max_moves = number, run.max_moves
         self._is_match = run.is_match
-        self._policies: list[Policy] = []
+        self._choices: list[Choice] = []
         seat = partial(Seat, threads=1, plays_both_colors=seats == 1, in_selfplay=not run.is_match)
         seeds = [run.seed_of(number, color) for color in list(Color)[:seats]]
         self.seats = [seat(self._game, number, seed) for seed in seeds]
@@ -88,14 +83,17 @@ class _Table:
         try:
             self._game.play(choice.move)
         except (GoError, TypeError) as error:
-            who, turn = self._game.to_play.name.title(), len(self._policies) + 1
+            who, turn = self._game.to_play.name.title(), len(self._choices) + 1
             if self._is_match:
                 who += (", the player,", ", the opponent,")[self.side_to_play()]
             error.add_note(f"{who} chose this as move {turn} of game {self._number}")
             raise
-        self._policies.append(_NO_SEARCH if choice.policy is None else choice.policy)
-        self.is_done = self._game.is_over or len(self._policies) == self._max_moves
+        self._choices.append(choice)
+        self.is_done = self._game.is_over or len(self._choices) == self._max_moves
 
     def played(self) -> Played:
-        was_searched = any(policy is not _NO_SEARCH for policy in self._policies)
-        return self._start, self._game, self._policies if was_searched else None
+        if all(choice.value is None for choice in self._choices):
+            return self._start, self._game, None, None
+        policies = [BLANKS["policies"] if c.policy is None else c.policy for c in self._choices]
+        values = [BLANKS["values"] if c.value is None else c.value for c in self._choices]
+        return self._start, self._game, policies, values

@@ -38,5 +38,5 @@ def _starting_game(start: object, rules: Rules | None) -> Game:
         raise GoError(f"a start has more than the limit of {_checks.MAX_RECORD_MOVES:,} moves")
     game = start.copy()
     game._reopen()
-    game._rules = rules or start.rules
+    game._rules, game._targets = rules or start.rules, None
     return game

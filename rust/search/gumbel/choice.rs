@@ -1,10 +1,13 @@
 //! From a finished search to its move, its policy and its analysis.
 
-use super::Search;
+use std::cmp::Reverse;
+
 use super::improvement::{improved_policy, priors};
-use super::node::Node;
+use super::node::{Estimate, Node};
+use super::passing::by_the_count;
 use super::tree::Tree;
-use crate::board::{Color, Move};
+use super::{Options, Search};
+use crate::board::{Bitboard, Color, Move, Point};
 use crate::game::{Count, History};
 use crate::math::{exp, ln};
 use crate::search::ending::decide;
@@ -14,8 +17,7 @@ use crate::search::{Analysis, Candidate, Policy, listed, representative};
 const RANDOM_OPENINGS: f32 = 0.25;
 /// The built-in network draws its opening moves from its policy at this temperature.
 const OPENING_TEMPERATURE: f32 = 1.6;
-/// A win rate under which a game is lost, and a difference in win rate that is more than noise.
-const HOPELESS: f32 = 0.025;
+/// A difference in win rate that is more than noise.
 const CLEARLY_BETTER: f32 = 0.05;
 /// What a unit of utility weighs against the logarithm of the visits, in the choice of a move.
 const UTILITY_WEIGHT: f32 = 6.0;
@@ -29,80 +31,74 @@ pub fn opens_a_handicap_game(history: &History) -> bool {
         && history.start().occupied().len() <= 9
 }
 
-/// A move's place at the root: the greater the better.
-#[derive(PartialEq, PartialOrd)]
-enum Rank {
-    Unsearched { prior: f32 },
-    Searched { visits: f32, utility: f32 },
-}
-
-impl Rank {
-    /// What picks the very best: a move that was found late has had no time to catch up in visits.
-    fn merit(&self) -> Option<f32> {
-        let &Rank::Searched { visits, utility } = self else { return None };
-        Some(ln(visits) + UTILITY_WEIGHT * utility)
-    }
+/// What a search plays.
+pub struct Choice {
+    pub mv: Move,
+    /// The target for training.
+    pub policy: Policy,
+    /// The mover's, with the best play that the search found.
+    pub win_rate: f32,
+    pub margin: f32,
 }
 
 impl Search {
-    /// The move to play, and the target for training.
-    pub fn choose(&mut self) -> (Move, Policy) {
-        let candidates = self.candidates();
-        self.choose_among(&candidates)
+    pub fn choose(&mut self) -> Choice {
+        if self.options.budget.simulations > 0 || self.tree.has_ownership() {
+            return self.choose_among(&self.candidates());
+        }
+        // The network's own choice needs no ranking.
+        let (untried, Estimate { value, margin }) = (self.tree.untried(), self.expected);
+        let (policy, likeliest) = (untried.all(), untried.likeliest().0);
+        let mv = self.halving.as_mut().map_or(likeliest, |halving| halving.best(&self.tree));
+        Choice { mv: self.vary(mv, &policy), policy, win_rate: 0.5 + 0.5 * value, margin }
     }
 
     pub fn analysis(&mut self) -> Analysis {
         let candidates = self.candidates();
-        let (mv, policy) = self.choose_among(&candidates);
-        let ends_the_game = |one: &&Candidate| {
-            one.mv == mv
-                && self
-                    .tree
-                    .child(self.tree.root(), mv)
-                    .is_some_and(|(_, child)| child.game.is_over())
-        };
-        let typical =
-            candidates.iter().find(ends_the_game).unwrap_or(representative(&candidates, mv));
-        let Candidate { win_rate, margin, .. } = *typical;
+        let Choice { mv, policy, win_rate, margin } = self.choose_among(&candidates);
         let candidates = listed(candidates, mv, |mv| self.tree.line(mv));
-        Analysis {
-            candidates,
-            policy,
-            win_rate,
-            margin,
-            ownership: Node::ownership(self.tree.nodes()).0,
-        }
+        Analysis { candidates, policy, win_rate, margin, ownership: self.tree.ownership().0 }
     }
 
     /// The root's moves that have a prior or a visit, best first. One without a visit has the figures
     /// of the position.
     fn candidates(&self) -> Vec<Candidate> {
-        let (tree, root, priors) = (&self.tree, self.tree.root(), priors(&self.tree));
-        let (utility, earned) = (tree.utility_at(root), self.earned_visits());
-        let mut children = [None; Move::COUNT];
-        tree.children(root).for_each(|(_, child)| children[child.mv.index()] = Some(child));
-        let ranked = (0..).map_while(Move::new).zip(children).filter_map(|(mv, child)| {
-            let prior = priors[mv.index()];
-            let (visits, mean) =
-                child.map_or((0, self.expected), |child| (child.visits, -child.mean));
-            let (win_rate, margin) = ((0.5 + 0.5 * mean.value).clamp(0.0, 1.0), mean.margin);
-            let rank = match child.map_or(0.0, &earned) {
-                visits if visits >= 1.0 && prior > 0.0 => {
-                    Rank::Searched { visits, utility: utility(mean) }
+        let (tree, priors) = (&self.tree, priors(&self.tree));
+        let (utility, earned) = (tree.utility_at(tree.root()), self.earned_visits());
+        let (mut searched, mut others) = (Vec::new(), Vec::with_capacity(Move::COUNT));
+        for (mv, prior) in (0..).map_while(Move::new).zip(priors) {
+            match tree.branch(mv) {
+                Some(child) if prior > 0.0 && earned(child) >= 1.0 => {
+                    searched.push((mv, (earned(child), utility(-child.mean))));
                 }
-                _ => Rank::Unsearched { prior },
-            };
-            let candidate = Candidate { mv, visits, prior, win_rate, margin, line: Vec::new() };
-            (prior > 0.0 || visits > 0).then_some((rank, candidate))
-        });
-        let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by(|(a, _), (b, _)| b.partial_cmp(a).expect("no figure is NaN"));
-        if tree.keeps_score {
-            let merits = ranked.iter().map_while(|(rank, _)| rank.merit()).enumerate();
-            let best = merits.reduce(|best, next| if next.1 > best.1 { next } else { best });
-            ranked[..=best.map_or(0, |(place, _)| place)].rotate_right(1);
+                None if prior == 0.0 => {}
+                _ => others.push((mv, prior)),
+            }
         }
-        ranked.into_iter().map(|(_, candidate)| candidate).collect()
+        searched.sort_by(|(_, a), (_, b)| b.partial_cmp(a).expect("no figure is NaN"));
+        others.sort_by_key(|(_, prior)| Reverse(prior.to_bits()));
+        // A move that was found late has had no time to catch up in visits.
+        let merits =
+            searched.iter().map(|&(_, (visits, utility))| ln(visits) + UTILITY_WEIGHT * utility);
+        let better =
+            |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+        if tree.has_margin
+            && let Some((best, _)) = merits.enumerate().reduce(better)
+        {
+            searched[..=best].rotate_right(1);
+        }
+        let candidate = |mv: Move| {
+            let (visits, mean) =
+                tree.branch(mv).map_or((0, self.expected), |child| (child.visits, -child.mean));
+            let (win_rate, margin) = ((0.5 + 0.5 * mean.value).clamp(0.0, 1.0), mean.margin);
+            Candidate { mv, visits, prior: priors[mv.index()], win_rate, margin, line: Vec::new() }
+        };
+        searched
+            .iter()
+            .map(|one| one.0)
+            .chain(others.iter().map(|one| one.0))
+            .map(candidate)
+            .collect()
     }
 
     /// The visits that PUCT alone would have given a child of the root, which forced ones may hide.
@@ -121,31 +117,33 @@ impl Search {
         }
     }
 
-    fn choose_among(&mut self, candidates: &[Candidate]) -> (Move, Policy) {
+    fn choose_among(&mut self, candidates: &[Candidate]) -> Choice {
         // A required move may be one that the search itself would never play.
         let candidates = &candidates[..candidates.partition_point(|one| one.prior > 0.0)];
         let favorite = match &mut self.halving {
             Some(halving) => halving.best(&self.tree),
             None => candidates[0].mv,
         };
-        let mv = if self.tree.keeps_score {
-            self.by_the_score(candidates)
+        let mv = if self.tree.has_ownership() {
+            self.by_the_ownership(candidates)
         } else if self.options.budget.simulations > 0 {
-            self.by_the_value(favorite, candidates)
+            by_the_count(self, favorite, candidates)
         } else {
             favorite
         };
         // Where the count decides on a pass, the policy follows it.
-        let is_counted = self.tree.keeps_score || mv != favorite;
+        let is_counted = self.tree.has_ownership() || mv != favorite;
         let allowed = |other: Move| !is_counted || (other == Move::PASS) == (mv == Move::PASS);
         let only_the_move = || std::array::from_fn(|index| f32::from(index == mv.index()));
         let policy = improved_policy(&self.tree, allowed).unwrap_or_else(only_the_move);
-        let is_varied = self.options.explore && self.is_opening;
-        (if is_varied { self.vary(mv, &policy) } else { mv }, policy)
+        let ends_the_game = mv == Move::PASS && self.tree.root().game.passes > 0;
+        let last = candidates.iter().find(|one| ends_the_game && one.mv == mv && one.visits > 0);
+        let Candidate { win_rate, margin, .. } = *last.unwrap_or(representative(candidates, mv));
+        Choice { mv: self.vary(mv, &policy), policy, win_rate, margin }
     }
 
     /// The best move, and near the end the one that finishes the game cleanly.
-    fn by_the_score(&self, candidates: &[Candidate]) -> Move {
+    fn by_the_ownership(&self, candidates: &[Candidate]) -> Move {
         let (tree, game, best) = (&self.tree, &self.tree.root().game, &candidates[0]);
         let pass = candidates.iter().find(|one| one.mv == Move::PASS).expect("a pass is legal");
         let is_urgent = best.win_rate > (pass.win_rate + CLEARLY_BETTER).max(0.1);
@@ -153,7 +151,7 @@ impl Search {
         if best.mv != Move::PASS && (is_urgent || !is_compared) {
             return best.mv;
         }
-        let ownership = Node::ownership(tree.nodes());
+        let ownership = tree.ownership();
         let is_late = best.mv == Move::PASS || ownership.is_near_the_end();
         let decide_by =
             |count: Count| decide(game, &tree.rules, || count, candidates, &ownership, is_late);
@@ -172,34 +170,18 @@ impl Search {
         decide_by(tree.count())
     }
 
-    /// The search's `favorite`, unless a proof or the count knows better.
-    fn by_the_value(&self, favorite: Move, candidates: &[Candidate]) -> Move {
-        let (tree, game) = (&self.tree, &self.tree.root().game);
-        if let Some(mv) = tree.winning_move() {
-            return mv;
-        }
-        let mut tried =
-            candidates.iter().filter(|one| one.visits > 0 && one.mv != Move::PASS).peekable();
-        let has_tried = tried.peek().is_some();
-        let Some(hopeful) = tried.find(|one| one.win_rate > HOPELESS) else {
-            let may_pass = candidates.iter().any(|one| one.mv == Move::PASS);
-            return if game.passes > 0 && has_tried && may_pass { Move::PASS } else { favorite };
-        };
-        let loses = if favorite == Move::PASS {
-            tree.count().margin(&game.board, &tree.rules) * f32::from(game.board.to_play().sign())
-                < 0.0
-        } else {
-            tree.child(tree.root(), favorite)
-                .is_some_and(|(_, child)| child.is_solved && child.mean.value == 1.0)
-        };
-        if loses { hopeful.mv } else { favorite }
-    }
-
-    /// An opening move for a search that explores, in place of `mv`.
+    /// `mv`, or in the opening another move if the search varies them.
     fn vary(&mut self, mv: Move, policy: &Policy) -> Move {
-        if !self.tree.keeps_score && self.rng.fraction() < RANDOM_OPENINGS {
-            return self.rng.choose(self.tree.points).map_or(mv, Move::from);
-        } else if self.halving.is_some() {
+        let Options { explore, random_openings, .. } = self.options;
+        let is_learning = explore && !self.tree.has_ownership();
+        let share = random_openings.unwrap_or(if is_learning { RANDOM_OPENINGS } else { 0.0 });
+        if !self.is_opening {
+            return mv;
+        } else if share > 0.0 && self.rng.fraction() < share {
+            let priors = priors(&self.tree);
+            let points: Bitboard = Point::all().filter(|one| priors[one.index()] > 0.0).collect();
+            return self.rng.choose(points).map_or(mv, Move::from);
+        } else if !explore || self.halving.is_some() {
             return mv;
         }
         let odds = policy

@@ -13,8 +13,9 @@ const CONSIDERED: usize = 16;
 pub struct Halving {
     /// Each with its logit, plus its Gumbel noise.
     moves: Vec<(Move, f32)>,
-    /// The simulations for a round, and those made in this one.
+    /// The simulations for any round, those for this one, and how many of them have been made.
     budget: usize,
+    round: usize,
     made: usize,
 }
 
@@ -22,25 +23,35 @@ impl Halving {
     pub fn new(tree: &Tree, simulations: usize, rng: &mut Rng) -> Halving {
         let possible =
             (0..).map_while(Move::new).zip(priors(tree)).filter(|&(_, prior)| prior > 0.0);
-        let mut moves: Vec<(Move, f32)> =
-            possible.map(|(mv, prior)| (mv, ln(prior) - ln(-ln(rng.fraction())))).collect();
+        // The logarithm of this is the logit plus Gumbel noise.
+        let mut moves: Vec<(Move, f32)> = Vec::with_capacity(Move::COUNT);
+        moves.extend(possible.map(|(mv, prior)| (mv, prior / -ln(rng.fraction()))));
         let count = CONSIDERED.max(simulations / 8).min(simulations.max(1)).min(moves.len());
         moves.select_nth_unstable_by(count - 1, |a, b| b.1.total_cmp(&a.1));
         moves.truncate(count);
+        moves.iter_mut().for_each(|(_, odds)| *odds = ln(*odds));
         let rounds = count.next_power_of_two().ilog2().max(1);
-        Halving { moves, budget: simulations / rounds as usize, made: 0 }
+        let budget = simulations / rounds as usize;
+        Halving { moves, budget, round: round(budget, count), made: 0 }
     }
 
-    /// The move to simulate next.
-    pub fn next(&mut self, tree: &Tree) -> Move {
+    /// The move to simulate next. There is none while the end of a round awaits the evaluator.
+    pub fn next(&mut self, tree: &Tree) -> Option<Move> {
         let count = self.moves.len();
-        if self.made == (self.budget / count).max(1) * count {
+        if self.made == self.round {
+            if tree.root().in_flight > 0 {
+                return None;
+            }
             self.sort(tree);
             self.moves.truncate((count / 2).max(2));
-            self.made = 0;
+            (self.round, self.made) = (round(self.budget, self.moves.len()), 0);
         }
+        Some(self.moves[self.made % self.moves.len()].0)
+    }
+
+    /// That move has been simulated.
+    pub fn advance(&mut self) {
         self.made += 1;
-        self.moves[(self.made - 1) % self.moves.len()].0
     }
 
     /// The best of the moves that are left.
@@ -54,4 +65,9 @@ impl Halving {
         let score = |&(mv, logit): &(Move, f32)| logit + sigmas[mv.index()];
         self.moves.sort_by(|a, b| score(b).total_cmp(&score(a)));
     }
+}
+
+/// The simulations that give each of some `moves` an equal share of a `budget`, and at least one.
+fn round(budget: usize, moves: usize) -> usize {
+    (budget / moves).max(1) * moves
 }

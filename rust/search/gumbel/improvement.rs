@@ -13,8 +13,7 @@ const MIN_RANGE: f32 = 0.1;
 
 /// The probability of each move at the root.
 pub fn priors(tree: &Tree) -> Policy {
-    let mut priors =
-        std::array::from_fn(|index| Move::new(index).map_or(0.0, |mv| tree.root().untried.get(mv)));
+    let mut priors = tree.untried().all();
     tree.children(tree.root()).for_each(|(_, child)| priors[child.mv.index()] = child.prior);
     priors
 }

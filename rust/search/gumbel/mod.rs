@@ -7,28 +7,32 @@ mod choice;
 mod halving;
 mod improvement;
 mod node;
+mod owners;
+mod passing;
 mod priors;
 mod selfplay;
 mod tree;
 
-pub use selfplay::{Played, Run, selfplay};
+pub use choice::Choice;
+pub use selfplay::{Played, Run, SelfPlay, Start};
 
 use std::time::Instant;
 
 use super::ending::Cleanup;
-use super::{Budget, Evaluation, Evaluator, Leaf};
-use crate::board::{Move, Symmetry, mix};
+use super::{Budget, Context, Evaluations, Evaluator, Focus, Leaf, is_fast};
+use crate::board::{Move, mix};
 use crate::game::{History, Rules, Stones};
 use crate::random::Rng;
 use crate::sim::{Interrupt, Stopped};
 use halving::Halving;
-use node::{Estimate, Node};
+use node::Estimate;
 use tree::{Reached, Tree};
 
 /// A search by the clock stops at this many nodes: about 600 MB.
 const MAX_TIMED_NODES: usize = 1_000_000;
-/// A call of the evaluator takes one leaf for this many nodes, so that it hardly blurs the search.
-const NODES_PER_LEAF: usize = 12;
+/// The simulations for one call that may end at a leaf which is in it already. They steer the next
+/// ones elsewhere, as a search of one leaf at a time would be. After that many, any new leaf will do.
+const MAX_COLLISIONS: usize = 256;
 /// Moves that must be searched share one simulation in this many. The pass near the end gets fewer.
 const REQUIRED_EVERY: u64 = 4;
 const PASS_EVERY: u64 = 16;
@@ -38,10 +42,33 @@ pub struct Options {
     pub budget: Budget,
     /// The positions that the evaluator looks at, the leaf's own included.
     pub history: usize,
-    /// The most leaves of one tree in one call of the evaluator.
-    pub leaves: usize,
+    pub leaves: Leaves,
     /// Whether it varies its moves on purpose.
     pub explore: bool,
+    /// The share of opening moves that are any point at all. `None` leaves that to `explore`.
+    pub random_openings: Option<f32>,
+    /// The simulations of a fast search, and the share of the moves that get one.
+    pub fast: Option<(u64, f32)>,
+}
+
+/// How many leaves of one tree go into one call of the evaluator.
+#[derive(Clone, Copy)]
+pub struct Leaves {
+    most: usize,
+    /// A small tree gives fewer: one for this many nodes.
+    nodes_for_each: usize,
+}
+
+impl Leaves {
+    /// For an evaluator whose time hardly depends on the rows of a call.
+    pub fn wanted(most: usize) -> Leaves {
+        Leaves { most, nodes_for_each: 3 }
+    }
+
+    /// Only as many as hardly blur the search.
+    pub fn spare(most: usize) -> Leaves {
+        Leaves { most, nodes_for_each: 12 }
+    }
 }
 
 /// The search for one move.
@@ -51,14 +78,15 @@ pub struct Search {
     seed: u64,
     rng: Rng,
     is_opening: bool,
+    /// A fast search only looks for the best move, and its policy is no target.
+    is_fast: bool,
     deadline: Option<Instant>,
     /// What was thought of the root before this search.
     expected: Estimate,
     /// Those made so far, and whether PUCT or halving has chosen any.
     simulations: u64,
     has_chosen: bool,
-    /// The moves that the caller wants searched.
-    required: Vec<Move>,
+    focus: Focus,
     /// Near the end, the moves that [`super::ending`] must compare.
     probes: Vec<Move>,
     /// The simulations that each move got for those reasons alone.
@@ -77,12 +105,17 @@ impl Search {
         history: &History,
         rules: Rules,
         seed: u64,
-        options: Options,
+        mut options: Options,
+        focus: Focus,
         last: Option<&Search>,
     ) -> Search {
-        let mut tree = Tree::new(history, rules, options.budget.simulations.min(1024) as usize + 1);
-        // Only weights that keep a score are known not to change from move to move.
-        if let Some(last) = last.filter(|last| last.tree.keeps_score) {
+        let fast = options.fast.filter(|&(_, share)| is_fast(seed, history.moves(), share));
+        if let Some((simulations, _)) = fast {
+            options.budget.simulations = simulations;
+        }
+        let nodes = options.budget.simulations.min(1024) as usize + 1;
+        let mut tree = Tree::new(history, rules, focus.avoided, nodes);
+        if let Some(last) = last {
             tree.inherit(&last.tree);
         }
         let past: Vec<Stones> = history.past().take(options.history - 1).collect();
@@ -92,11 +125,12 @@ impl Search {
             rng: Rng::new(seed ^ mix(history.game().key()), history.moves() as u64),
             is_opening: super::is_opening(history.board())
                 || choice::opens_a_handicap_game(history),
-            deadline: options.budget.time.and_then(|time| Instant::now().checked_add(time)),
+            is_fast: fast.is_some(),
+            deadline: options.budget.deadline(),
             expected: Estimate::default(),
             simulations: 0,
             has_chosen: false,
-            required: Vec::new(),
+            focus,
             probes: Vec::new(),
             forced: [0; Move::COUNT],
             halving: None,
@@ -113,17 +147,37 @@ impl Search {
         search
     }
 
-    /// Gives these legal moves a share of the simulations, and at least one each.
-    pub fn requiring(self, required: Vec<Move>) -> Search {
-        Search { required, ..self }
+    /// The same, but the `last` search goes on if the focus is to deepen it.
+    pub fn after(
+        history: &History,
+        rules: Rules,
+        seed: u64,
+        options: Options,
+        focus: Focus,
+        last: Option<Search>,
+    ) -> Search {
+        let is_the_same = |last: &Search| {
+            (last.tree.context(0), last.tree.rules, last.focus.avoided)
+                == (Context::of(history), rules, focus.avoided)
+        };
+        match last {
+            Some(last) if focus.deepens && is_the_same(&last) => Search {
+                options,
+                focus,
+                deadline: options.budget.deadline(),
+                halving: None,
+                ..last
+            },
+            last => Search::new(history, rules, seed, options, focus, last.as_ref()),
+        }
     }
 
     /// Plans the simulations, once the root has its priors.
     fn prepare(&mut self) {
         self.expected = self.tree.root().mean;
         let Search { tree, rng, options: Options { budget, explore, .. }, .. } = self;
-        if tree.keeps_score {
-            let (board, ownership) = (&tree.root().game.board, Node::ownership(tree.nodes()));
+        if tree.has_ownership() {
+            let (board, ownership) = (&tree.root().game.board, tree.ownership());
             if ownership.is_near_the_end() {
                 let points =
                     Cleanup::new(board, &ownership.count(board, &tree.rules), &ownership).all();
@@ -132,7 +186,7 @@ impl Search {
                 self.probes.sort_by(|a, b| priors[b.index()].total_cmp(&priors[a.index()]));
                 self.probes.insert(0, Move::PASS);
             }
-        } else if *explore && budget.time.is_none() {
+        } else if *explore && budget.time.is_none() && !self.is_fast {
             self.halving = Some(Halving::new(tree, budget.simulations as usize, rng));
         } else {
             tree.break_ties(|| rng.fraction());
@@ -143,26 +197,22 @@ impl Search {
         let is_late =
             |deadline| Instant::now() >= deadline || self.tree.nodes().len() > MAX_TIMED_NODES;
         // However small the budget, forced moves do not take all of it.
-        self.simulations >= self.required.len() as u64
+        self.simulations >= self.focus.required.len() as u64
             && (self.has_chosen || self.options.budget.simulations == 0)
             && (self.simulations >= self.options.budget.simulations
                 || self.deadline.is_some_and(is_late))
     }
 
     /// A move that is to be simulated now, whatever PUCT would pick.
-    fn forced_move(&self) -> Option<Move> {
-        let (done, root) = (self.simulations, self.tree.root());
-        let visits = |mv: Move| {
-            self.tree.child(root, mv).map_or(0, |(_, child)| child.visits + child.in_flight)
-        };
-        if done < self.required.len() as u64 || done % REQUIRED_EVERY == 0 {
-            let least = self.required.iter().copied().min_by_key(|&mv| visits(mv));
-            if least.is_some() {
-                return least;
-            }
-        }
-        // A pass that would end the game tells the truth, and needs no evaluation.
-        if root.game.passes > 0 && root.untried.get(Move::PASS) > 0.0 {
+    fn forced_move(&mut self) -> Option<Move> {
+        let (done, required) = (self.simulations, &self.focus.required);
+        let may_end = self.tree.has_untried_end(0);
+        let visits = |mv| self.tree.branch(mv).map_or(0, |child| child.visits + child.in_flight);
+        if (done < required.len() as u64 || done % REQUIRED_EVERY == 0)
+            && let Some(least) = required.iter().copied().min_by_key(|&mv| visits(mv))
+        {
+            return Some(least);
+        } else if may_end {
             return Some(Move::PASS);
         }
         let is_due = |&mv: &Move| {
@@ -173,46 +223,59 @@ impl Search {
 
     /// Simulates until there are leaves for the evaluator. There are none when the search is done.
     fn gather(&mut self, interrupt: &mut Interrupt) -> Result<bool, Stopped> {
-        let wanted = (self.tree.nodes().len() / NODES_PER_LEAF).clamp(1, self.options.leaves);
+        let Leaves { most, nodes_for_each } = self.options.leaves;
+        let wanted = (self.tree.nodes().len() / nodes_for_each).clamp(1, most);
+        let mut collisions = Vec::new();
         while self.leaves.len() < wanted && !self.is_spent() {
-            let forced = self.forced_move();
-            let planned =
-                forced.or_else(|| self.halving.as_mut().map(|halving| halving.next(&self.tree)));
-            let Some(mv) = planned.or_else(|| self.tree.select(self.tree.root())) else { break };
-            match self.tree.simulate(mv) {
+            let (forced, may_collide) = (self.forced_move(), collisions.len() < MAX_COLLISIONS);
+            let mv = forced.or_else(|| match &mut self.halving {
+                Some(halving) => halving.next(&self.tree),
+                None => self.tree.select(0, may_collide),
+            });
+            let Some(mv) = mv else { break };
+            match self.tree.simulate(mv, may_collide) {
                 Reached::Nothing => break,
+                Reached::Collision(index) => {
+                    collisions.push(index);
+                    continue;
+                }
                 Reached::End => interrupt.check()?,
                 Reached::Leaf(index) => {
-                    self.leaf_pasts.truncate(self.leaves.len() * self.past.len());
-                    let past = self.tree.ancestors(index).chain(self.past.iter().copied());
-                    self.leaf_pasts.extend(past.take(self.past.len()));
+                    if !self.past.is_empty() {
+                        self.leaf_pasts.truncate(self.leaves.len() * self.past.len());
+                        let past = self.tree.ancestors(index).chain(self.past.iter().copied());
+                        self.leaf_pasts.extend(past.take(self.past.len()));
+                    }
                     self.leaves.push(index);
                 }
             }
             self.simulations += 1;
-            self.has_chosen |= forced.is_none();
-            self.forced[mv.index()] += u32::from(forced.is_some());
+            if forced.is_some() {
+                self.forced[mv.index()] += 1;
+            } else {
+                self.has_chosen = true;
+                self.halving.iter_mut().for_each(Halving::advance);
+            }
         }
+        collisions.into_iter().for_each(|index| self.tree.recall(index));
         Ok(!self.leaves.is_empty())
     }
 
     fn leaves(&self) -> impl Iterator<Item = Leaf<'_>> {
-        self.leaves.iter().enumerate().map(|(number, &index)| {
-            let context = self.tree.context(index);
-            let symmetry = Symmetry::new(mix(self.seed ^ context.game.board.key()) as usize % 8);
-            Leaf {
-                context,
-                rules: &self.tree.rules,
-                past: &self.leaf_pasts[number * self.past.len()..][..self.past.len()],
-                symmetry: symmetry.expect("there are eight"),
-            }
+        self.leaves.iter().enumerate().map(|(number, &index)| Leaf {
+            context: self.tree.context(index),
+            rules: &self.tree.rules,
+            past: &self.leaf_pasts[number * self.past.len()..][..self.past.len()],
+            seed: self.seed,
         })
     }
 
-    fn backup<'a>(&mut self, evaluations: &mut impl Iterator<Item = &'a Evaluation>) {
+    /// Takes the evaluations of its leaves, which begin at `row`, and moves that past them.
+    fn backup(&mut self, evaluations: &Evaluations, row: &mut usize) {
         let is_new = self.tree.root().visits == 0;
-        for (index, evaluation) in self.leaves.drain(..).zip(evaluations) {
-            self.tree.expand(index, evaluation);
+        for index in self.leaves.drain(..) {
+            self.tree.expand(index, evaluations, *row);
+            *row += 1;
         }
         if is_new {
             self.prepare();
@@ -220,20 +283,19 @@ impl Search {
     }
 }
 
-/// Evaluates the leaves that the searches have gathered, all in one call.
-fn evaluate(searches: &mut [&mut Search], evaluator: &mut dyn Evaluator) -> Result<(), Stopped> {
-    let mut leaves = Vec::with_capacity(searches.len());
-    searches.iter().for_each(|search| leaves.extend(search.leaves()));
-    let evaluations = evaluator.evaluate(&leaves)?;
-    let mut evaluations = evaluations.iter();
-    searches.iter_mut().for_each(|search| search.backup(&mut evaluations));
-    Ok(())
+/// The leaves that the searches have gathered, for one call.
+fn encode<'a, E: Evaluator>(
+    searches: impl Iterator<Item = &'a Search> + Clone,
+    evaluator: &E,
+) -> E::Batch {
+    let rows = searches.clone().map(|search| search.leaves.len()).sum();
+    evaluator.encode(rows, searches.flat_map(Search::leaves))
 }
 
 /// Runs the searches in step to their ends.
 pub fn run(
     searches: &mut [Search],
-    evaluator: &mut dyn Evaluator,
+    evaluator: &impl Evaluator,
     interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
     let mut running: Vec<&mut Search> = searches.iter_mut().collect();
@@ -247,6 +309,8 @@ pub fn run(
         if running.is_empty() {
             return Ok(());
         }
-        evaluate(&mut running, evaluator)?;
+        let batch = encode(running.iter().map(|search| &**search), evaluator);
+        let (evaluations, mut row) = (evaluator.evaluate(batch)?, 0);
+        running.iter_mut().for_each(|search| search.backup(&evaluations, &mut row));
     }
 }

@@ -1,5 +1,8 @@
 //! A node's probabilities for the moves that it has not tried, in loops that compile to vector code.
 
+// Unlike zipped iterators, indices do so whatever the compiler inlines.
+#![allow(clippy::needless_range_loop)]
+
 use crate::board::{Bitboard, Move, POINTS};
 use crate::math::exp;
 
@@ -8,30 +11,33 @@ const PADDED: usize = 88;
 /// A logit this low, such as -∞, rules its move out.
 const MASKED: f32 = -1e30;
 
-/// Zero for a move that is illegal, ruled out or taken.
+/// Zero for a move that is illegal, ruled out or taken. Until [`Priors::normalize`], the logits.
 #[derive(Clone)]
 pub struct Priors([f32; PADDED]);
 
 impl Priors {
-    pub const NONE: Priors = Priors([0.0; PADDED]);
+    pub fn new(logits: &[f32; Move::COUNT]) -> Priors {
+        let mut padded = [0.0; PADDED];
+        padded[..Move::COUNT].copy_from_slice(logits);
+        Priors(padded)
+    }
 
-    /// The softmax over `points` and the pass. If all of those are ruled out, none is.
-    pub fn new(logits: &[f32; Move::COUNT], points: Bitboard) -> Priors {
-        let (mut is_legal, mut odds) = ([0; PADDED], [0.0; PADDED]);
+    /// Takes the softmax over `points` and the pass. If all of those are ruled out, none is.
+    pub fn normalize(&mut self, points: Bitboard) {
+        let (mut is_legal, odds) = ([0; PADDED], &mut self.0);
         points.write_plane(is_legal.first_chunk_mut().expect("the points come first"));
         is_legal[POINTS] = 1;
-        odds[..Move::COUNT].copy_from_slice(logits);
-        for (logit, legal) in odds.iter_mut().zip(is_legal) {
-            *logit = if legal == 0 { 2.0 * MASKED } else { larger(*logit, MASKED) };
+        for i in 0..PADDED {
+            let logit = larger(odds[i], MASKED);
+            odds[i] = if is_legal[i] == 0 { 2.0 * MASKED } else { logit };
         }
-        let highest = reduce(&odds, larger);
+        let highest = reduce(odds, larger);
         let floor = if highest > MASKED { MASKED } else { 2.0 * MASKED };
-        for logit in &mut odds {
+        for logit in odds.iter_mut() {
             *logit = exp(*logit - highest) * f32::from(*logit > floor);
         }
-        let scale = 1.0 / reduce(&odds, |a, b| a + b);
+        let scale = 1.0 / reduce(odds, |a, b| a + b);
         odds.iter_mut().for_each(|odds| *odds *= scale);
-        Priors(odds)
     }
 
     pub fn get(&self, mv: Move) -> f32 {
@@ -42,9 +48,23 @@ impl Priors {
         std::mem::replace(&mut self.0[mv.index()], prior)
     }
 
-    pub fn likeliest(&self) -> Option<Move> {
-        let highest = reduce(&self.0, larger);
-        Move::new(self.0.iter().position(|&prior| prior == highest)?).filter(|_| highest > 0.0)
+    /// The first move with the highest prior, and that prior.
+    pub fn likeliest(&self) -> (Move, f32) {
+        // These order as their bits do.
+        let (mut highest, mut first) = (0, PADDED as i32);
+        for i in 0..PADDED {
+            highest = highest.max(self.0[i].to_bits() as i32);
+        }
+        for i in 0..PADDED {
+            first =
+                first.min(if self.0[i].to_bits() as i32 == highest { i as i32 } else { i32::MAX });
+        }
+        let mv = Move::new(first as usize).expect("the padding is never highest alone");
+        (mv, self.get(mv))
+    }
+
+    pub fn all(&self) -> [f32; Move::COUNT] {
+        *self.0.first_chunk().expect("the moves come first")
     }
 }
 
@@ -60,10 +80,9 @@ fn reduce(values: &[f32; PADDED], combine: impl Fn(f32, f32) -> f32) -> f32 {
     let (chunks, _) = values.as_chunks::<8>();
     let mut strands = chunks[0];
     for chunk in &chunks[1..] {
-        strands
-            .iter_mut()
-            .zip(chunk)
-            .for_each(|(strand, &value)| *strand = combine(*strand, value));
+        for i in 0..8 {
+            strands[i] = combine(strands[i], chunk[i]);
+        }
     }
     strands[1..].iter().fold(strands[0], |a, &b| combine(a, b))
 }

@@ -1,104 +1,303 @@
-//! Whole games of the search against itself.
+//! Whole games of the search against itself, with the leaves of many games in each call.
+//!
+//! With several threads the games form two groups, and the trees of one are walked while the
+//! evaluator has the leaves of the other. Which games share a call never depends on timing.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, VecDeque};
+use std::mem::take;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
 
 use half::f16;
 
-use super::{Options, Search, evaluate};
+use super::{Choice, Options, Search, encode};
 use crate::board::Move;
 use crate::game::{Count, Game, History, Rules};
 use crate::judge;
-use crate::search::Evaluator;
-use crate::sim::{Interrupt, Stopped};
+use crate::search::{Evaluations, Evaluator, Focus};
+use crate::sim::{Interrupt, Stopped, in_parallel};
 
-/// All that the games depend on, apart from the evaluator.
-pub struct Run<'a> {
-    /// Each game's start, its rules and its seed.
-    pub games: &'a [(&'a History, Rules, u64)],
-    pub max_moves: usize,
+/// Fewer trees than this are walked in less time than it takes to start a thread for them.
+const MIN_SLOTS_PER_THREAD: usize = 96;
+/// How often a thread that waits for another looks for an interrupt.
+const POLL_EVERY: Duration = Duration::from_millis(40);
+
+/// What all the games share.
+#[derive(Clone, Copy)]
+pub struct Run {
     pub options: Options,
+    pub max_moves: usize,
+    /// The games in one call of the evaluator.
+    pub width: usize,
+    pub threads: usize,
+}
+
+/// A game to play.
+pub struct Start {
+    pub history: Arc<History>,
+    pub rules: Rules,
+    pub seed: u64,
+    /// The win rate under which a player resigns.
+    pub resign: f64,
 }
 
 /// A game after its start.
 pub struct Played {
     pub moves: Vec<u8>,
+    /// All zero for a fast search.
     pub policies: Vec<[f16; Move::COUNT]>,
+    /// For the mover, from -1 to 1.
+    pub values: Vec<f32>,
     pub end: Game,
+    /// Whether the side to move at the end gave up.
+    pub is_resigned: bool,
+    pub rules: Rules,
     pub count: Count,
 }
 
 /// A game in progress.
 struct Slot {
-    index: usize,
-    history: History,
     search: Search,
+    number: usize,
+    start: Start,
+    history: History,
     policies: Vec<[f16; Move::COUNT]>,
+    values: Vec<f32>,
+    /// Once it is over.
+    played: Option<Box<Played>>,
 }
 
 impl Slot {
-    fn new(run: &Run, index: usize) -> Slot {
-        let (start, rules, seed) = run.games[index];
-        let search = Search::new(start, rules, seed, run.options, None);
-        Slot { index, history: start.clone(), search, policies: Vec::new() }
+    fn new(run: &Run, number: usize, start: Start) -> Slot {
+        let history = History::clone(&start.history);
+        let search =
+            Search::new(&history, start.rules, start.seed, run.options, Focus::default(), None);
+        let (policies, values) = (Vec::new(), Vec::new());
+        Slot { search, number, start, history, policies, values, played: None }
     }
 
-    /// Plays on until a search needs the evaluator. Returns the game if it ends first.
-    fn advance(&mut self, run: &Run, interrupt: &mut Interrupt) -> Result<Option<Played>, Stopped> {
-        let (start, rules, seed) = run.games[self.index];
+    /// Plays on until the search needs the evaluator, or the game ends.
+    fn advance(&mut self, run: &Run, interrupt: &mut Interrupt) -> Result<(), Stopped> {
         while !self.search.gather(interrupt)? {
-            let (mv, policy) = self.search.choose();
-            self.history.play_legal(mv);
-            self.policies.push(policy.map(f16::from_f32));
-            let end = self.history.last();
-            if end.is_over() || self.policies.len() == run.max_moves {
-                let count = if mv == Move::PASS {
-                    self.search.tree.count()
-                } else {
-                    judge::count(&end.board, &rules)
-                };
-                let moves = self.history.packed().skip(start.moves()).collect();
-                self.policies.shrink_to_fit();
-                return Ok(Some(Played {
-                    moves,
-                    policies: std::mem::take(&mut self.policies),
-                    end,
-                    count,
-                }));
+            let Choice { mv, policy, win_rate, .. } = self.search.choose();
+            let ends_the_game = mv == Move::PASS && self.history.game().passes > 0;
+            if f64::from(win_rate) < self.start.resign && !ends_the_game {
+                self.finish(self.search.tree.count(), true);
+                break;
             }
-            self.search = Search::new(&self.history, rules, seed, run.options, Some(&self.search));
+            self.history.play_legal(mv);
+            let is_target = !self.search.is_fast;
+            self.policies.push(if is_target { policy.map(f16::from_f32) } else { [f16::ZERO; _] });
+            self.values.push(2.0 * win_rate - 1.0);
+            if ends_the_game {
+                self.finish(self.search.tree.count(), false);
+                break;
+            } else if self.values.len() == run.max_moves {
+                self.finish(judge::count(self.history.board(), &self.start.rules), false);
+                break;
+            }
+            let (Start { rules, seed, .. }, last) = (&self.start, Some(&self.search));
+            self.search =
+                Search::new(&self.history, *rules, *seed, run.options, Focus::default(), last);
         }
-        Ok(None)
+        Ok(())
+    }
+
+    fn finish(&mut self, count: Count, is_resigned: bool) {
+        self.policies.shrink_to_fit();
+        self.played = Some(Box::new(Played {
+            moves: self.history.packed().skip(self.start.history.moves()).collect(),
+            policies: take(&mut self.policies),
+            values: take(&mut self.values),
+            end: self.history.last(),
+            is_resigned,
+            rules: self.start.rules,
+            count,
+        }));
     }
 }
 
-/// Plays the run's games with these indices, up to `slots` at once, and returns them in order. The
-/// leaves of all running games go to one call, and a finished game's slot is filled at once.
-pub fn selfplay(
-    run: &Run,
-    mut indices: Range<usize>,
-    slots: usize,
-    evaluator: &mut dyn Evaluator,
-    interrupt: &mut Interrupt,
-) -> Result<Vec<Played>, Stopped> {
-    let mut slots: Vec<Slot> =
-        indices.by_ref().take(slots).map(|index| Slot::new(run, index)).collect();
-    let mut finished = BTreeMap::new();
-    while !slots.is_empty() {
-        interrupt.check()?;
-        evaluate(
-            &mut slots.iter_mut().map(|slot| &mut slot.search).collect::<Vec<_>>(),
-            evaluator,
-        )?;
+/// All the games but those whose leaves are with the evaluator: the part that another thread takes.
+#[derive(Default)]
+struct Games {
+    waiting: VecDeque<Start>,
+    started: usize,
+    /// Their leaves have had these evaluations.
+    answered: Vec<Slot>,
+    evaluations: Evaluations,
+    finished: BTreeMap<usize, Played>,
+}
+
+impl Games {
+    /// Takes each answered game to its next leaves, and returns them with the games that are `ready`
+    /// already, and as many new ones as fit into a call.
+    fn walk(
+        &mut self,
+        run: &Run,
+        ready: Vec<Slot>,
+        threads: usize,
+        interrupt: &mut Interrupt,
+    ) -> Result<Vec<Slot>, Stopped> {
+        let (mut slots, evaluations, mut rows) = (take(&mut self.answered), &self.evaluations, 0);
+        let size = slots.len().div_ceil((slots.len() / MIN_SLOTS_PER_THREAD).clamp(1, threads));
+        let with_first_row = |slots| {
+            let (first, slots): (usize, &mut [Slot]) = (rows, slots);
+            rows += slots.iter().map(|slot| slot.search.leaves.len()).sum::<usize>();
+            Mutex::new((first, slots))
+        };
+        let shares: Vec<_> = slots.chunks_mut(size.max(1)).map(with_first_row).collect();
+        in_parallel(shares.len(), threads, interrupt, |share, interrupt| {
+            let (row, slots) = &mut *shares[share].lock().expect("each share has one job");
+            slots.iter_mut().try_for_each(|slot| {
+                slot.search.backup(evaluations, row);
+                slot.advance(run, interrupt)
+            })
+        })?;
         for place in (0..slots.len()).rev() {
-            if let Some(played) = slots[place].advance(run, interrupt)? {
-                finished.insert(slots[place].index, played);
-                match indices.next() {
-                    Some(index) => slots[place] = Slot::new(run, index),
-                    None => _ = slots.swap_remove(place),
+            if let Some(played) = slots[place].played.take() {
+                self.finished.insert(slots.swap_remove(place).number, *played);
+            }
+        }
+        slots.extend(ready);
+        for start in self.waiting.drain(..self.waiting.len().min(run.width - slots.len())) {
+            slots.push(Slot::new(run, self.started, start));
+            self.started += 1;
+        }
+        Ok(slots)
+    }
+}
+
+/// A stream of games. A finished game's slot is filled at once, and they come out in their order.
+pub struct SelfPlay {
+    run: Run,
+    games: Games,
+    /// The games whose leaves go into the next call, while another group is walked.
+    ready: Vec<Slot>,
+    /// How many games have come out.
+    reported: usize,
+    has_more_starts: bool,
+}
+
+impl SelfPlay {
+    pub fn new(run: Run) -> SelfPlay {
+        let (games, ready) = (Games::default(), Vec::new());
+        SelfPlay { run, games, ready, reported: 0, has_more_starts: true }
+    }
+
+    /// Takes as many `starts` as [`SelfPlay::play`] needs in hand.
+    pub fn supply<E>(&mut self, starts: impl Iterator<Item = Result<Start, E>>) -> Result<(), E> {
+        let (waiting, wanted) = (&mut self.games.waiting, 4 * self.run.width);
+        for start in starts.take(wanted - waiting.len()) {
+            waiting.push_back(start?);
+        }
+        self.has_more_starts = waiting.len() == wanted;
+        Ok(())
+    }
+
+    /// The games that have not finished.
+    pub fn unfinished(&self) -> usize {
+        self.games.waiting.len() + self.games.answered.len() + self.ready.len()
+    }
+
+    /// Plays until the next game in order has finished, or it needs more starts. Returns the games
+    /// that are due.
+    pub fn play(
+        &mut self,
+        evaluator: &impl Evaluator,
+        interrupt: &mut Interrupt,
+    ) -> Result<Vec<Played>, Stopped> {
+        if self.run.threads > 1 && self.needs_two_calls() {
+            self.overlap(evaluator, interrupt)?;
+        }
+        while self.goes_on() {
+            interrupt.check()?;
+            let ready = take(&mut self.ready);
+            let slots = self.games.walk(&self.run, ready, self.run.threads, interrupt)?;
+            self.games.evaluations = evaluate(batch_of(&slots, evaluator), evaluator)?;
+            self.games.answered = slots;
+        }
+        let due = std::iter::from_fn(|| {
+            self.games.finished.remove(&self.reported).inspect(|_| self.reported += 1)
+        });
+        Ok(due.collect())
+    }
+
+    fn goes_on(&self) -> bool {
+        self.unfinished() > 0
+            && !self.games.finished.contains_key(&self.reported)
+            && (self.games.waiting.len() >= self.run.width || !self.has_more_starts)
+    }
+
+    fn needs_two_calls(&self) -> bool {
+        self.unfinished() > self.run.width
+    }
+
+    /// Has a second thread walk one group while this one evaluates the other.
+    fn overlap<E: Evaluator>(
+        &mut self,
+        evaluator: &E,
+        interrupt: &mut Interrupt,
+    ) -> Result<(), Stopped> {
+        let (run, stop) = (self.run, &AtomicBool::new(false));
+        thread::scope(|scope| {
+            let ((jobs, inbox), (outbox, results)) = (mpsc::channel::<Games>(), mpsc::channel());
+            let walker = move || {
+                let mut is_stopped = || stop.load(Relaxed);
+                let interrupt = &mut Interrupt::new(&mut is_stopped);
+                for mut games in inbox {
+                    let Ok(slots) = games.walk(&run, Vec::new(), run.threads - 1, interrupt) else {
+                        return;
+                    };
+                    drop(outbox.send((games, batch_of(&slots, evaluator), slots)));
                 }
+            };
+            // Where the system allows no more threads, this one takes the games in turn.
+            let has_walker = thread::Builder::new().spawn_scoped(scope, walker).is_ok();
+            let mut take_turns = || {
+                let mut batch = batch_of(&self.ready, evaluator);
+                while self.goes_on() && self.needs_two_calls() {
+                    interrupt.check()?;
+                    let (evaluations, slots);
+                    if has_walker {
+                        jobs.send(take(&mut self.games)).expect("the walker awaits a job");
+                        evaluations = evaluate(batch, evaluator)?;
+                        (self.games, batch, slots) = receive(&results, interrupt)?;
+                    } else {
+                        evaluations = evaluate(batch, evaluator)?;
+                        slots = self.games.walk(&run, Vec::new(), 1, interrupt)?;
+                        batch = batch_of(&slots, evaluator);
+                    }
+                    self.games.answered = std::mem::replace(&mut self.ready, slots);
+                    self.games.evaluations = evaluations;
+                }
+                Ok(())
+            };
+            let result = take_turns();
+            stop.store(true, Relaxed);
+            result
+        })
+    }
+}
+
+fn batch_of<E: Evaluator>(slots: &[Slot], evaluator: &E) -> Option<E::Batch> {
+    (!slots.is_empty()).then(|| encode(slots.iter().map(|slot| &slot.search), evaluator))
+}
+
+fn evaluate<E: Evaluator>(batch: Option<E::Batch>, evaluator: &E) -> Result<Evaluations, Stopped> {
+    batch.map_or(Ok(Evaluations::default()), |batch| evaluator.evaluate(batch))
+}
+
+fn receive<T>(results: &mpsc::Receiver<T>, interrupt: &mut Interrupt) -> Result<T, Stopped> {
+    loop {
+        match results.recv_timeout(POLL_EVERY) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Timeout) => interrupt.check()?,
+            Err(RecvTimeoutError::Disconnected) => {
+                unreachable!("only this thread stops the walker")
             }
         }
     }
-    Ok(finished.into_values().collect())
 }

@@ -3,19 +3,19 @@
 use std::cell::OnceCell;
 
 use super::node::{Estimate, NONE, Node};
+use super::owners::Owners;
 use super::priors::Priors;
-use crate::board::{Bitboard, Move};
+use crate::board::{Bitboard, Move, POINTS};
 use crate::game::{Count, Game, History, Rules, Stones, stones_of};
 use crate::judge;
-use crate::search::{Context, Evaluation, sensible_points};
+use crate::search::ending::Ownership;
+use crate::search::{Context, Evaluations, sensible_points};
 
 /// PUCT's constant.
 const EXPLORATION: f32 = 1.1;
 /// An untried move counts as this much worse than its position, times the root of the tried moves'
 /// probability.
 const FIRST_PLAY_REDUCTION: f32 = 0.2;
-/// With no more legal points than this, the judge is quick.
-const FEW_POINTS: u32 = 20;
 /// The share of the root's margin around which points count most.
 const CENTERING: f32 = 0.75;
 
@@ -25,6 +25,8 @@ pub enum Reached {
     Leaf(usize),
     /// At a result that is known, and has been backed up.
     End,
+    /// At a node that awaits the evaluator already. It counts as in flight until [`Tree::recall`].
+    Collision(usize),
     /// Nowhere: each way on awaits the evaluator.
     Nothing,
 }
@@ -32,39 +34,52 @@ pub enum Reached {
 pub struct Tree {
     /// The root comes first.
     nodes: Vec<Node>,
+    /// For each evaluation, the moves of its node that have no child yet.
+    untried: Vec<Priors>,
+    /// If the evaluator gives ownership.
+    owners: Option<Box<Owners>>,
+    /// Whether the evaluator gives a margin.
+    pub has_margin: bool,
+    /// The root's child for each move. It has too many to look for one among its siblings.
+    branches: [u32; Move::COUNT],
     pub rules: Rules,
     /// The move before the one that led to the root.
     before_last: Move,
     /// The points that the root may play: none of them brings back an earlier position.
     pub points: Bitboard,
-    /// Whether the evaluator gives a margin and ownership.
-    pub keeps_score: bool,
     count: OnceCell<Count>,
 }
 
 impl Tree {
     /// A tree whose root awaits the evaluator, with room for `nodes`.
-    pub fn new(history: &History, rules: Rules, nodes: usize) -> Tree {
+    pub fn new(history: &History, rules: Rules, avoided: Bitboard, nodes: usize) -> Tree {
         let [last, before_last] = history.recent();
-        let mut nodes = Vec::with_capacity(nodes);
-        nodes.push(Node::new(history.game(), last, 1.0, NONE, NONE));
-        nodes[0].in_flight = 1;
-        let points = history.legal_points() - history.repeating();
-        Tree { nodes, rules, before_last, points, keeps_score: false, count: OnceCell::new() }
+        let (mut nodes, untried) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
+        nodes.push(Node { in_flight: 1, ..Node::new(history.game(), last, 1.0) });
+        Tree {
+            nodes,
+            untried,
+            owners: None,
+            has_margin: false,
+            branches: [NONE; Move::COUNT],
+            rules,
+            before_last,
+            points: history.legal_points() - history.repeating() - avoided,
+            count: OnceCell::new(),
+        }
     }
 
     /// Takes over what an `old` tree knows of the root, if that lies one or two moves into it.
+    /// Only weights that give ownership are known not to change from move to move.
     pub fn inherit(&mut self, old: &Tree) {
         let children = || old.children(old.root());
         let below = children().chain(children().flat_map(|(_, child)| old.children(child)));
         let is_the_root =
             |(_, node): &(usize, &Node)| (node.game, node.mv) == (self.root().game, self.root().mv);
-        let Some((_, root)) = below.filter(|_| old.rules == self.rules).find(is_the_root) else {
-            return;
-        };
-        self.keep_score();
-        self.nodes[0] = root.moved(NONE, NONE);
-        self.nodes[0].visits = 1;
+        let is_usable = old.has_ownership() && old.rules == self.rules;
+        let Some((_, root)) = below.take_while(|_| is_usable).find(is_the_root) else { return };
+        self.expect_ownership();
+        self.nodes[0] = Node { visits: 1, likeliest: None, ..self.adopt(old, root) };
         // Only from the root is a pass counted by the judge, and a repetition forbidden.
         let mut stack = Vec::new();
         for (_, child) in old.children(root) {
@@ -73,24 +88,81 @@ impl Tree {
                     self.nodes[0].visits += child.visits;
                     stack.push((child, 0));
                 }
-                _ => _ = self.nodes[0].untried.replace(child.mv, child.prior),
+                _ => _ = self.untried_at(0).replace(child.mv, child.prior),
             }
         }
-        for point in root.game.board.legal_points() - self.points {
-            self.nodes[0].untried.replace(point.into(), 0.0);
+        for point in !self.points {
+            self.untried_at(0).replace(point.into(), 0.0);
         }
         while let Some((node, parent)) = stack.pop() {
-            let index = self.nodes.len();
-            let next_sibling = std::mem::replace(&mut self.nodes[parent].first_child, index as u32);
-            self.nodes.push(node.moved(parent as u32, next_sibling));
+            let copy = self.adopt(old, node);
+            let index = self.attach(copy, parent);
             stack.extend(old.children(node).map(|(_, child)| (child, index)));
         }
     }
 
-    /// An evaluator that knows the score has no use for filling an eye.
-    fn keep_score(&mut self) {
-        self.keeps_score = true;
+    /// A copy of a node of an `old` tree, without relatives. Its evaluation comes along.
+    fn adopt(&mut self, old: &Tree, node: &Node) -> Node {
+        let (evaluation, sign) = (self.untried.len() as u32, self.sign_at(node));
+        if let (Some(owners), Some(old_owners)) = (&mut self.owners, &old.owners)
+            && !node.game.is_over()
+        {
+            self.untried.push(old.untried[node.evaluation as usize].clone());
+            owners.inherit(old_owners, node.evaluation as usize, sign);
+        }
+        Node { evaluation, parent: NONE, next_sibling: NONE, first_child: NONE, ..*node }
+    }
+
+    /// Makes a node the first child of `parent`, and returns its index.
+    #[inline]
+    fn attach(&mut self, node: Node, parent: usize) -> usize {
+        let index = self.nodes.len();
+        let next_sibling = std::mem::replace(&mut self.nodes[parent].first_child, index as u32);
+        if parent == 0 {
+            self.branches[node.mv.index()] = index as u32;
+        }
+        self.nodes.push(Node { parent: parent as u32, next_sibling, ..node });
+        index
+    }
+
+    /// An evaluator that knows who owns each point has no use for filling an eye.
+    fn expect_ownership(&mut self) {
+        (self.owners, self.has_margin) = (Some(Box::new(Owners::NONE)), true);
         self.points &= sensible_points(&self.root().game.board);
+    }
+
+    pub fn has_ownership(&self) -> bool {
+        self.owners.is_some()
+    }
+
+    /// The mean of what the evaluator said, for the root's player. All 0 if it gives none.
+    pub fn ownership(&self) -> Ownership {
+        self.owners.as_ref().map_or(Ownership([0.0; POINTS]), |owners| owners.mean())
+    }
+
+    /// The root's moves that have no child yet, once it has been evaluated.
+    pub fn untried(&self) -> &Priors {
+        &self.untried[0]
+    }
+
+    /// The same for any node that has been evaluated.
+    fn untried_at(&mut self, index: usize) -> &mut Priors {
+        let node = &mut self.nodes[index];
+        let untried = &mut self.untried[node.evaluation as usize];
+        if !std::mem::replace(&mut node.has_priors, true) {
+            untried.normalize(node.game.board.legal_points());
+        }
+        untried
+    }
+
+    /// The likeliest of those moves, and its prior.
+    fn likeliest_at(&mut self, index: usize) -> Option<(Move, f32)> {
+        if self.nodes[index].likeliest.is_none() {
+            let (mv, prior) = self.untried_at(index).likeliest();
+            (self.nodes[index].likeliest, self.nodes[index].likeliest_prior) = (Some(mv), prior);
+        }
+        let Node { likeliest, likeliest_prior: prior, .. } = self.nodes[index];
+        likeliest.filter(|_| prior > 0.0).map(|mv| (mv, prior))
     }
 
     pub fn nodes(&self) -> &[Node] {
@@ -110,8 +182,16 @@ impl Tree {
         std::iter::successors(at(node.first_child), move |(_, child)| at(child.next_sibling))
     }
 
-    pub fn child<'a>(&'a self, node: &Node, mv: Move) -> Option<(usize, &'a Node)> {
-        self.children(node).find(|(_, child)| child.mv == mv)
+    /// The root's child for a move.
+    pub fn branch(&self, mv: Move) -> Option<&Node> {
+        self.child(0, mv).map(|index| &self.nodes[index])
+    }
+
+    fn child(&self, parent: usize, mv: Move) -> Option<usize> {
+        if parent == 0 {
+            return Some(self.branches[mv.index()]).filter(|&one| one != NONE).map(|one| one as _);
+        }
+        self.children(&self.nodes[parent]).find(|(_, child)| child.mv == mv).map(|(index, _)| index)
     }
 
     /// The judge's count of the root's stones.
@@ -133,10 +213,14 @@ impl Tree {
             .map(|index| stones_of(&self.nodes[index].game.board))
     }
 
+    /// 1 where the root's player is to move, and otherwise -1.
+    fn sign_at(&self, node: &Node) -> i8 {
+        node.game.board.to_play().sign() * self.root().game.board.to_play().sign()
+    }
+
     /// The utility of an estimate for the side to move at `node`.
     pub fn utility_at(&self, node: &Node) -> impl Fn(Estimate) -> f32 + use<> {
-        let sign = node.game.board.to_play().sign() * self.root().game.board.to_play().sign();
-        let expected = CENTERING * self.root().mean.margin * f32::from(sign);
+        let expected = CENTERING * self.root().mean.margin * f32::from(self.sign_at(node));
         move |estimate| estimate.utility(expected)
     }
 
@@ -145,22 +229,30 @@ impl Tree {
         EXPLORATION * ((node.visits + node.in_flight) as f32).sqrt()
     }
 
-    /// The move that PUCT picks at `node`, unless each awaits the evaluator.
-    pub fn select(&self, node: &Node) -> Option<Move> {
-        // A pass that ends the game tells the truth. Judging an open board is too slow to do on the
-        // off chance, though.
-        if node.game.passes > 0 && node.untried.get(Move::PASS) > 0.0 {
-            let is_quick = self.keeps_score || !self.rules.remove_dead;
-            if is_quick || node.game.board.legal_points().len() <= FEW_POINTS {
-                return Some(Move::PASS);
-            }
-        }
+    /// Whether a pass would end the game at a node, and has not been tried. It goes before any
+    /// other move there: it tells the truth, and needs no evaluation.
+    pub fn has_untried_end(&mut self, index: usize) -> bool {
+        self.nodes[index].game.passes > 0 && self.untried_at(index).get(Move::PASS) > 0.0
+    }
+
+    /// The move that PUCT picks at a node. Unless it `may_collide`, that is none whose child awaits
+    /// the evaluator.
+    pub fn select(&mut self, index: usize, may_collide: bool) -> Option<Move> {
+        let mut unvisited = self.likeliest_at(index);
+        let node = &self.nodes[index];
         let (utility, exploration) = (self.utility_at(node), Tree::exploration_at(node));
         let (mut best, mut highest, mut tried) = (None, f32::NEG_INFINITY, 0.0);
-        for (_, child) in self.children(node).filter(|(_, child)| child.visits > 0) {
-            tried += child.prior;
-            let is_decided = !self.keeps_score && child.is_solved && child.mean.value != 0.0;
+        for (_, child) in self.children(node) {
             let visits = (1 + child.visits + child.in_flight) as f32;
+            if child.visits == 0 {
+                let share = child.prior / visits;
+                if may_collide && unvisited.is_none_or(|(_, prior)| share > prior) {
+                    unvisited = Some((child.mv, share));
+                }
+                continue;
+            }
+            tried += child.prior;
+            let is_decided = !self.has_margin && child.is_solved && child.mean.value != 0.0;
             let score = if is_decided {
                 f32::MIN
             } else {
@@ -171,76 +263,93 @@ impl Tree {
             }
         }
         let first_play = utility(node.mean) - FIRST_PLAY_REDUCTION * tried.sqrt();
-        let is_better = |&mv: &Move| first_play + exploration * node.untried.get(mv) > highest;
-        node.untried.likeliest().filter(is_better).or(best)
+        let better = unvisited.filter(|(_, prior)| first_play + exploration * prior > highest);
+        better.map(|(mv, _)| mv).or(best)
     }
 
     /// Walks down from the root by `mv`.
-    pub fn simulate(&mut self, mut mv: Move) -> Reached {
+    pub fn simulate(&mut self, mut mv: Move, may_collide: bool) -> Reached {
         let mut index = 0;
-        while let Some((child, node)) = self.child(&self.nodes[index], mv) {
-            if node.is_solved {
-                self.backup(child, node.mean, 0);
+        while let Some(child) = self.child(index, mv) {
+            let Node { is_solved, mean, visits, .. } = self.nodes[child];
+            if is_solved {
+                self.backup(child, mean, 0);
                 return Reached::End;
+            } else if visits == 0 && may_collide {
+                self.along_the_path(child, |node| node.in_flight += 1);
+                return Reached::Collision(child);
+            } else if visits == 0 {
+                return Reached::Nothing;
             }
-            let Some(next) = self.select(node) else { return Reached::Nothing };
+            let end = self.has_untried_end(child).then_some(Move::PASS);
+            let Some(next) = end.or_else(|| self.select(child, may_collide)) else {
+                return Reached::Nothing;
+            };
             (index, mv) = (child, next);
         }
-        let (leaf, parent) = (self.nodes.len(), &mut self.nodes[index]);
-        let mut game = parent.game;
+        let (mut game, prior) = (self.nodes[index].game, self.untried_at(index).replace(mv, 0.0));
+        self.nodes[index].likeliest = None;
         game.play_legal(mv);
-        let prior = parent.untried.replace(mv, 0.0);
-        let next_sibling = std::mem::replace(&mut parent.first_child, leaf as u32);
-        self.nodes.push(Node::new(game, mv, prior, index as u32, next_sibling));
+        let leaf = self.attach(Node::new(game, mv, prior), index);
         if game.is_over() {
             let end = -self.after_passing(index);
             (self.nodes[leaf].mean, self.nodes[leaf].is_solved) = (end, true);
             self.backup(leaf, end, 0);
             return Reached::End;
         }
-        let mut above = leaf;
-        loop {
-            self.nodes[above].in_flight += 1;
-            if above == 0 {
-                return Reached::Leaf(leaf);
-            }
-            above = self.nodes[above].parent as usize;
-        }
+        self.along_the_path(leaf, |node| node.in_flight += 1);
+        Reached::Leaf(leaf)
     }
 
-    /// The result if the game ends at a node. Below the root, the evaluator's ownership stands in
-    /// for the judge, which is far slower.
+    /// Takes back a simulation that ended in a collision.
+    pub fn recall(&mut self, index: usize) {
+        self.along_the_path(index, |node| node.in_flight -= 1);
+    }
+
+    /// Changes a node and those above it.
+    fn along_the_path(&mut self, mut index: usize, change: impl Fn(&mut Node)) {
+        while index != 0 {
+            change(&mut self.nodes[index]);
+            index = self.nodes[index].parent as usize;
+        }
+        change(&mut self.nodes[0]);
+    }
+
+    /// The result if the game ends at a node. No game's count depends on one below the root, so
+    /// there the evaluator's ownership, or else the judge's first glance, is enough.
     fn after_passing(&self, index: usize) -> Estimate {
-        let (Game { board, .. }, rules) = (&self.nodes[index].game, &self.rules);
-        let count = if stones_of(board) == stones_of(&self.root().game.board)
-            && (index == 0 || !self.keeps_score)
-        {
-            self.count()
-        } else if self.keeps_score {
-            Node::ownership(&self.nodes[index..=index]).count(board, rules)
-        } else {
-            judge::count(board, rules)
+        let Node { game: Game { board, .. }, evaluation, .. } = &self.nodes[index];
+        let count = match &self.owners {
+            Some(owners) if index != 0 => owners.of(*evaluation as usize).count(board, &self.rules),
+            _ if stones_of(board) == stones_of(&self.root().game.board) => self.count(),
+            _ => judge::count(board, &self.rules),
         };
-        Estimate::of_a_count(
-            count.margin(board, rules) * f32::from(board.to_play().sign()),
-            self.keeps_score,
-        )
+        let margin = count.margin(board, &self.rules) * f32::from(board.to_play().sign());
+        Estimate::of_a_count(margin, self.has_margin)
     }
 
-    /// Gives a leaf its priors, and backs up its estimate.
-    pub fn expand(&mut self, index: usize, Evaluation { logits, value, score }: &Evaluation) {
-        if index == 0 && score.is_some() {
-            self.keep_score();
+    /// Gives a leaf a row of the evaluations, and backs up its estimate.
+    pub fn expand(&mut self, index: usize, evaluations: &Evaluations, row: usize) {
+        let (margin, ownership) = (evaluations.margins.get(row), evaluations.ownership.get(row));
+        self.nodes[index].evaluation = self.untried.len() as u32;
+        self.untried.push(Priors::new(&evaluations.logits[row]));
+        if index == 0 {
+            self.has_margin = margin.is_some();
+            if ownership.is_some() {
+                self.expect_ownership();
+            }
+            self.untried[0].normalize(self.points);
+            self.nodes[0].has_priors = true;
         }
-        let node = &mut self.nodes[index];
-        let points = if index == 0 { self.points } else { node.game.board.legal_points() };
-        node.untried = Priors::new(logits, points);
-        let mut estimate = Estimate { value: *value, margin: 0.0 };
-        if let Some(score) = score {
-            estimate.margin = score.margin;
-            node.set_ownership(&score.ownership);
+        let sign = self.sign_at(&self.nodes[index]);
+        if let (Some(owners), Some(ownership)) = (&mut self.owners, ownership) {
+            owners.push(ownership, sign);
+        }
+        let mut estimate = Estimate { value: evaluations.values[row], margin: 0.0 };
+        if let Some(&margin) = margin.filter(|_| self.has_margin) {
+            estimate.margin = margin;
             // Whoever may end the game gets at least the count.
-            if index != 0 && node.game.passes > 0 {
+            if index != 0 && self.has_untried_end(index) {
                 let (end, utility) =
                     (self.after_passing(index), self.utility_at(&self.nodes[index]));
                 estimate = if utility(end) > utility(estimate) { end } else { estimate };
@@ -251,7 +360,7 @@ impl Tree {
 
     /// Lets the seed decide between the root's moves that are equally likely.
     pub fn break_ties(&mut self, mut noise: impl FnMut() -> f32) {
-        let priors = &mut self.nodes[0].untried;
+        let priors = &mut self.untried[0];
         for mv in self.points.into_iter().map(Move::from).chain([Move::PASS]) {
             priors.replace(mv, priors.get(mv) * (1.0 + 1e-5 * noise()));
         }
@@ -261,7 +370,7 @@ impl Tree {
     fn backup(&mut self, mut index: usize, mut estimate: Estimate, landed: u32) {
         let mut may_be_solved = false;
         loop {
-            if may_be_solved && let Some(value) = self.solution(&self.nodes[index]) {
+            if may_be_solved && let Some(value) = self.solution(index) {
                 (self.nodes[index].mean.value, self.nodes[index].is_solved) = (value, true);
             }
             let node = &mut self.nodes[index];
@@ -275,20 +384,21 @@ impl Tree {
             if index == 0 {
                 return;
             }
-            // With a score, a larger win may yet be found, and a count by ownership proves nothing.
-            may_be_solved = node.is_solved && !self.keeps_score;
+            // With a margin, a larger win may yet be found.
+            may_be_solved = node.is_solved && !self.has_margin;
             (index, estimate) = (node.parent as usize, -estimate);
         }
     }
 
     /// A node is solved by one certain win, or once all its moves are.
-    fn solution(&self, node: &Node) -> Option<f32> {
-        let values =
-            || self.children(node).map(|(_, child)| child.is_solved.then_some(-child.mean.value));
+    fn solution(&mut self, index: usize) -> Option<f32> {
+        let has_tried_all = self.likeliest_at(index).is_none();
+        let values = || {
+            let children = self.children(&self.nodes[index]);
+            children.map(|(_, child)| child.is_solved.then_some(-child.mean.value))
+        };
         let best = values().flatten().reduce(f32::max)?;
-        (best == 1.0
-            || (node.untried.likeliest().is_none() && values().all(|value| value.is_some())))
-        .then_some(best)
+        (best == 1.0 || (has_tried_all && values().all(|value| value.is_some()))).then_some(best)
     }
 
     /// A move that is proven to win: the quickest, since the next search may not see as far.
@@ -309,11 +419,10 @@ impl Tree {
 
     /// `mv`, and the most visited answers after it.
     pub fn line(&self, mv: Move) -> Vec<Move> {
-        let nodes = std::iter::successors(self.child(self.root(), mv), |(_, node)| {
-            self.children(node)
-                .filter(|(_, child)| child.visits > 0)
-                .max_by_key(|(_, child)| child.visits)
+        let nodes = std::iter::successors(self.branch(mv), |node| {
+            let children = self.children(node).map(|(_, child)| child);
+            children.filter(|child| child.visits > 0).max_by_key(|child| child.visits)
         });
-        std::iter::once(mv).chain(nodes.skip(1).map(|(_, node)| node.mv)).collect()
+        std::iter::once(mv).chain(nodes.skip(1).map(|node| node.mv)).collect()
     }
 }

@@ -12,13 +12,12 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::ending::{Cleanup, Ownership, decide};
-use super::{Analysis, Budget, Candidate, Context, Policy, is_opening, listed, outcome};
+use super::{Analysis, Budget, Candidate, Context, Focus, Policy, is_opening, listed, outcome};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
 use crate::game::{Count, Game, History, Rules};
 use crate::judge;
 use crate::random::Rng;
 use crate::sim::{Interrupt, Stopped, in_parallel};
-use crate::tactics::is_sound;
 use tree::{Node, Simulator};
 
 /// The edges that all the trees of a search may hold together: about 320 MB.
@@ -32,26 +31,48 @@ const PROBE_EVERY: u64 = 5;
 pub struct Style {
     /// Disturbs the priors at the root and samples the opening moves.
     pub explore: bool,
-    /// The share of moves before the endgame that are any sound move at all.
-    pub carelessness: f32,
+    /// The share of opening moves that are any point at all.
+    pub random_openings: f32,
 }
 
 /// Each thread grows a tree of its own, and their roots are added up.
 pub struct Searcher {
     seed: u64,
     threads: usize,
-    last: Option<(Game, Rules, Vec<Node>)>,
+    last: Option<Grown>,
+}
+
+/// What a search leaves: a tree and a tally for each thread.
+struct Grown {
+    game: Game,
+    rules: Rules,
+    avoided: Bitboard,
+    roots: Vec<Node>,
+    tallies: Vec<Tally>,
 }
 
 /// The areas of all the simulations, added up for the mover.
+#[derive(Clone)]
 struct Tally {
     points: [i32; POINTS],
     simulations: u64,
     /// The simulations that each move got only because the caller required it.
     forced: [u32; Move::COUNT],
+    /// All the simulations, also those that add no areas.
+    done: u64,
+    /// Near the end, the moves that get simulations of their own.
+    cleanup: Option<Bitboard>,
 }
 
 impl Tally {
+    const NEW: Tally = Tally {
+        points: [0; POINTS],
+        simulations: 0,
+        forced: [0; Move::COUNT],
+        done: 0,
+        cleanup: None,
+    };
+
     fn add(&mut self, areas: [Bitboard; 2], us: Color) {
         let [mut ours, mut theirs] = [[0; POINTS]; 2];
         areas[us].write_plane(&mut ours);
@@ -76,43 +97,59 @@ impl Searcher {
     }
 
     /// Searches an unfinished game. It plays no stone that brings back an earlier position.
-    /// The `required` moves get a share of the simulations, however unlikely they are.
     pub fn analyze(
         &mut self,
         history: &History,
         rules: &Rules,
         budget: Budget,
         style: Style,
-        required: &[Move],
+        focus: &Focus,
         interrupt: &mut Interrupt,
     ) -> Result<Analysis, Stopped> {
-        let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = budget.deadline();
         let context = &Context::of(history);
         let (game, threads) = (&context.game, self.threads);
-        let rng = |stream: usize| Rng::new(self.seed ^ mix(game.key()), stream as u64);
-        let mut own_rng = rng(threads);
-        let rngs: Vec<Rng> = (0..threads).map(rng).collect();
-        let mut roots = self.roots(history, rules, style.explore.then_some(&mut own_rng));
+        let (wanted, required) = ((*game, *rules, focus.avoided), &focus.required);
+        let grown = self
+            .last
+            .take_if(|last| focus.deepens && (last.game, last.rules, last.avoided) == wanted);
+        // A tree that grows on must not get the rollouts that it has had.
+        let had = grown.as_ref().map_or(0, |grown| grown.tallies[0].done);
+        let seed = self.seed.wrapping_add(had) ^ mix(game.key());
+        let mut own_rng = Rng::new(seed, threads as u64);
+        let (mut roots, mut tallies) = match grown {
+            Some(grown) => (grown.roots, grown.tallies),
+            None => {
+                let noise = style.explore.then_some(&mut own_rng);
+                (self.roots(history, rules, focus.avoided, noise), vec![Tally::NEW; threads])
+            }
+        };
         roots.iter_mut().for_each(|root| root.admit(required));
 
         let counted = OnceLock::new();
         let count = || *counted.get_or_init(|| judge::count(&game.board, rules));
-        let roots: Vec<_> = roots.into_iter().map(Mutex::new).collect();
-        let tallies = in_parallel(threads, threads, interrupt, |thread, interrupt| {
-            let root = &mut *roots[thread].lock().expect("each root has one job");
+        let trees: Vec<_> = roots.iter_mut().zip(&mut tallies).map(Mutex::new).collect();
+        in_parallel(threads, threads, interrupt, |thread, interrupt| {
+            let (root, tally) = &mut *trees[thread].lock().expect("each tree has one job");
             let room = (MAX_EDGES / threads).saturating_sub(root.size());
-            let simulator = Simulator { rules, rng: rngs[thread].clone(), room };
+            let simulator = Simulator { rules, rng: Rng::new(seed, thread as u64), room };
             let simulations = (budget.simulations + (threads - 1 - thread) as u64) / threads as u64;
-            grow(root, context, count, simulator, required, (simulations, deadline), interrupt)
+            grow(
+                (root, tally),
+                context,
+                count,
+                simulator,
+                required,
+                (simulations, deadline),
+                interrupt,
+            )
         })?;
-        let roots: Vec<Node> =
-            roots.into_iter().map(|root| root.into_inner().expect("no job panicked")).collect();
 
         let candidates = candidates(&roots, &tallies);
         let ownership = Tally::ownership(&tallies.iter().collect::<Vec<_>>());
-        let mv = depart(&game.board, &candidates, &ownership, style, &mut own_rng).unwrap_or_else(
-            || decide(game, rules, count, &candidates, &ownership, ownership.is_near_the_end()),
-        );
+        let mv = depart(&game.board, &candidates, style, &mut own_rng).unwrap_or_else(|| {
+            decide(game, rules, count, &candidates, &ownership, ownership.is_near_the_end())
+        });
         let (win_rate, margin) = if mv == Move::PASS && game.passes > 0 {
             let margin =
                 count().margin(&game.board, rules) * f32::from(game.board.to_play().sign());
@@ -128,7 +165,8 @@ impl Searcher {
             margin,
             ownership: ownership.0,
         };
-        self.last = Some((*game, *rules, roots));
+        self.last =
+            Some(Grown { game: *game, rules: *rules, avoided: focus.avoided, roots, tallies });
         Ok(analysis)
     }
 
@@ -137,18 +175,21 @@ impl Searcher {
         &mut self,
         history: &History,
         rules: &Rules,
+        avoided: Bitboard,
         mut noise: Option<&mut Rng>,
     ) -> Vec<Node> {
         let context = &Context::of(history);
         let game = &context.game;
         let mut kept = match self.last.take() {
-            Some((from, old_rules, roots)) if old_rules == *rules => {
-                roots.into_iter().filter_map(|root| descend(root, from, game, 2)).collect()
-            }
+            Some(last) if last.rules == *rules => last
+                .roots
+                .into_iter()
+                .filter_map(|root| descend(root, last.game, game, 2))
+                .collect(),
             _ => Vec::new(),
         };
         kept.resize_with(self.threads, || Node::new(context, 0.5));
-        let banned = history.repeating();
+        let banned = history.repeating() | avoided;
         for root in &mut kept {
             root.edges.retain(|edge| edge.mv.point().is_none_or(|point| !banned.contains(point)));
             if let Some(rng) = &mut noise {
@@ -177,31 +218,30 @@ fn descend(node: Node, game: Game, target: &Game, depth: usize) -> Option<Node> 
 }
 
 fn grow(
-    root: &mut Node,
+    (root, tally): (&mut Node, &mut Tally),
     context: &Context,
     count: impl Fn() -> Count,
     mut simulator: Simulator,
     required: &[Move],
     (simulations, deadline): (u64, Option<Instant>),
     interrupt: &mut Interrupt,
-) -> Result<Tally, Stopped> {
-    let mut tally = Tally { points: [0; POINTS], simulations: 0, forced: [0; Move::COUNT] };
-    let mut cleanup = None;
+) -> Result<(), Stopped> {
     let first = required.len() as u64;
-    for done in 0..simulations.max(first) {
-        if done > first && done % 16 == 0 {
+    let resumed = tally.done;
+    for done in resumed..simulations.max(first) {
+        if done > first.max(resumed) && done % 16 == 0 {
             interrupt.check()?;
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
             }
         }
         if done >= 8 && done.is_power_of_two() {
-            let ownership = Tally::ownership(&[&tally]);
-            cleanup = ownership
+            let ownership = Tally::ownership(&[tally]);
+            tally.cleanup = ownership
                 .is_near_the_end()
                 .then(|| Cleanup::new(&context.game.board, &count(), &ownership).all());
         }
-        let probe = match (cleanup, done % PROBE_EVERY) {
+        let probe = match (tally.cleanup, done % PROBE_EVERY) {
             (_, turn) if done < first || (first > 0 && turn == 2) => {
                 let least = required.iter().min_by_key(|mv| tally.forced[mv.index()]);
                 let least = *least.expect("a move is required");
@@ -219,8 +259,9 @@ fn grow(
         if probe.is_none() {
             tally.add(sample.areas, context.game.board.to_play());
         }
+        tally.done += 1;
     }
-    Ok(tally)
+    Ok(())
 }
 
 /// The moves of all the roots together, most visited first.
@@ -246,20 +287,12 @@ fn candidates(roots: &[Node], tallies: &[Tally]) -> Vec<Candidate> {
 }
 
 /// The move that the style calls for in place of the best one, if any.
-fn depart(
-    board: &Board,
-    candidates: &[Candidate],
-    ownership: &Ownership,
-    style: Style,
-    rng: &mut Rng,
-) -> Option<Move> {
+fn depart(board: &Board, candidates: &[Candidate], style: Style, rng: &mut Rng) -> Option<Move> {
     let stones = || candidates.iter().filter(|candidate| candidate.mv != Move::PASS);
-    if (rng.below(1000) as f32) < 1000.0 * style.carelessness && !ownership.is_near_the_end() {
-        let points = stones().filter_map(|candidate| candidate.mv.point());
-        let is_open = |point: &crate::board::Point| ownership.0[point.index()].abs() < 0.5;
-        return rng
-            .choose(points.filter(is_open).filter(|&point| is_sound(board, point)).collect())
-            .map(Move::from);
+    // A seed's games depend on this draw.
+    rng.next_u64();
+    if is_opening(board) && style.random_openings > 0.0 && rng.fraction() < style.random_openings {
+        return rng.choose(stones().filter_map(|one| one.mv.point()).collect()).map(Move::from);
     }
     if style.explore && is_opening(board) {
         let (drawn, mut sum) = (rng.below(stones().map(|candidate| candidate.visits).sum()), 0);
