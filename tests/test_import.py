@@ -16,8 +16,8 @@ def test_a_whole_game_loads_no_dependency():
         for move in [game.legal_moves()[0], "pass", "pass"]:
             game.play(move)
         print(pickle.loads(pickle.dumps(game)).result)
-        dependencies = {"chardet", "filelock", "numpy", "psutil", "rich", "sgfmill"}
-        print(*sorted(dependencies & set(sys.modules)))
+        dependencies = "chardet filelock numpy prompt_toolkit psutil rich sgfmill".split()
+        print(*(name for name in dependencies if name in sys.modules))
     """
     assert output_of(script) == "B+73.5"
 

@@ -66,7 +66,8 @@ def test_a_game_at_a_terminal_needs_no_readline(tmp_path):
     with open(ours, "wb", buffering=0) as keyboard, open(theirs, "wb") as terminal:
         keyboard.write(b"resign\nquit\n")
         process = subprocess.run(
-            [sys.executable, "-c", COMMAND_AS_ON_WINDOWS, "--save", tmp_path / "game.sgf"],
+            [sys.executable, "-c", COMMAND_AS_ON_WINDOWS, "--plain", "--save", "game.sgf"],
+            cwd=tmp_path,
             stdin=terminal,
             stdout=terminal,
             # Nobody reads the screen, and plain text fits into its buffer.

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from go9 import PASS, Board, Game, Rules
-from go9._draw.terminal import draw_board, draw_sum, is_fancy
+from go9._draw.terminal import draw_board, draw_sum, is_fancy, point_at
 
 WALLS = "...X..O..\n"
 DEAD_STONE = Board.from_diagram(WALLS * 4 + "O..X..O..\n" + WALLS * 4)
@@ -80,6 +80,20 @@ def test_the_last_move_shifts_no_point(last):
     brackets = [(row, line.find("(", 0, 24)) for row, line in enumerate(marked)]
     expected = [] if last == PASS else [(last // 9 + 1, last % 9 * 2 + 3)]
     assert [place for place in brackets if place[1] >= 0] == expected
+
+
+def test_a_click_finds_the_point_that_is_drawn_there():
+    for point in range(81):
+        lines = draw_board(Board(), fancy=False, cursor=point).splitlines()
+        [(x, y)] = [(line.index("["), y) for y, line in enumerate(lines) if "[" in line]
+        assert point_at(x, y) == point_at(x + 1, y) == point
+    assert {point_at(*place) for place in [(4, 0), (4, 10), (1, 1), (23, 1)]} == {None}
+
+
+def test_a_line_is_numbered_on_empty_points():
+    drawn = draw_board(ko(), fancy=False, line=[0, PASS, 41, 1, 0], beside="\ntext")
+    assert drawn.splitlines()[1] == " 9  1 4 . . . . . . .  9    text"
+    assert drawn.splitlines()[5] == " 5  . . . X # X O . .  5"
 
 
 def test_a_count_shows_territory_and_dead_stones_with_a_legend():

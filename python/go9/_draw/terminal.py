@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TextIO
 
 from go9._color import Color
@@ -13,6 +13,9 @@ from go9._score import Score, points_text
 
 # Numbers in the 256-colour palette, above the 16 that a terminal's theme changes.
 _WOOD, _INK, _BLACK, _WHITE, _RED, _BLUE = 179, 94, 16, 231, 124, 19
+_HEADING = "    A B C D E F G H J    "
+# The columns that a board takes with the gap beside it, and those that it needs for a legend.
+BOARD_WIDTH, WIDE = len(_HEADING) + 3, 72
 
 
 class _Symbol(NamedTuple):
@@ -30,6 +33,7 @@ _STAR = _Symbol("+", "╋", _INK)
 _LINE = _Symbol(" ", "─", _INK)
 _SPACE = _Symbol(" ", " ", _INK)
 _OPEN, _CLOSE = _Symbol("(", "(", _RED), _Symbol(")", ")", _RED)
+_CURSOR = _Symbol("[", "[", _BLUE), _Symbol("]", "]", _BLUE)
 
 
 def is_fancy(stream: TextIO) -> bool:
@@ -54,12 +58,16 @@ def draw_board(
     score: Score | None = None,
     owners: Mapping[int, Color] | None = None,
     marks: Mapping[str, Iterable[int]] | None = None,
+    line: Sequence[int] = (),
+    cursor: int | None = None,
+    beside: str | None = None,
 ) -> str:
     """Eleven lines: the board, and beside it the prisoners and what each symbol means.
 
     `last` is the last move. `score` adds dead stones and territory, and `owners` likely ones, from
     the side that each point is expected to go to. `marks` highlights points, each set under its
-    words in the legend.
+    words in the legend. `line` numbers the moves that may follow, and the text `beside` replaces
+    the legend.
     """
     points = [_empty(p) if (color := board[p]) is None else _STONE[color] for p in range(POINTS)]
     legend: list[tuple[_Symbol, str]] = []
@@ -91,6 +99,9 @@ def draw_board(
     if board.ko is not None:
         ban = f"ko: {board.to_play.name.title()} may not play {move_name(board.ko)} this turn"
         show(_KO, ban, [board.ko])
+    for number, move in enumerate(line[:9], 1):
+        if move != PASS and points[move] == _empty(move):
+            points[move] = _Symbol(str(number), str(number), _BLUE)
     for meaning, where in (marks or {}).items():
         show(_MARK, meaning, where)
 
@@ -98,10 +109,15 @@ def draw_board(
     if last is not None:
         brackets = " " * 3 if last == PASS else _paint([_OPEN, _SPACE, _CLOSE], fancy)
         notes.insert(3, f"{brackets} last move: {move_name(last)}")
-    heading = _label("    A B C D E F G H J    ")
-    rows = [heading, *(_row(points, row, last) for row in range(9)), heading]
+    notes = notes if beside is None else beside.splitlines()
+    rows = [_label(_HEADING), *(_row(points, i, last, cursor) for i in range(9)), _label(_HEADING)]
     lines = itertools.zip_longest([_paint(row, fancy) for row in rows], notes, fillvalue="")
-    return "\n".join(f"{row:<{len(heading)}}   {note}".rstrip() for row, note in lines)
+    return "\n".join(f"{row:<{len(_HEADING)}}   {note}".rstrip() for row, note in lines)
+
+
+def point_at(x: int, y: int) -> int | None:
+    """The point that `draw_board` draws in column `x` of line `y`, or just beside that."""
+    return 9 * (y - 1) + min((x - 3) // 2, 8) if 1 <= y <= 9 and 3 <= x <= 21 else None
 
 
 def _empty(point: int) -> _Symbol:
@@ -115,15 +131,16 @@ def _label(text: str) -> list[_Symbol]:
     return [_Symbol(letter, letter, _BLACK) for letter in text]
 
 
-def _row(points: list[_Symbol], row: int, last: int | None) -> list[_Symbol]:
+def _row(points: list[_Symbol], row: int, last: int | None, cursor: int | None) -> list[_Symbol]:
     symbols = points[row * 9 : row * 9 + 9]
     # A line between two stones would only clutter their group.
     lines = [
         _LINE if _INK in (a.color, b.color) else _SPACE for a, b in itertools.pairwise(symbols)
     ]
     between = [_SPACE, *lines, _SPACE]
-    if last is not None and last // 9 == row:
-        between[last % 9 : last % 9 + 2] = _OPEN, _CLOSE
+    for point, brackets in ((last, (_OPEN, _CLOSE)), (cursor, _CURSOR)):
+        if point is not None and point // 9 == row:
+            between[point % 9 : point % 9 + 2] = brackets
     middle = itertools.chain.from_iterable(zip(symbols, between[1:], strict=True))
     return [*_label(f" {9 - row} "), between[0], *middle, *_label(f" {9 - row} ")]
 
@@ -139,7 +156,9 @@ def _paint(symbols: list[_Symbol], fancy: bool) -> str:
     return f"\x1b[48;5;{_WOOD}m{runs}\x1b[0m"
 
 
-def draw_sum(board: Board, score: Score, rules: Rules, *, final: bool = True) -> str:
+def draw_sum(
+    board: Board, score: Score, rules: Rules, *, final: bool = True, width: int = 79
+) -> str:
     """At most seven lines of ASCII: where each side's points come from, and the result.
 
     Unless the count is `final`, a side leads instead of winning.
@@ -163,7 +182,8 @@ def draw_sum(board: Board, score: Score, rules: Rules, *, final: bool = True) ->
             add("Dead stones", trapped, "the other side's trapped stones")
     rows.append(("Komi", "", points_text(rules.komi), "White's points for moving second"))
     add("Total", (score.black, score.white))
-    lines = [f"{n:<12}{black:>7}{white:>9}   {text}".rstrip() for n, black, white, text in rows]
+    layout = "{:<12}{:>7}{:>9}" + "   {}" * (width >= WIDE)
+    lines = [layout.format(*row).rstrip() for row in rows]
     return "\n".join([*lines, _outcome(score, final)])
 
 

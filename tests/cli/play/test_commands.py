@@ -2,11 +2,14 @@
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
-from playing import ALIVE, CLOSED_WALLS, KO, OPEN_WALL, moves, screens
+from playing import ALIVE, CLOSED_WALLS, KO, OPEN_WALL, TWO, moves, saved, screens
 
-from go9 import Game
+from go9 import Board, Game, parse_move
+from go9._cli.play.computer import Computer
 
 
 def test_moves_are_read_as_people_type_them(play):
@@ -31,6 +34,16 @@ def test_moves_are_read_as_people_type_them(play):
         (["resign"], "hint", "The game is over (W+R)"),
         (["E5"], "undo 2", "undo takes nothing after it"),
         ([], "undo", "no move to undo"),
+        ([], "e", "not a move or a command"),
+        ([], "n", "not a move or a command"),
+        ([], "review", "no move to review"),
+        (["E5"], "continue", "Nobody has resigned"),
+        (["E5"], "dead e5", "after the count"),
+        (["E5", "pass", "pass"], "dead", "Name a stone"),
+        (["E5", "pass", "pass"], "dead e5 d4", "Name a stone"),
+        (["E5", "pass", "pass"], "alive pass", "Name a stone"),
+        (["E5", "pass", "pass"], "alive z5", "a column A to J"),
+        (["E5", "pass", "pass"], "e5", "The game is over"),
         ([], "save a\0b", "null character"),
         (["resign"], "e5", "The game is over (W+R)"),
         (["resign"], "pass", "The game is over (W+R)"),
@@ -65,6 +78,9 @@ def test_typed_bytes_stay_text(play):
         ("he", "take back your last move"),
         ("?", "take back your last move"),
         ("q", "To come back to it"),
+        ("ex", "To come back to it"),
+        ("ne", "The last game is in"),
+        ("rev", "The lead over 1 move"),
         ("", "last move: E5"),
     ],
 )
@@ -134,7 +150,8 @@ def test_a_pipe_is_asked_nothing_and_learns_of_a_gap_from_the_count(play):
 def test_a_hint_is_marked_on_the_board(play):
     walls = [f"{column}{row}" for row in "12346789" for column in "EF"]
     close = screens(play([*walls, "pass", "F5", "hint"], "--komi", "-2.5", "--seed", "1"))[-2]
-    assert "Hint: the computer would play E5." in close
+    assert re.search(r"Hint: the computer would play E5. That gains about \d+ points", close)
+    assert "It expects E5" in close
     assert " 5  . . . . *(O). . .  5" in close
 
 
@@ -155,6 +172,47 @@ def test_the_estimate_shows_who_will_own_what(play, last):
     assert 12 <= int(re.search(r"White leads by about (\d+) points", estimate)[1]) <= 18
 
 
-@pytest.mark.parametrize("option", [["--level", "2"], ["--color", "black"]])
-def test_two_players_have_no_level_or_colour(play, option):
-    assert "drop --two-players" in play([], *option, status=2)
+@pytest.mark.parametrize("options", [[], [ALIVE]])
+def test_the_estimate_counts_as_it_draws(play, monkeypatch, options):
+    """The advice gives most of one black group to White, and leaves a lone white stone alive."""
+    ownership = np.zeros(81)
+    ownership[[parse_move(name) for name in ("C1", "C2", "C3", "A5")]] = [-1, -1, 0, -1]
+    advice = SimpleNamespace(ownership=ownership, margin=0)
+    monkeypatch.setattr(Computer, "advice", lambda *_: advice)
+    lines = ["C1", "A5", "C2", "G7", "C3", "score"]
+    estimate = screens(play(lines, "--save", "g.sgf", *options))[-2]
+    dead = [] if options else ["C1", "C2", "C3"]
+    assert len(re.findall(r"(?m)^ \d  \S \S.x", estimate)) == len(dead)
+    assert f"If play stopped here: {saved('g.sgf').score(dead=dead)}" in estimate
+
+
+def test_a_disputed_group_is_counted_again_and_saved(play):
+    lines = [*CLOSED_WALLS, "J5", "A5", "pass", "A4", "pass", "pass"]
+    play([*lines, "dead a 4, J5"], "--save", "g.sgf", ALIVE)
+    assert saved("g.sgf").score().dead == set(map(parse_move, ["A4", "A5", "J5"]))
+    output = play(["alive a5"], "--load", "g.sgf", "--save", "g.sgf")
+    assert "Marked 2 stones as alive." in output
+    assert saved("g.sgf").score().dead == {parse_move("J5")}
+    assert f"({saved('g.sgf').result})" in screens(output)[1]
+
+
+@pytest.mark.parametrize(("options", "komi"), [([], 0.5), (["--komi", "3"], 3)])
+def test_a_handicap(play, options, komi):
+    assert "White played E5" in play(["e5"], "--handicap", "4", "--save", "g.sgf", *options)
+    game = saved("g.sgf")
+    assert (game.start, game.rules.komi, game.info["HA"]) == (Board.handicap(4), komi, "4")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([TWO, "--level", "2"], "drop --two-players"),
+        ([TWO, "--color", "black"], "drop --two-players"),
+        ([TWO, "--player", "random"], "drop --two-players"),
+        (["--level", "2", "--player", "random"], "give one"),
+        (["--load", "f", "--handicap", "2"], "drop --load"),
+        (["--move", "0"], "needs --load"),
+    ],
+)
+def test_options_that_contradict_each_other(run, options, cause):
+    assert cause in run([], *options, status=2)

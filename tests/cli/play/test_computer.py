@@ -1,7 +1,9 @@
 """`go9 play` against the computer."""
 
 import re
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from playing import ALIVE, TWO, moves, resume_arguments, saved, screens
@@ -105,6 +107,48 @@ def test_in_another_programs_record_the_player_is_to_move(run, note):
     assert resume_arguments(output) == ["play", "--load", "f.sgf"]
     run([], "--load", "f.sgf", "--save", "g.sgf")
     assert saved("g.sgf").info["PB"] == "Black's name"
+
+
+@pytest.mark.parametrize(("level", "warns"), [("1", True), ("2", True), ("3", False)])
+def test_a_beginner_is_told_of_an_atari(run, answers, level, warns):
+    answers += ["B1", "J1", "J9"]
+    _, first, second, third, _ = screens(run(["a1", "a2", "h1"], "--level", level))
+    assert ("Atari: your group at A1 has one liberty left." in first) is warns
+    assert "Atari" not in second
+    assert ("Atari: the computer's group at J1 has one liberty left." in third) is warns
+
+
+@pytest.fixture
+def player(monkeypatch):
+    """Gives the options that seat a player with one answer to everything."""
+
+    def options(answer):
+        monkeypatch.setitem(sys.modules, "mine", SimpleNamespace(player=lambda game: answer))
+        monkeypatch.setattr(sys, "path", sys.path.copy())
+        return ["--player", "mine:player"]
+
+    return options
+
+
+def test_a_resignation_can_be_declined_for_the_rest_of_the_game(run, player):
+    output = run(["e5", "continue", "d4", "new", "c3"], *player("resign"), "--save", "g.sgf")
+    assert "You are Black, against mine:player." in output
+    assert moves("g.sgf") == ["E5", "pass", "D4", "pass"]
+    assert saved("g-2.sgf").result == "B+R"
+
+
+def test_a_player_is_named_again_to_resume_and_never_by_the_file(run, player):
+    arguments = resume_arguments(run(["e5"], *player("pass"), "--save", "g.sgf"))
+    assert arguments == ["play", "--player", "mine:player", "--load", "g.sgf", "--save", "g.sgf"]
+    assert "against the computer at level 1" in run([], "--load", "g.sgf")
+    assert "at level 2" in run([], "--load", "g.sgf", "--player", "level2")
+
+
+@pytest.mark.parametrize(("answer", "cause"), [("E5", "chose E5, which"), (None, "failed")])
+def test_a_player_that_fails_loses_no_move(run, player, answer, cause):
+    *lines, error = run(["e5"], *player(answer), status=1).splitlines()
+    assert error.startswith(f"go9: the player mine:player {cause}")
+    assert moves(resume_arguments(lines[-1])[-1]) == ["E5"]
 
 
 def test_ctrl_c_while_the_computer_thinks_loses_nothing(run, answers):

@@ -59,6 +59,9 @@ def test_save_makes_copies_and_replaces_only_its_own(play):
         ("(;SZ[19])", ["--load", "f"], "19×19"),
         ("(;SZ[9];B[aa];W[aa])", ["--load", "f"], "go9: f: move 2 (White): A9 is occupied"),
         ("", ["--save", "new", "--seed", "-1"], "seed"),
+        ("(;SZ[9];B[aa])", ["--load", "f", "--save", "f", "--move", "0"], "f exists"),
+        ("(;SZ[9];B[aa])", ["--load", "f", "--save", "new", "--move", "2"], "--move"),
+        ("", ["--save", "new", "--handicap", "10"], "2 to 9"),
         ("", ["--load", "missing"], "missing: No such file"),
         ("", ["--save", "missing/new"], "missing/new: No such file"),
         ("", ["--save", "."], "directory"),
@@ -70,6 +73,28 @@ def test_a_bad_start_names_the_cause_and_changes_no_file(play, content, argument
     assert cause in play(["e5"], *arguments, status=1).splitlines()[-1]
     assert os.listdir() == ["f"]
     assert Path("f").read_text() == content
+
+
+def test_a_new_game_leaves_the_last_in_its_file(play):
+    lines = ["new", "e5", "new", "d4", "new", "e3"]
+    output = play(lines, "--save", "g.sgf", "--handicap", "2")
+    assert "The last game is in g.sgf. This one is saved to g-2.sgf." in output
+    assert [moves(name) for name in ("g.sgf", "g-2.sgf", "g-3.sgf")] == [["E5"], ["D4"], ["E3"]]
+    assert (saved("g-3.sgf").info["HA"], saved("g-3.sgf").rules.komi) == ("2", 0.5)
+
+
+def test_a_new_game_neither_loses_the_last_nor_replaces_its_copy(play, temporary):
+    play(["e5", "save", "d4", "resign", "new", "c3", "save"])
+    [kept] = temporary.iterdir()
+    assert moves(kept) == ["E5", "D4"]
+    assert (moves("go9-game-1.sgf"), moves("go9-game-2.sgf")) == (["E5"], ["C3"])
+
+
+@pytest.mark.parametrize("number", [0, 2, 3])
+def test_a_game_goes_on_from_any_move(play, number):
+    Path("f.sgf").write_text("(;SZ[9];B[ee];W[cc];B[gg])")
+    play(["a1"], "--load", "f.sgf", "--move", str(number), "--save", "g.sgf")
+    assert moves("g.sgf") == [*["E5", "C7", "G3"][:number], "A1"]
 
 
 def test_load_alone_never_writes_to_its_file(play):
@@ -108,7 +133,11 @@ def test_no_remove_dead_overrides_a_stored_verdict(play):
 
 @pytest.mark.parametrize(
     ("result", "words"),
-    [("B+T", "White ran out of time: Black wins"), ("W+2.5", "The record itself says W+2.5")],
+    [
+        ("B+T", "White ran out of time: Black wins"),
+        ("B+", "White lost: Black wins"),
+        ("W+2.5", "The record itself says W+2.5"),
+    ],
 )
 def test_the_ending_of_another_programs_record(play, result, words):
     Path("g.sgf").write_text(f"(;SZ[9]KM[6.5]RE[{result}];B[ee])")

@@ -1,4 +1,4 @@
-"""`go9 play` in a process of its own, with a person at the keyboard."""
+"""`go9 play --plain` in a process of its own, with a person at the keyboard."""
 
 import os
 import re
@@ -27,7 +27,7 @@ class Terminal:
         self.modes = self.termios.tcgetattr(self.tty)
         settings = {"TERM": "xterm", "NO_COLOR": "", "LC_ALL": "C.UTF-8", "PYTHONUTF8": "1"}
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "go9", *arguments],
+            [sys.executable, "-m", "go9", *arguments, "--plain"],
             stdin=self.tty,
             stdout=self.tty,
             stderr=self.tty,

@@ -1,19 +1,29 @@
 """Play a game in the terminal, against the computer or a friend."""
 
 import argparse
+import io
+import re
+import sys
+from collections.abc import Sequence
 from os.path import realpath
+from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._cli import options
 from go9._cli.play.computer import Computer
-from go9._cli.play.console import Console
+from go9._cli.play.console import Console, console_for
 from go9._cli.play.saving import Saver
 from go9._cli.play.seats import LEVELS, Seats
 from go9._cli.play.session import Session
 from go9._color import Color
+from go9._core import Board
 from go9._game import Game
 from go9._record import COUNTED
+from go9._rules import Rules
 from go9._system.streams import remark
+
+if TYPE_CHECKING:
+    from go9._study.review import MoveReview
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -30,14 +40,21 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="1..5",
         help="the computer's strength (default 1, for a first game)",
     )
+    parser.add_argument("--player", metavar="P", help=f"another opponent: {options.PLAYERS}")
+    options.add_search(parser, seconds=False, with_network=10_000)
+    text = "2 to 9 stones for Black, with komi 0.5"
+    parser.add_argument("--handicap", type=options.whole_number, metavar="N", help=text)
     parser.add_argument("--two-players", action="store_true", help="two people at one keyboard")
     parser.add_argument("--load", type=_file, metavar="FILE", help="resume the game in an SGF file")
+    text = "resume it after N moves"
+    parser.add_argument("--move", type=options.whole_number, metavar="N", help=text)
     parser.add_argument(
         "--save", type=_file, metavar="FILE", help="write the game as SGF after every move"
     )
     parser.add_argument(
         "--seed", type=options.whole_number, metavar="N", help="repeats the computer's choices"
     )
+    parser.add_argument("--plain", action="store_true", help="print lines in place of a screen")
 
 
 def _file(name: str) -> str:
@@ -47,23 +64,61 @@ def _file(name: str) -> str:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.two_players and (args.color or args.level):
-        remark("--color and --level are for a game against the computer: drop --two-players")
+    if conflict := _conflict(args):
+        remark(conflict)
         return 2
-    seed, console = _checks.seed(args.seed), Console()
-    saver = Saver(console)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="surrogateescape")
+    unsaved = {"--player": args.player, "--simulations": args.simulations}
+    saver = Saver([str(word) for pair in unsaved.items() if pair[1] is not None for word in pair])
+    args.seed = _checks.seed(args.seed)
     if args.load is None:
-        game, resumes_in_place = Game(rules=options.rules(args)), False
+        game, resumes_in_place = _new_game(args), False
     else:
         game, alone = _load(args, saver)
         if not alone:
-            console.say(f"{args.load} holds several games: this is the first.")
+            Console().say(f"{args.load} holds several games: this is the first.")
         resumes_in_place = alone and realpath(args.load) == realpath(args.save or "")
+        if args.move is not None:
+            move = _checks.integer("--move", args.move, 0, len(game.moves))
+            resumes_in_place &= move == len(game.moves)
+            game = [*game.positions(), game][move]
     seats = _seats(args, game)
     seats.note_in(game)
+    opponent = seats.player or f"level{seats.level}"
+    options.warn_of_an_unused_budget(args, opponent)
+    computer = Computer(options.player(opponent, args), args.seed)
     if args.save is not None:
         saver.follow(game, args.save, own=resumes_in_place)
-    return Session(game, seats, Computer(seats.level, seed), console, saver).run()
+    return Session(game, seats, computer, console_for(args.plain), saver).run()
+
+
+def show_review(path: str, game: Game, review: "Sequence[MoveReview]", console: Console) -> int:
+    """Steps through the game in a file, with an opponent ready for playing on."""
+    from go9._players.search import Search
+
+    saver, seats, seed = Saver(), Seats.of(game), _checks.seed(None)
+    saver.loaded(game, path)
+    computer = Computer(Search.level(seats.level), seed)
+    return Session(game, seats, computer, console, saver).run(review)
+
+
+def _conflict(args: argparse.Namespace) -> str | None:
+    if args.two_players and (args.color or args.level or args.player):
+        return "--color, --level and --player are for the computer's side: drop --two-players"
+    if args.level and args.player:
+        return "--level and --player both name the opponent: give one"
+    if args.load and args.handicap is not None:
+        return "--handicap is for a new game: drop --load"
+    return "--move needs --load" if args.move is not None and not args.load else None
+
+
+def _new_game(args: argparse.Namespace) -> Game:
+    if args.handicap is None:
+        return Game(rules=options.rules(args))
+    game = Game(rules=options.rules(args, Rules(komi=0.5)), start=Board.handicap(args.handicap))
+    game.info["HA"] = str(args.handicap)
+    return game
 
 
 def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
@@ -82,11 +137,13 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
 
 
 def _seats(args: argparse.Namespace, game: Game) -> Seats:
-    computer, level = Seats.of(game)
+    computer, level, _ = Seats.of(game)
     if args.two_players:
         computer = None
     elif args.color:
         computer = Color[args.color.upper()].opponent
-    elif args.level and computer is None:
+    elif (args.level or args.player) and computer is None:
         computer = game.to_play.opponent
-    return Seats(computer, args.level or level)
+    if named := re.fullmatch("level([1-5])", args.player or ""):
+        return Seats(computer, int(named[1]))
+    return Seats(computer, args.level or level, args.player)

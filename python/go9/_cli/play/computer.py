@@ -1,10 +1,12 @@
 """The searches behind the computer's moves, its hints and its estimates."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from go9._core import parse_move
 from go9._game import Game
-from go9._players.protocol import Seat
+from go9._players.protocol import PlayerLike, Seat
+from go9._rules import PASS
 
 if TYPE_CHECKING:
     from go9._players.analysis import Analysis
@@ -13,15 +15,20 @@ _ADVICE_SIMULATIONS = 4000
 
 
 class Computer:
-    def __init__(self, level: int, seed: int) -> None:
-        from go9._players.levels import computer
+    def __init__(self, player: PlayerLike, seed: int) -> None:
+        from go9._players.kinds import as_player
 
-        self._opponent, self._seed = computer(level, seed)._as_player(), seed
+        self._player, self._seed, self._games = as_player(player, seed=seed), seed, 0
+
+    def sit_down(self, game: Game) -> None:
+        """Each game has a seed of its own, so that the next does not repeat this one."""
+        self.seat = Seat(game, self._games, self._seed ^ self._games, may_resign=True)
+        self._games += 1
 
     def move(self, game: Game) -> int | None:
-        """Its move, or `None` if it resigns."""
-        [choice] = self._opponent.choose([Seat(game, may_resign=True)])
-        return None if choice.resigns else parse_move(choice.move)
+        """Its move, or `None` if it resigns. A player that insists on resigning passes."""
+        [choice] = self._player.choose([replace(self.seat, game=game)])
+        return None if choice.resigns and self.seat.may_resign else parse_move(choice.move)
 
     def advice(self, game: Game) -> "Analysis":
         """From a search of its own: advice is as good at every level, and changes no move."""
@@ -32,4 +39,4 @@ class Computer:
         if game.is_over:
             game.resume()
         search = Search(evaluate=Network(), simulations=_ADVICE_SIMULATIONS, seed=self._seed)
-        return search.analyze(game)
+        return search.analyze(game, moves=[PASS])

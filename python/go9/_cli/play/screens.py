@@ -1,17 +1,18 @@
 """What the terminal shows of a game."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from go9._cli.play.console import Console
+from go9._cli.play.console import Console, View
 from go9._cli.play.seats import Seats
 from go9._color import Color
 from go9._core import find_gap, move_name
 from go9._draw.terminal import draw_board, draw_sum
 from go9._game import Game
 from go9._record import COUNTED
-from go9._rules import PASS
-from go9._score import Score
+from go9._rules import PASS, POINTS
+from go9._system.text import counted, printable
 
 if TYPE_CHECKING:
     from go9._players.analysis import Analysis
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 _LOSSES = {"resignation": "resigned", "forfeit": "forfeited the game", "time": "ran out of time"}
 # The expected ownership of a point that goes to one side three times in four.
 _LIKELY = 0.5
+# Further on, a line is hardly more than a guess.
+LINE_MOVES = 5
+_LAST_LEVEL_WITH_WARNINGS = 2
 
 
 class Screens:
@@ -28,82 +32,103 @@ class Screens:
         self._console, self._game, self._seats = console, game, seats
 
     def game(self, *news: str) -> None:
-        """The board, then the `news`, then what the players must know to go on."""
+        """The board, the `news`, and what the players must know to go on."""
         if self._game._outcome == COUNTED:
-            self._count()
-            self._console.say(*news, *self._ending())
-            return
-        self._board()
-        state = self._ending() if self._game.is_over else self._pending_pass()
-        for sentences in filter(None, [news, state]):
-            self._console.say(*sentences)
+            self._console.show(self._count(), *news)
+        else:
+            notes = self._ending() if self._game.is_over else self._pending_pass() + self._ataris()
+            self._console.show(self._view(notes), *news)
 
     def hint(self, advice: "Analysis") -> None:
+        move, line = move_name(advice.move), advice.line[:LINE_MOVES]
         if advice.move == PASS:
-            self._board()
-            self._console.say("Hint: pass. The computer finds no move that gains anything.")
-        else:
-            self._board(marks={f"hint: {move_name(advice.move)}": [advice.move]})
-            self._console.say(f"Hint: the computer would play {move_name(advice.move)}.")
+            self._console.show(self._view(["Hint: pass. No move gains anything."]))
+            return
+        margins = {one.move: one.margin * self._game.to_play for one in advice.candidates}
+        points = round(margins[advice.move] - margins[PASS])
+        gain = f"about {counted(points, 'point')}" if points > 0 else "little"
+        notes = [
+            f"Hint: the computer would play {move}. That gains {gain} over a pass.",
+            f"It expects {names(line)}.",
+        ]
+        self._console.show(self._view(notes, marks={f"hint: {move}": [advice.move]}, line=line))
 
     def estimate(self, advice: "Analysis") -> None:
-        """How the game is expected to end, beside the count if it ended now."""
-        owners = {
-            point: Color.BLACK if share > 0 else Color.WHITE
-            for point, share in enumerate(advice.ownership.flat)
-            if abs(share) >= _LIKELY
-        }
-        self._board(owners=owners)
+        """How the game is expected to end, and the count with the stones that this draws dead."""
+        game, board, shares = self._game, self._game.board, advice.ownership.ravel().tolist()
+        owners, dead = {}, []
+        for point in range(POINTS):
+            # A group lives or dies as a whole.
+            group = [point] if (stone := board[point]) is None else board.group(point)
+            share = sum(shares[member] for member in group) / len(group)
+            if abs(share) >= _LIKELY and (stone is None or game.rules.remove_dead):
+                owners[point] = Color.BLACK if share > 0 else Color.WHITE
+                dead += [point] * (stone is owners[point].opponent)
         leader = name(Color.BLACK if advice.margin > 0 else Color.WHITE)
         points = round(abs(advice.margin))
         lead = f"{leader} leads by about {points} points" if points > 1 else "the game is close"
-        self._console.say(f"Estimate, with komi: {lead}.")
-        self._console.say(
-            f"If play stopped here: {self._game.score()}, as only closed borders make territory."
-        )
+        count = f"{game.score(dead=dead)}{' with the marked stones dead' * bool(dead)}"
+        notes = [
+            f"Estimate, with komi: {lead}.",
+            f"If play stopped here: {count}, as only closed borders make territory.",
+        ]
+        self._console.show(self._view(notes, owners=owners))
 
     def gap(self, gap: frozenset[int]) -> None:
         """Warns the player to move, whose pass could end the game."""
-        self._board(marks={"gap in the border": gap})
         whose = f"{name(self._game.to_play)}'s" if self._seats.computer is None else "Your"
         ends_game = self._game._follows_a_pass
         end = "A pass ends the game" if ends_game else "If the computer passes too, the game ends"
-        self._console.say(
+        self._console.show(
+            self._view([], marks={"gap in the border": gap}),
             f"{whose} border is still open at {_points(gap)}.",
             f"{end}, and the points behind the gap then count for nobody.",
         )
 
-    def _board(
-        self,
-        *,
-        score: Score | None = None,
-        owners: Mapping[int, Color] | None = None,
-        marks: Mapping[str, Iterable[int]] | None = None,
-    ) -> None:
-        board, last, fancy = self._game.board, self._game._last_move, self._console.fancy
-        drawn = draw_board(board, fancy=fancy, last=last, score=score, owners=owners, marks=marks)
-        print(f"\n{drawn}\n")
+    def _view(self, notes: list[str], **shown: Any) -> View:
+        game, buttons = self._game, ["pass", "undo", "hint", "score", "resign"]
+        if game.is_over:
+            buttons = ["review", "new", "undo", "save" if game._outcome == COUNTED else "continue"]
+        board = partial(draw_board, game.board, last=game._last_move, **shown)
+        return View(title(game), board, notes=notes, buttons=[*buttons, "help", "quit"])
 
-    def _count(self) -> None:
-        board, score = self._game.board, self._game.score()
+    def _count(self) -> View:
+        board, score, rules = self._game.board, self._game.score(), self._game.rules
         gaps = {color: gap for color in Color if (gap := find_gap(board, color, score.dead))}
+        borders = "; ".join(f"{name(color)}'s at {_points(gap)}" for color, gap in gaps.items())
+        notes = [f"An open border makes no territory: {borders}."] * bool(gaps) + self._ending()
         marks = {"gap in a border": [point for gap in gaps.values() for point in gap]}
-        self._board(score=score, marks=marks)
-        print(draw_sum(board, score, self._game.rules))
-        if gaps:
-            borders = "; ".join(f"{name(color)}'s at {_points(gap)}" for color, gap in gaps.items())
-            self._console.say(f"An open border makes no territory: {borders}.")
+        view = self._view(notes, score=score, marks=marks)
+        view.figure = lambda width: draw_sum(board, score, rules, width=width)
+        view.click = lambda point: (
+            f"{'alive' if point in score.dead else 'dead'} {move_name(point)}"
+        )
+        return view
 
     def _pending_pass(self) -> list[str]:
         game, subject = self._game, self._seats.subject
-        pass_ends_it = game._follows_a_pass
-        if not pass_ends_it:
+        if not game._follows_a_pass:
             return []
         passes = {"You": "you pass", "The computer": "the computer passes"}.get(
             subject(game.to_play), f"{name(game.to_play)} passes"
         )
         passer = subject(game.to_play.opponent)
         return [f"{passer} passed. If {passes} too, the game ends and is counted."]
+
+    def _ataris(self) -> list[str]:
+        """For a beginner, the mover's groups with one liberty. A window keeps no earlier warning
+        in view, so it names the other side's too."""
+        board, (computer, level, player) = self._game.board, self._seats
+        if computer is None or player or level > _LAST_LEVEL_WITH_WARNINGS:
+            return []
+        notes = []
+        for color in [board.to_play, board.to_play.opponent][: 1 + self._console.is_window]:
+            whose = "the computer's" if color is computer else "your"
+            stones = [point for point in range(POINTS) if board[point] is color]
+            if groups := {min(board.group(p)) for p in stones if len(board.liberties(p)) == 1}:
+                noun, verb = ("group", "has") if len(groups) == 1 else ("groups", "have")
+                notes.append(f"Atari: {whose} {noun} at {_points(groups)} {verb} one liberty left.")
+        return notes
 
     def _ending(self) -> list[str]:
         game, computer = self._game, self._seats.computer
@@ -112,19 +137,31 @@ class Screens:
         if game._outcome and game._outcome.winner and winner:
             if computer is None:
                 outcome = f"{name(winner)} wins"
-            loser = self._seats.subject(winner.opponent)
-            how = f"{loser} {_LOSSES[game._outcome.reason]}: {outcome} ({result})."
-            return [how, "You can undo, see the score, save or quit."]
+            loser, how = self._seats.subject(winner.opponent), _LOSSES.get(game._outcome.reason)
+            ending = f"{loser} {how or 'lost'}: {outcome} ({result})."
+            return [ending, "You can continue, undo, see the score, review, save or quit."]
         if game.info.get("RE", result) != result:
-            how = f"The record itself says {game.info['RE'][:24]}"
+            how = f"The record itself says {printable(game.info['RE'][:24])}"
         else:
             how = "Both players passed" if game.moves[-2:] == (PASS, PASS) else "The game is over"
             how += f": {outcome}" if computer and winner else ""
-        return [f"{how}.", "You can undo, save or quit."]
+        if self._console.is_window:
+            return [f"{how}. Click a group if you dispute its life or death."]
+        return [f"{how}. You can review, undo, save, quit, or mark groups dead or alive."]
+
+
+def title(game: Game) -> str:
+    players = [" ".join(game.info.get(key, "")[:24].split()) for key in ("PB", "PW")]
+    against = " against ".join(name or "?" for name in players) * any(players)
+    return printable("  ".join(filter(None, [f"Move {len(game.moves)}", game.result, against])))
 
 
 def name(color: Color) -> str:
     return color.name.title()
+
+
+def names(moves: Sequence[int]) -> str:
+    return " ".join(map(move_name, moves))
 
 
 def _points(points: Iterable[int]) -> str:

@@ -15,6 +15,8 @@ class Seats(NamedTuple):
     # The computer's colour, or `None` where two people play.
     computer: Color | None
     level: int
+    # As --player names it, in place of the level. It is never read from a file, since it runs code.
+    player: str | None = None
 
     @staticmethod
     def of(game: Game) -> "Seats":
@@ -29,10 +31,17 @@ class Seats(NamedTuple):
         info = game.info
         computer = "none" if self.computer is None else self.computer.name[0]
         info[_PROPERTY] = f"computer={computer} level={self.level}"
+        opponent = f"player {self.player}" if self.player else f"level {self.level}"
         for color in Color:
             key = f"P{color.name[0]}"
-            if re.fullmatch(rf"|{_PERSON}|go9 level \d", info.get(key, "")):
-                info[key] = f"go9 level {self.level}" if color is self.computer else _PERSON
+            if re.fullmatch(rf"|{_PERSON}|go9 (level \d|player .*)", info.get(key, "")):
+                info[key] = f"go9 {opponent}" if color is self.computer else _PERSON
+
+    def introduction(self) -> list[str]:
+        if self.computer is None:
+            return []
+        opponent = self.player or f"the computer at level {self.level} of 5"
+        return [f"You are {self.computer.opponent.name.title()}, against {opponent}."]
 
     def subject(self, color: Color) -> str:
         """How a sentence about this player begins."""

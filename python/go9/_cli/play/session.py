@@ -1,20 +1,26 @@
 """A game at the keyboard, from the first prompt to the last word."""
 
 import os
-from contextlib import suppress
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from go9._cli.play import commands, texts
 from go9._cli.play.computer import Computer
-from go9._cli.play.console import Console, is_no, is_yes
-from go9._cli.play.saving import Saver, rescue
-from go9._cli.play.screens import Screens, name
+from go9._cli.play.console import YES_OR_NO, Console, is_no, is_yes
+from go9._cli.play.saving import Saver
+from go9._cli.play.screens import Screens, name, names
 from go9._cli.play.seats import Seats
+from go9._cli.progress import unwinding_on_sigterm
 from go9._core import find_gap, move_name
 from go9._errors import GoError, SgfError, describe
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
 from go9._system.text import counted, printable
+
+if TYPE_CHECKING:
+    from go9._study.review import MoveReview
 
 
 class Session:
@@ -23,37 +29,38 @@ class Session:
     def __init__(
         self, game: Game, seats: Seats, computer: Computer, console: Console, saver: Saver
     ) -> None:
-        self._game, self._seats, self._computer = game, seats, computer
-        self._console, self._saver = console, saver
-        self._screens = Screens(console, game, seats)
+        self._computer, self._console, self._saver = computer, console, saver
         self._leaving = False
+        self._sit_down(game, seats)
 
-    def run(self) -> int:
-        """Returns the exit status."""
-        interrupted = False
+    def _sit_down(self, game: Game, seats: Seats) -> None:
+        self._game, self._seats, self._screens = game, seats, Screens(self._console, game, seats)
+        self._computer.sit_down(game)
+
+    def run(self, review: "Sequence[MoveReview]" = ()) -> int:
+        """Returns the exit status. With the game's `review`, it begins there."""
+        status = 130
         try:
-            self._greet()
-            while not self._leaving:
-                self._take_turn()
+            with unwinding_on_sigterm(), self._console.opened():
+                if review:
+                    self._step_through(review)
+                else:
+                    self._greet()
+                while not self._leaving:
+                    self._take_turn()
+            status = 0
         except EOFError:
-            print()
+            status = 0
         except KeyboardInterrupt:
-            print()
-            interrupted = True
-        self._say_goodbye(interrupted)
-        return 130 if interrupted else 0
+            pass
+        finally:
+            self._say_goodbye(is_wanted=status != 0 or not self._game.is_over)
+        return status
 
     def _greet(self) -> None:
-        computer, level = self._seats
-        if computer is None:
-            self._screens.game()
-        else:
-            you = name(computer.opponent)
-            self._screens.game(f"You are {you}, against the computer at level {level} of 5.")
+        self._screens.game(*self._seats.introduction())
         if not self._game.is_over:
-            self._console.say(
-                "Type a move such as E5, help for the commands, or rules to learn Go."
-            )
+            self._console.say(texts.TO_POINT if self._console.is_window else texts.TO_TYPE)
 
     def _take_turn(self) -> None:
         game = self._game
@@ -68,13 +75,16 @@ class Session:
             self._console.say(describe(error))
 
     def _let_computer_move(self) -> None:
-        if self._console.interactive:
-            self._console.say("The computer is thinking...")
+        self._console.wait("The computer is thinking...")
         move = self._computer.move(self._game)
         if move is None:
             self._resign()
-        else:
+        elif self._game.is_legal(move):
             self._play(move)
+        else:
+            raise GoError(
+                f"the player {self._seats.player} chose {move_name(move)}, which is illegal"
+            )
 
     def _obey(self, line: str) -> None:
         game = self._game
@@ -99,10 +109,18 @@ class Session:
             case ("save", path):
                 self._save(path)
             case ("rules", _):
-                print(texts.rules_page(game.rules))
+                self._console.page(texts.rules_page(game.rules))
             case ("help", _):
-                print(texts.help_page())
-            case ("quit", _):
+                self._console.page(texts.help_page(self._console.is_window))
+            case ("dead" | "alive" as verdict, points):
+                self._dispute(verdict, points)
+            case ("continue", _):
+                self._continue()
+            case ("new", _):
+                self._start_anew()
+            case ("review", _):
+                self._review()
+            case ("quit" | "exit", _):
                 self._leaving = True
 
     def _require_running(self) -> None:
@@ -128,7 +146,7 @@ class Session:
         ask = console.interactive and (ends_game or self._seats.computer is not None)
         if ask and (gap := find_gap(board, game.to_play, game.score().dead)):
             self._screens.gap(gap)
-            answer = console.read("Pass anyway? [y/N, or a move] ")
+            answer = console.read("Pass anyway? [y/N, or a move] ", YES_OR_NO)
             if is_no(answer):
                 return
             if not is_yes(answer) and commands.parse(answer) != ("pass", ""):
@@ -174,28 +192,82 @@ class Session:
         if "\0" in typed:
             raise GoError("a file's name cannot hold a null character")
         try:
-            path = self._saver.save(self._game, os.path.expanduser(typed) if typed else None)
+            path = self._saver.save(self._game, os.path.expanduser(typed) or None, self._console)
         except OSError as error:
             self._console.say(f"Not saved: {describe(error)}.")
         else:
             self._console.say(f"Saved to {path}.")
 
-    def _say_goodbye(self, interrupted: bool) -> None:
-        """Says how to get the game back, after keeping it if the players may want it."""
+    def _dispute(self, verdict: str, typed: str) -> None:
         game = self._game
-        if self._saver.holder(game) is None:
-            with suppress(OSError, SgfError):
-                self._saver.update(game)
-        if path := self._saver.holder(game):
-            self._console.say("To come back to this game:")
-        elif game.moves and (interrupted or not game.is_over or self._saver.following):
-            try:
-                path = rescue(game)
-            except (OSError, SgfError) as error:
-                self._console.say(f"Not saved: {describe(error)}. The moves were:")
-                self._console.say(*map(move_name, game.moves))
-                return
-            self._console.say("The game is kept in a temporary file. To come back to it:")
+        if game._outcome != COUNTED:
+            raise GoError("Groups are marked dead or alive after the count: two passes lead to it.")
+        # A space may follow a column's letter.
+        points = [*map(commands.point, re.findall(r"\w ?\d+|[^\s,]+", typed))]
+        if not points or any(point == PASS or game.board[point] is None for point in points):
+            raise GoError(f"Name a stone of the group that is {verdict}, as in: {verdict} E5")
+        dead, stones = game.score().dead, set().union(*map(game.board.group, points))
+        game.settle(dead | stones if verdict == "dead" else dead - stones)
+        self._changed(f"Marked {counted(len(stones), 'stone')} as {verdict}.")
+
+    def _continue(self) -> None:
+        if self._game._outcome in (None, COUNTED):
+            raise GoError("Nobody has resigned: there is nothing to decline.")
+        self._game.resume()
+        self._computer.seat.may_resign = False
+        self._changed("The game goes on.")
+
+    def _start_anew(self) -> None:
+        game = Game(rules=self._game.rules, start=self._game.start)
+        game.info.update({key: text for key, text in self._game.info.items() if key == "HA"})
+        self._switch_to(game, self._seats)
+
+    def _switch_to(self, game: Game, seats: Seats) -> None:
+        """The last game is not lost by it."""
+        try:
+            kept = self._saver.keep(self._game, is_wanted=True)
+        except OSError as error:
+            raise GoError(f"Not saved: {describe(error)}. Save this game first.") from error
+        news = seats.introduction()
+        if self._game.moves:
+            self._saver.turn_over()
+            news.append(f"The last game is in {kept}.")
+            news += [f"This one is saved to {path}." for path in [self._saver.following] if path]
+        seats.note_in(game)
+        self._sit_down(game, seats)
+        self._changed(*news)
+
+    def _review(self) -> None:
+        from go9._cli.review.report import report
+        from go9._study.review import review
+
+        if not self._game.moves:
+            raise GoError("There is no move to review.")
+        self._console.wait("Reviewing the game...")
+        if self._console.is_window:
+            self._step_through(review(self._game))
         else:
+            self._console.page(report(self._game, review(self._game), self._console.fancy))
+
+    def _step_through(self, review: "Sequence[MoveReview]") -> None:
+        from go9._cli.play.stepping import Stepper
+
+        game = Stepper(self._console, self._game, review).run()
+        if game is self._game:
+            self._greet()
+        else:
+            self._switch_to(game, Seats.of(game)._replace(player=self._seats.player))
+
+    def _say_goodbye(self, is_wanted: bool) -> None:
+        """Says how to get the game back, after keeping it if the players may want it."""
+        game, saver, say = self._game, self._saver, Console().say
+        try:
+            path = saver.keep(game, is_wanted)
+        except (OSError, SgfError) as error:
+            say(f"Not saved: {describe(error)}. The moves were:")
+            say(names(game.moves))
             return
-        print(f"  {printable(self._saver.command(path))}")
+        if path is not None:
+            temporary = "The game is kept in a temporary file. To come back to it:"
+            say("To come back to this game:" if saver.holder(game) else temporary)
+            print(f"  {printable(saver.command(path))}")

@@ -1,20 +1,25 @@
-"""The pages that `help` and `rules` show. Each fits a screen of 80×24 with the prompt."""
+"""The greeting, and the pages of `help` and `rules`, each of which fits a screen of 80×24."""
 
-from go9._cli.play.commands import COMMANDS
+from go9._cli.play.commands import COMMANDS, RARE_COMMANDS
 from go9._rules import Rules
 from go9._score import points_text
 
+TO_TYPE = "Type a move such as E5, help for the commands, or rules to learn Go."
+TO_POINT = "Click a point, use the arrows and Enter, or type E5. Type rules to learn Go."
 
-def help_page() -> str:
-    return "\n".join(
-        [
-            "To play a stone, type its column and row, such as E5 or e 5.",
-            "",
-            *(f"  {name:<8}{meaning}" for name, meaning in COMMANDS.items()),
-            "",
-            "The beginning of a command is enough: p, u, hi. Enter alone shows the board.",
-        ]
-    )
+
+def help_page(can_point: bool) -> str:
+    pointing = "Or click a point, or use the arrow keys and Enter.\n" * can_point
+    return f"""\
+To play a stone, type its column and row, such as E5 or e 5.
+{pointing}
+{table(COMMANDS | RARE_COMMANDS)}
+
+The beginning of a command is enough: p, u, hi. Enter alone shows the board."""
+
+
+def table(commands: dict[str, str]) -> str:
+    return "\n".join(f"  {name:<10}{meaning}" for name, meaning in commands.items())
 
 
 def rules_page(rules: Rules) -> str:

@@ -5,7 +5,8 @@ import sys
 from contextlib import nullcontext
 from functools import partial
 
-from go9._cli import options
+from go9._cli import options, play
+from go9._cli.play.console import console_for
 from go9._cli.progress import progress
 from go9._draw.terminal import is_fancy
 from go9._errors import SgfError
@@ -19,6 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     text = "the network's, for each search (default 400)"
     parser.add_argument("--simulations", type=options.whole_number, metavar="N", help=text)
     parser.add_argument("--json", action="store_true", help="print one JSON object for each move")
+    parser.add_argument("--plain", action="store_true", help="print a report in place of a screen")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -44,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
             out.write(report.annotated_record(data, found))
     if args.json:
         sys.stdout.writelines(map(report.json_line, found))
+    elif found and (console := console_for(args.plain or args.out is not None)).is_window:
+        return play.show_review(args.file, game, found, console)
     else:
         print(heading(loaded), report.report(game, found, is_fancy(sys.stdout)), sep="\n\n")
     return 0

@@ -1,0 +1,92 @@
+"""What a window shows above its prompt, and what a click there means."""
+
+from collections.abc import Callable, Sequence
+
+import rich.console
+import rich.text
+from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.layout import UIContent, UIControl
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+
+from go9._cli.play.console import View
+from go9._draw.terminal import BOARD_WIDTH, WIDE, point_at
+
+_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
+# With fewer lines, the text needs the one that repeats the columns' letters.
+_TALL = 22
+_MORE, _BACK = "more", "back to the board"
+
+
+class Frame(UIControl):
+    """A title, the board, a row of buttons, and text that scrolls."""
+
+    def __init__(self, fancy: bool, on_click: Callable[[str], None]) -> None:
+        self.view = View("", lambda **_: "")
+        self.news: list[str] = []
+        # A page hides the board, and a question's answers hide the buttons.
+        self.page = ""
+        self.answers: Sequence[str] = ()
+        # The cursor is for those who play by the arrow keys.
+        self.cursor, self.wants_cursor = 40, True
+        # The first line of the text that is in view, and how many are.
+        self.top = self._room = 0
+        self._fancy, self._on_click, self._rich = fancy, on_click, rich.console.Console()
+        self._lines: list[StyleAndTextTuples] = []
+
+    @property
+    def has_cursor(self) -> bool:
+        return self.wants_cursor and not (self.page or self.view.arrows)
+
+    def scroll(self, *, lines: int = 0, pages: int = 0) -> None:
+        self.top += lines + pages * self._room
+
+    def board(self, width: int, cursor: int | None = None) -> str:
+        beside = self.view.figure(width - BOARD_WIDTH) if self.view.is_figure_beside else None
+        return self.view.board(
+            fancy=self._fancy, cursor=cursor, beside=beside if width >= WIDE else ""
+        )
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        lines: list[StyleAndTextTuples] = [[("bold", self.view.title)]]
+        if not self.page:
+            cursor = self.cursor if self.has_cursor else None
+            rows = self.board(width, cursor).splitlines()[: None if height >= _TALL else -1]
+            lines += [to_formatted_text(ANSI(row)) for row in rows]
+        lines.append(_buttons([_BACK] if self.page else self.answers or self.view.buttons, width))
+        text, self._room = self._text(width), max(height - len(lines) - 1, 1)
+        text = [""] * (len(text) < self._room and height >= _TALL) + text
+        self.top = max(min(self.top, len(text) - self._room - 1), 0)
+        lines += [[("", line)] for line in text[self.top :]]
+        if len(lines) > height:
+            lines[height - 1 :] = [[*_buttons([_MORE], width), ("", "or Page Down")]]
+        # A click below the last line counts as one on it.
+        self._lines = lines = [*lines, []]
+        return UIContent(lines.__getitem__, len(lines), show_cursor=False)
+
+    def _text(self, width: int) -> list[str]:
+        view = self.view
+        figure = "" if view.is_figure_beside and width >= WIDE else view.figure(width)
+        text = rich.text.Text(
+            self.page or "\n".join(filter(None, [*self.news, figure, *view.notes]))
+        )
+        return [line.plain for line in text.wrap(self._rich, width)]
+
+    def mouse_handler(self, event: MouseEvent) -> None:
+        self.scroll(lines=_WHEEL.get(event.event_type, 0))
+        if (event.event_type, event.button) != (MouseEventType.MOUSE_DOWN, MouseButton.LEFT):
+            return
+        (x, y), self.wants_cursor = event.position, False
+        cells = [(style, text.strip()) for style, text, *_ in self._lines[y] for _ in text]
+        style, label = cells[x] if x < len(cells) else ("", "")
+        if style == "reverse" and label == _MORE:
+            self.scroll(pages=1)
+        elif style == "reverse":
+            self._on_click("" if label == _BACK else label)
+        elif not self.page and (point := point_at(x, y - 1)) is not None:
+            self.cursor = point
+            self._on_click(self.view.click(point))
+
+
+def _buttons(labels: Sequence[str], width: int) -> StyleAndTextTuples:
+    padding = " " * (width >= WIDE)
+    return [cell for x in labels for cell in (("reverse", padding + x + padding), ("", " "))]

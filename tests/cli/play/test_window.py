@@ -1,0 +1,204 @@
+"""The screen of `go9 play` and `go9 review`, through a pseudo-terminal and an emulator."""
+
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pyte
+import pytest
+from playing import ALIVE, OPEN_WALL, TWO, moves, resume_arguments, saved
+
+from go9 import PASS, Search, parse_move
+
+pytestmark = pytest.mark.slow
+
+UP, DOWN, RIGHT, LEFT, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[6~"
+OTHER_SCREEN, MOUSE = "\x1b[?1049", "\x1b[?1000"
+
+
+class Window:
+    """`go9` on a pseudo-terminal, with the screen that a person would see."""
+
+    def __init__(self, arguments, environment):
+        pty, self.termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+        self.keys, self.tty = pty.openpty()
+        self.screen, self.raw = pyte.Screen(80, 24), b""
+        self.stream = pyte.ByteStream(self.screen)
+        self.resize(80, 24)
+        self.modes = self.termios.tcgetattr(self.tty)
+        settings = {"TERM": "xterm", "NO_COLOR": "", "LC_ALL": "C.UTF-8", "PYTHONUTF8": "1"}
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "go9", *arguments],
+            stdin=self.tty,
+            stdout=self.tty,
+            stderr=self.tty,
+            env={**os.environ, **settings, **environment},
+            # A test run in the background would hand down that Ctrl-C is ignored.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+
+    def resize(self, columns, lines):
+        self.screen.resize(lines, columns)
+        self.screen.reset()
+        self.termios.tcsetwinsize(self.tty, (lines, columns))
+
+    def see(self, pattern):
+        """Waits until the screen shows `pattern`, and has come to rest."""
+        while True:
+            text = "\n".join(line.rstrip() for line in self.screen.display)
+            is_there = re.search(pattern, text, re.S | re.M)
+            if not select.select([self.keys], [], [], 0.01 if is_there else 60)[0]:
+                assert is_there, text
+                return text
+            self.stream.feed(data := os.read(self.keys, 65536))
+            self.raw += data
+
+    def press(self, keys):
+        os.write(self.keys, keys.encode())
+
+    def click(self, x, y):
+        self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    def click_point(self, move):
+        row, column = divmod(parse_move(move), 9)
+        self.click(self.screen.display[1].index("ABCDEFGHJ"[column]), 2 + row)
+
+    def click_button(self, label):
+        for y, line in enumerate(self.screen.display):
+            if (x := line.find(label)) >= 0 and self.screen.buffer[y][x].reverse:
+                return self.click(x, y)
+        pytest.fail(f"there is no button {label}")
+
+    def last_words(self, status):
+        """What stays in view, on a terminal that must be as it was."""
+        self.see("come back")
+        assert self.process.wait(60) == status
+        self.see("")
+        assert self.termios.tcgetattr(self.tty) == self.modes
+        output = self.raw.decode()
+        for mode in (OTHER_SCREEN, MOUSE):
+            assert output.rindex(f"{mode}l") > output.rindex(f"{mode}h")
+        return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|\r", "", output.rpartition(f"{OTHER_SCREEN}l")[2])
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.keys)
+        os.close(self.tty)
+
+
+@pytest.fixture
+def window():
+    opened = []
+
+    def start(*arguments, **environment):
+        opened.append(Window(arguments, environment))
+        opened[-1].see(r"^\w[\w ]*>$")
+        return opened[-1]
+
+    yield start
+    for each in opened:
+        each.close()
+
+
+def test_a_whole_game_by_mouse(window):
+    screen, player = window("--save", "g.sgf", "--seed", "1"), Search.level(4, seed=1)
+    while not (game := saved("g.sgf")).is_over:
+        move = player(game)
+        screen.click_button("pass") if move == PASS else screen.click_point(move)
+        answered = rf"Move {len(game.moves) + 2} .*^Black>|^Game over>"
+        if "anyway" in screen.see(f"{answered}|anyway"):
+            screen.click_button("yes")
+            screen.see(answered)
+        assert saved("g.sgf").moves[len(game.moves)] == move
+    assert f"({game.result})" in screen.see("Both players passed")
+
+    stone = next(point for point in range(81) if game.board[point])
+    screen.click_point(stone)
+    screen.see("Marked")
+    assert saved("g.sgf").score().dead == game.score().dead ^ game.board.group(stone)
+    screen.click_button("quit")
+    words = screen.last_words(0)
+    assert f"Move {len(game.moves)}  {saved('g.sgf').result}" in words
+    assert words.endswith(
+        "J    \nTo come back to this game:\n  go9 play --load g.sgf --save g.sgf\n"
+    )
+
+
+def test_a_whole_game_by_keys(window):
+    screen, (row, column) = window(TWO, ALIVE, "--save", "g.sgf", NO_COLOR="1"), (4, 4)
+    assert " 5  . . . .[+]. . . .  5" in screen.see("Move 0")
+    for number, move in enumerate([*OPEN_WALL[:-1], "J1", "G5"], 1):
+        down, right = (
+            to - at for to, at in zip(divmod(parse_move(move), 9), (row, column), strict=True)
+        )
+        screen.press(UP * -down + DOWN * down + LEFT * -right + RIGHT * right + "\r")
+        row, column = row + down, column + right
+        screen.see(f"Move {number} .*played {move}")
+    screen.press("a9\rp\rpass\r")
+    screen.see("Black's border is still open at C5.*Pass anyway")
+    screen.press("\r5\x01c\rp\rp\r")
+    screen.see("Territory.*^Game over>")
+    assert moves("g.sgf")[-7:] == ["J1", "G5", "A9", "pass", "C5", "pass", "pass"]
+    screen.press("\x04")
+    assert screen.last_words(0).isascii()
+
+
+def test_the_screen_follows_a_resize(window):
+    screen = window(TWO)
+    screen.press("e5\r")
+    screen.see("last move: E5")
+    screen.resize(40, 20)
+    assert "last move" not in screen.see(r"Move 1 .*help quit\nBlack played E5.*^White>")
+    screen.click_point("J1")
+    screen.see("White played J1")
+    screen.press("rules\r")
+    screen.see("PLAYING.*more")
+    screen.click_button("more")
+    assert "PLAYING" not in screen.see("territory")
+    screen.press(PAGE_DOWN * 3)
+    screen.see("Press Enter")
+    screen.click_button("back")
+    screen.see("A B C")
+    screen.resize(80, 24)
+    screen.see("last move: J1")
+
+
+@pytest.mark.parametrize("status", [130, 143], ids=["Ctrl-C", "SIGTERM"])
+def test_leaving_while_the_computer_thinks_keeps_the_move(window, status):
+    Path("slow.py").write_text("import time\ndef player(game): time.sleep(600)")
+    screen = window("--player", "slow:player")
+    screen.click_point("E5")
+    screen.see("thinking")
+    screen.press("\x03") if status == 130 else screen.process.terminate()
+    assert moves(resume_arguments(screen.last_words(status))[-1]) == ["E5"]
+
+
+def test_a_review_is_stepped_through_and_played_on(window):
+    record = "(;SZ[9]PB[\x1b[2J<b>]PW[[red\\]];B[ee];W[ai]C[\x1b[31m<b>%s{0}];B[cc];W[gg])"
+    Path("f.sgf").write_text(record)
+    screen = window("review", "f.sgf", "--simulations", "20")
+    text = screen.see("Move 2 .*White's A1 loses.*The better line is.*Move 2, White's A1, loses")
+    assert r"\x1b[2J<b> against [red]" in text
+    assert r"Comment: \x1b[31m<b>%s{0}" in text
+    assert text.count("◆") == 2
+    for keys, number in [(LEFT * 3, 0), (RIGHT, 1), (DOWN, 2), ("99\r", 4), ("b\r", 3)]:
+        screen.press(keys)
+        screen.see(f"\\AMove {number} ")
+    screen.click_point("A1")
+    screen.see("\\AMove 2 ")
+    screen.click_button("retry")
+    screen.see("You are White.*^White>")
+    screen.press("c3\r")
+    screen.see("The computer played.*^White>")
+    screen.press("review\rdone\rquit\r")
+    assert moves(resume_arguments(screen.last_words(0))[-1])[:2] == ["E5", "C3"]
+    assert Path("f.sgf").read_text() == record
+
+
+def test_a_dumb_terminal_gets_lines(window):
+    assert b"\x1b" not in window(TWO, TERM="dumb").raw
