@@ -117,8 +117,13 @@ pub fn kernels(bytes: &[u8]) {
     let starts: Vec<_> = (0..).zip(boards.iter().rev()).take(count).map(start).collect();
     let max_moves = if bits >> 20 & 7 == 0 { 1 + (bits >> 24 & 127) as usize } else { 400 };
     let run = Run { seed: bits, starts: &starts, max_moves };
-    // Now and then there are more games than lanes.
-    let games = if max_moves == 400 && bits >> 32 & 63 == 0 { 700 } else { 1 + (bits >> 40 & 15) };
+    // Capped games need the judge, and are few. Of the others, most calls have too many to leave
+    // them all to the twin, and some have more than there are lanes.
+    let games = match (max_moves, bits >> 32 & 63) {
+        (400, 0) => 700,
+        (400, _) => 1 + (bits >> 40 & 127),
+        _ => 1 + (bits >> 40 & 15),
+    };
     let numbers = bits >> 1..(bits >> 1) + games;
     let mut expected = Outcomes::default();
     numbers.clone().for_each(|number| run.play_plainly(number, &mut expected));

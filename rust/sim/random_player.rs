@@ -16,7 +16,11 @@ pub struct RandomPlayer {
 
 impl RandomPlayer {
     pub fn new(seed: u64, game: u64) -> RandomPlayer {
-        RandomPlayer { rng: Rng::new(seed, game), fractions: 0, left: 0 }
+        RandomPlayer::with_rng(Rng::new(seed, game))
+    }
+
+    pub fn with_rng(rng: Rng) -> RandomPlayer {
+        RandomPlayer { rng, fractions: 0, left: 0 }
     }
 
     /// The points worth a try. Some may turn out to be suicides.
@@ -26,7 +30,11 @@ impl RandomPlayer {
     }
 
     pub fn choose(&mut self, board: &Board) -> Move {
-        let mut candidates = RandomPlayer::candidates(board);
+        self.choose_among(RandomPlayer::candidates(board), board)
+    }
+
+    /// Goes on with a turn in which only these candidates are still untried.
+    pub fn choose_among(&mut self, mut candidates: Bitboard, board: &Board) -> Move {
         loop {
             let rank = (self.fraction() * candidates.len()) >> 16;
             if candidates.is_empty() {

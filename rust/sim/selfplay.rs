@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::kernel::STRAGGLERS;
 use super::{Interrupt, Kernel, Outcomes, RandomPlayer, Stopped, in_parallel};
 use crate::game::{Game, Rules};
 use crate::judge;
@@ -10,8 +11,6 @@ use crate::judge;
 const MAX_GAMES_PER_JOB: u64 = 32_768;
 /// Fewer games than this take less time than starting a thread and filling its lanes.
 const MIN_GAMES_PER_JOB: u64 = 256;
-/// Fewer games than this are quicker one at a time than in a word of mostly idle lanes.
-const MIN_GAMES_PER_KERNEL: u64 = 20;
 
 /// All that a game depends on, apart from its number.
 pub struct Run<'a> {
@@ -58,7 +57,7 @@ pub fn selfplay(
         let first = numbers.start + job as u64 * size;
         let games = size.min(numbers.end - first);
         let mut outcomes = Outcomes::with_capacity(games as usize);
-        if games < MIN_GAMES_PER_KERNEL {
+        if games <= STRAGGLERS as u64 {
             (first..first + games).for_each(|number| run.play_plainly(number, &mut outcomes));
         } else {
             kernel.play(run, first..first + games, &mut outcomes, interrupt)?;

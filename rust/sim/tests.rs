@@ -47,6 +47,16 @@ fn kernels_play_the_twins_games_from_any_start() {
 }
 
 #[test]
+fn the_twin_takes_over_the_last_games_as_they_stand() {
+    // So few games leave their lanes after one round: some in mid-turn, in a ko or after a pass.
+    let games = kernel::STRAGGLERS as u64;
+    for (seed, board) in (0..).zip(positions(3, 120).step_by(7)) {
+        let starts = &[(Game { board, passes: 0 }, Rules::DEFAULT)];
+        assert_kernels_equal_the_twin(&Run { seed, starts, max_moves: 400 }, 0..games);
+    }
+}
+
+#[test]
 fn kernels_stop_at_the_move_cap() {
     let rules = Rules { remove_dead: false, ..Rules::DEFAULT };
     for max_moves in [1, 8, 105, 110] {

@@ -17,15 +17,26 @@ impl<W: Word> Dice<W> {
         }
     }
 
-    /// Each lane's next number as 64 bit planes, lowest first.
     #[inline(always)]
-    pub fn roll(&mut self, planes: &mut [W; 64]) {
+    pub fn read(&self, lane: usize) -> Rng {
+        Rng(self.0[lane % 64].each_ref().map(|word| word.limbs()[lane / 64]))
+    }
+
+    /// Each lane's next two numbers, as 64 bit planes each, lowest first.
+    #[inline(always)]
+    pub fn roll(&mut self, numbers: &mut [[W; 64]; 2]) {
         for i in 0..64 {
-            let [a, b, c, d] = self.0[i];
-            self.0[i] = [a ^ d ^ b, b ^ c ^ a, c ^ a ^ b.shift_limbs_up(17), rotate(d ^ b, 45)];
-            planes[i] = rotate(a.add_limbs(d), 23).add_limbs(a);
+            let mut state = self.0[i];
+            for number in &mut *numbers {
+                let [a, b, c, d] = state;
+                state = [a ^ d ^ b, b ^ c ^ a, c ^ a ^ b.shift_limbs_up(17), rotate(d ^ b, 45)];
+                number[i] = rotate(a.add_limbs(d), 23).add_limbs(a);
+            }
+            self.0[i] = state;
         }
-        transpose(planes);
+        for number in numbers {
+            transpose(number);
+        }
     }
 }
 

@@ -1,51 +1,68 @@
-//! Games in and out of the lanes: starting them, recording their moves and counting them.
+//! Games in and out of the lanes: starting them, following them to their ends and counting them.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::boards::Boards;
 use super::dice::Dice;
-use super::word::{Word, transpose};
+use super::log::{KEPT_ROUNDS, Log, ROUND};
+use super::word::{Word, number_in, transpose};
 use crate::board::{Bitboard, Color, Move, POINTS};
+use crate::game::Game;
 use crate::random::Rng;
 use crate::sim::{Interrupt, Outcomes, RandomPlayer, Run, Stopped};
 
-/// The steps between two visits to the lanes. Their moves fill one 64-bit number for each lane.
-const ROUND: usize = 8;
-/// Room for a game's moves. The rare longer game is left to the plain twin.
-/// With a power of two, all lanes would write to the same few sets of the cache.
-const RECORD: usize = 320;
-/// The top bit of a logged move's byte, which tells it from an unused one.
-const LOGGED: u64 = 0x8080_8080_8080_8080;
+/// Enough for a full board, and a stone in every other step that the log keeps, with a sign.
+const SURPLUS_BITS: usize = 10;
+/// The last games of a call, which are quicker one at a time than in a word of mostly idle lanes.
+pub const STRAGGLERS: usize = 24;
 
 /// A game from its start until it is its turn to be added to the outcomes.
 #[derive(Clone, Copy)]
-enum Entry {
-    Running,
-    /// The random player made both passes, so every stone is unconditionally alive and White has
-    /// every point that Black has not.
-    Settled {
-        black_area: Bitboard,
-        length: usize,
-    },
-    /// The game needs the judge or more room.
-    Other,
+struct Entry {
+    lane: usize,
+    first_round: usize,
+    end: Option<End>,
+}
+
+/// The end of a game in which the random player made both passes. Every stone is then
+/// unconditionally alive, and White has every point that Black has not.
+#[derive(Clone, Copy)]
+struct End {
+    /// The first round after the game.
+    round: usize,
+    black_area: Bitboard,
+    /// Black's stones less White's, of all that were ever on the board.
+    surplus: i32,
+}
+
+impl End {
+    /// Every stone that was ever on the board is either still there or a prisoner, so the
+    /// territory count is the area count less those stones.
+    #[inline(always)]
+    fn margin(&self, run: &Run, number: u64) -> f32 {
+        let (start, rules) = &run.starts[run.start_of(number)];
+        let area = 2 * self.black_area.len() as i32 - POINTS as i32;
+        (if rules.area { area } else { area - self.surplus }) as f32 + rules.lead(&start.board)
+    }
 }
 
 struct Lanes<'a, W> {
     boards: Boards<W>,
     dice: Dice<W>,
+    log: Log<W>,
     /// The lanes whose game goes on, and those whose last move was a pass.
     running: W,
     passed: W,
-    /// The lanes that hold a game which has not been taken out yet.
-    busy: W,
-    /// A ring of the games in `written..started`, by number.
-    entries: Vec<Entry>,
-    /// The entries' moves, [`RECORD`] bytes each, and where each lane writes its next one.
-    records: Vec<u8>,
-    cursors: Vec<[u32; 64]>,
-    written: u64,
-    started: u64,
+    /// Each lane's [`End::surplus`] so far, lowest bit first.
+    surplus: [W; SURPLUS_BITS],
+    /// The number of each lane's game.
+    numbers: Vec<u64>,
+    /// The games that have started and are not in the outcomes yet. The first has number `oldest`.
+    entries: VecDeque<Entry>,
+    oldest: u64,
+    /// The numbers of the games that have not started.
+    waiting: Range<u64>,
     run: &'a Run<'a>,
 }
 
@@ -56,28 +73,26 @@ pub fn play<W: Word>(
     outcomes: &mut Outcomes,
     interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
-    // Games end out of order. Few take four times as long as the average, so lanes seldom wait.
-    let ring = (4 * W::LANES as u64).min(numbers.end - numbers.start).next_power_of_two() as usize;
     let mut lanes = Lanes::<W> {
         boards: Boards::EMPTY,
         dice: Dice::UNSEEDED,
+        log: Log::new(),
         running: W::NONE,
         passed: W::NONE,
-        busy: W::NONE,
-        entries: vec![Entry::Running; ring],
-        // The last record takes the writes of the lanes without a game.
-        records: vec![0; (ring + 1) * RECORD],
-        cursors: vec![[(ring * RECORD) as u32; 64]; W::LIMBS],
-        written: numbers.start,
-        started: numbers.start,
+        surplus: [W::NONE; SURPLUS_BITS],
+        numbers: vec![0; W::LANES],
+        entries: VecDeque::with_capacity(2 * W::LANES),
+        oldest: numbers.start,
+        waiting: numbers.clone(),
         run,
     };
-    let mut planes = [[W::NONE; 64]; 2];
-    while lanes.written < numbers.end {
-        lanes.start_games(numbers.end);
-        lanes.play_round(&mut planes);
-        lanes.record(&mut planes[0]);
-        lanes.take_out(&mut planes);
+    let mut scratch = [[W::NONE; 64]; 2];
+    while lanes.oldest < numbers.end {
+        lanes.start_games();
+        let ended = lanes.play_round(&mut scratch);
+        if ended.any() {
+            lanes.note_ends(ended, &mut scratch);
+        }
         lanes.write(outcomes, interrupt)?;
         interrupt.check()?;
     }
@@ -85,30 +100,18 @@ pub fn play<W: Word>(
 }
 
 impl<W: Word> Lanes<'_, W> {
-    #[inline(always)]
-    fn place_in_ring(&self, number: u64) -> usize {
-        number as usize & (self.entries.len() - 1)
-    }
-
     /// Gives the next games to the free lanes.
     #[inline(always)]
-    fn start_games(&mut self, end: u64) {
-        let end = end.min(self.written.saturating_add(self.entries.len() as u64));
-        let mut fresh = W::NONE;
-        for limb in 0..W::LIMBS {
-            let mut free = !self.busy.limbs()[limb];
-            while free != 0 && self.started < end {
-                let (bit, number) = (free.trailing_zeros() as usize, self.started);
-                let (lane, place) = (limb * 64 + bit, self.place_in_ring(number));
-                free &= free - 1;
-                self.started += 1;
-                self.dice.seed(lane, &Rng::new(self.run.seed, number));
-                self.cursors[limb][bit] = (place * RECORD) as u32;
-                self.entries[place] = Entry::Running;
-                fresh.limbs_mut()[limb] |= 1 << bit;
-                if self.run.starts.len() > 1 {
-                    self.load(std::mem::replace(&mut fresh, W::NONE), self.run.start_of(number));
-                }
+    fn start_games(&mut self) {
+        let (seed, free, mut fresh) = (self.run.seed, !self.running, W::NONE);
+        for lane in free.lanes() {
+            let Some(number) = self.waiting.next() else { break };
+            self.dice.seed(lane, &Rng::new(seed, number));
+            self.numbers[lane] = number;
+            self.entries.push_back(Entry { lane, first_round: self.log.rounds, end: None });
+            fresh.flip(lane);
+            if self.run.starts.len() > 1 {
+                self.load(std::mem::replace(&mut fresh, W::NONE), self.run.start_of(number));
             }
         }
         if fresh.any() {
@@ -118,137 +121,134 @@ impl<W: Word> Lanes<'_, W> {
 
     #[inline(always)]
     fn load(&mut self, lanes: W, start: usize) {
-        let game = &self.run.starts[start].0;
+        let (game, _) = &self.run.starts[start];
         self.boards.load(lanes, &game.board, RandomPlayer::candidates(&game.board));
+        self.running = self.running | lanes;
         self.passed = self.passed.with(lanes, game.passes > 0);
-        (self.running, self.busy) = (self.running | lanes, self.busy | lanes);
-    }
-
-    /// Takes [`ROUND`] steps, and logs each lane's moves without gaps, eight planes a move.
-    #[inline(always)]
-    fn play_round(&mut self, [log, random]: &mut [[W; 64]; 2]) {
-        *log = [W::NONE; 64];
-        // The lanes that have logged exactly this many moves.
-        let mut logged = [W::NONE; ROUND + 1];
-        logged[0] = W::ALL;
-        for step in 0..ROUND {
-            if step % 4 == 0 {
-                self.dice.roll(random);
-            }
-            let (pick, moved) = self.boards.step(&random.as_chunks().0[step % 4]);
-            let (number, moved) = (pick.number(), moved & self.running);
-            for slot in (0..=step).rev() {
-                let here = logged[slot] & moved;
-                for bit in 0..7 {
-                    log[slot * 8 + bit] = log[slot * 8 + bit] | (number[bit] & here);
-                }
-                log[slot * 8 + 7] = log[slot * 8 + 7] | here;
-                (logged[slot], logged[slot + 1]) = (logged[slot] ^ here, logged[slot + 1] | here);
-            }
-            self.running = self.running.without(self.passed & pick.passes);
-            self.passed = self.passed.without(moved) | pick.passes;
+        let [black, white] = Color::BOTH.map(|color| game.board.stones(color).len() as i32);
+        for bit in 0..SURPLUS_BITS {
+            self.surplus[bit] = self.surplus[bit].with(lanes, (black - white) >> bit & 1 == 1);
         }
     }
 
-    /// Appends the round's log to each game's moves, and stops the games that are too long.
+    /// Takes [`ROUND`] steps, and returns the lanes whose games they ended.
     #[inline(always)]
-    fn record(&mut self, log: &mut [W; 64]) {
-        transpose(log);
-        let longest = self.run.max_moves.min(RECORD - ROUND - 1);
-        for limb in 0..W::LIMBS {
-            let records = self.records.as_mut_slice();
-            for (cursor, word) in self.cursors[limb].iter_mut().zip(&*log) {
-                let (moves, at) = (word.limbs()[limb], *cursor as usize);
-                records[at..at + ROUND].copy_from_slice(&(moves & !LOGGED).to_le_bytes());
-                *cursor += (moves & LOGGED).count_ones();
+    fn play_round(&mut self, random: &mut [[W; 64]; 2]) -> W {
+        self.dice.roll(random);
+        let running_before = self.running;
+        for (step, fraction) in random.as_flattened().as_chunks().0.iter().enumerate() {
+            let is_black = self.boards.black_to_play;
+            let (pick, moved) = self.boards.step(fraction);
+            let moved = moved & self.running;
+            self.log.push(step, pick.number(), moved);
+            // Counts up for Black's stone, and down for White's.
+            let mut carry = moved & !pick.passes;
+            for bit in &mut self.surplus {
+                *bit = *bit ^ carry;
+                carry = carry & (*bit ^ is_black);
             }
-            let most =
-                self.cursors[limb].iter().fold(0, |most, cursor| most.max(cursor % RECORD as u32));
-            if most as usize > longest {
-                for bit in 0..64 {
-                    if self.cursors[limb][bit] as usize % RECORD > longest {
-                        self.release(limb, bit, |_| Entry::Other);
-                    }
-                }
-            }
+            self.running = self.running & !(self.passed & pick.passes);
+            self.passed = (self.passed & !moved) | pick.passes;
+        }
+        self.log.finish_round();
+        running_before ^ self.running
+    }
+
+    /// Reads the ends of these lanes' games, before others take their place.
+    #[inline(always)]
+    fn note_ends(&mut self, ended: W, planes: &mut [[W; 64]; 2]) {
+        let (area, rest) = planes.as_flattened_mut().split_first_chunk_mut().expect("81 of 128");
+        self.boards.black_area(area);
+        rest[..SURPLUS_BITS].copy_from_slice(&self.surplus);
+        for half in &mut *planes {
+            transpose(half);
+        }
+        for lane in ended.lanes() {
+            let [low, high] = planes.each_ref().map(|half| half[lane % 64].limbs()[lane / 64]);
+            let bits = u128::from(high) << 64 | u128::from(low);
+            self.entries[(self.numbers[lane] - self.oldest) as usize].end = Some(End {
+                round: self.log.rounds,
+                black_area: Bitboard::from_bits(bits),
+                surplus: signed_surplus(bits >> POINTS),
+            });
         }
     }
 
-    /// Frees a lane, and notes how its game ended, given its length.
-    #[inline(always)]
-    fn release(&mut self, limb: usize, bit: usize, entry: impl FnOnce(usize) -> Entry) {
-        let idle = (self.entries.len() * RECORD) as u32;
-        let cursor = std::mem::replace(&mut self.cursors[limb][bit], idle) as usize;
-        self.entries[cursor / RECORD] = entry(cursor % RECORD);
-        self.running.limbs_mut()[limb] &= !(1 << bit);
-        self.busy.limbs_mut()[limb] &= !(1 << bit);
-    }
-
-    /// Frees the lanes whose games have ended, and notes their areas.
-    #[inline(always)]
-    fn take_out(&mut self, planes: &mut [[W; 64]; 2]) {
-        let ended = self.busy.without(self.running);
-        if !ended.any() {
-            return;
-        }
-        self.boards.black_area(&mut planes.as_flattened_mut().as_chunks_mut::<POINTS>().0[0]);
-        transpose(&mut planes[0]);
-        transpose(&mut planes[1]);
-        for limb in 0..W::LIMBS {
-            let mut lanes = ended.limbs()[limb];
-            while lanes != 0 {
-                let bit = lanes.trailing_zeros() as usize;
-                lanes &= lanes - 1;
-                let (low, high) = (planes[0][bit].limbs()[limb], planes[1][bit].limbs()[limb]);
-                let black_area = Bitboard::from_bits(u128::from(high) << 64 | u128::from(low));
-                // After a single move, the first of the two passes was the start's.
-                self.release(limb, bit, |length| {
-                    if length > 1 { Entry::Settled { black_area, length } } else { Entry::Other }
-                });
-            }
-        }
-    }
-
-    /// Adds the oldest games to `outcomes`, up to the first that is still running.
+    /// Adds the oldest games to `outcomes`, up to the first that is worth waiting for.
     #[inline(always)]
     fn write(&mut self, outcomes: &mut Outcomes, interrupt: &mut Interrupt) -> Result<(), Stopped> {
-        while self.written < self.started {
-            let place = self.place_in_ring(self.written);
-            match self.entries[place] {
-                Entry::Running => break,
-                Entry::Settled { black_area, length } => {
-                    let moves = &self.records[place * RECORD..][..length];
-                    let margin = settled_margin(self.run, self.written, moves, black_area);
-                    outcomes.push(moves, margin, [black_area, !black_area], true);
-                }
-                Entry::Other => {
-                    interrupt.check()?;
-                    self.run.play_plainly(self.written, outcomes);
-                }
+        let (patience, mut buffer) = (self.patience(), [0; KEPT_ROUNDS * ROUND]);
+        while let Some(&Entry { lane, first_round, end }) = self.entries.front() {
+            let now = self.log.rounds;
+            if let Some(end) = end {
+                let moves = self.log.moves(lane, first_round..end.round, &mut buffer);
+                self.write_oldest(moves, end, outcomes, interrupt)?;
+            } else if now - first_round >= patience {
+                let mut moves = self.log.moves(lane, first_round..now, &mut buffer).to_vec();
+                let end = self.finish_plainly(lane, &mut moves);
+                self.write_oldest(&moves, end, outcomes, interrupt)?;
+            } else {
+                break;
             }
-            self.written += 1;
         }
+        Ok(())
+    }
+
+    /// The rounds after which the plain twin takes over a running game. No game is older than the
+    /// first entry, so the log loses no move that is still wanted.
+    #[inline(always)]
+    fn patience(&self) -> usize {
+        if self.waiting.is_empty() && self.running.lanes().nth(STRAGGLERS).is_none() {
+            return 0;
+        }
+        // A round nearly always holds a move, so by then a game has met a low cap.
+        KEPT_ROUNDS.min(self.run.max_moves)
+    }
+
+    /// Frees a lane, and plays its game on until it ends or is past the move cap.
+    fn finish_plainly(&mut self, lane: usize, moves: &mut Vec<u8>) -> End {
+        self.running.flip(lane);
+        let (board, mut candidates) = self.boards.read(lane);
+        let mut game = Game { board, passes: self.passed.has(lane).into() };
+        let mut player = RandomPlayer::with_rng(self.dice.read(lane));
+        let mut surplus = signed_surplus(number_in(&self.surplus, lane));
+        while !game.is_over() && moves.len() <= self.run.max_moves {
+            let mv = player.choose_among(candidates, &game.board);
+            if mv != Move::PASS {
+                surplus += i32::from(game.board.to_play().sign());
+            }
+            game.play_legal(mv);
+            moves.push(mv.byte());
+            candidates = RandomPlayer::candidates(&game.board);
+        }
+        let black_area = game.board.stones(Color::Black) | game.board.enclosed(Color::Black);
+        End { round: self.log.rounds, black_area, surplus }
+    }
+
+    #[inline(always)]
+    fn write_oldest(
+        &mut self,
+        moves: &[u8],
+        end: End,
+        outcomes: &mut Outcomes,
+        interrupt: &mut Interrupt,
+    ) -> Result<(), Stopped> {
+        // Other games need the judge. After one move, the first of the two passes was the start's.
+        if (2..=self.run.max_moves).contains(&moves.len()) {
+            let margin = end.margin(self.run, self.oldest);
+            outcomes.push(moves, margin, [end.black_area, !end.black_area], true);
+        } else {
+            interrupt.check()?;
+            self.run.play_plainly(self.oldest, outcomes);
+        }
+        self.entries.pop_front();
+        self.oldest += 1;
         Ok(())
     }
 }
 
-/// The margin of a settled game. Every stone that was ever on the board is either still there or
-/// a prisoner, so the territory count is the area count less those stones.
+/// The lowest [`SURPLUS_BITS`] of `bits`, in two's complement.
 #[inline(always)]
-fn settled_margin(run: &Run, number: u64, moves: &[u8], black_area: Bitboard) -> f32 {
-    let (start, rules) = &run.starts[run.start_of(number)];
-    let mut margin = 2 * black_area.len() as i32 - POINTS as i32;
-    if !rules.area {
-        // The first mover's stones less the other's. The last move is a pass, so an odd one out
-        // adds nothing.
-        let mut lead = 0i16;
-        for &pair in moves.as_chunks::<2>().0 {
-            let (pair, pass) = (u16::from_le_bytes(pair), u16::from(Move::PASS.byte()));
-            lead += i16::from(pair >> 8 == pass) - i16::from(pair & 0xff == pass);
-        }
-        let board = &start.board;
-        margin -= i32::from(lead) * i32::from(board.to_play().sign());
-        margin -= board.stones(Color::Black).len() as i32 - board.stones(Color::White).len() as i32;
-    }
-    margin as f32 + rules.lead(&start.board)
+fn signed_surplus(bits: u128) -> i32 {
+    (bits as i32) << (32 - SURPLUS_BITS) >> (32 - SURPLUS_BITS)
 }

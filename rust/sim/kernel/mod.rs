@@ -2,18 +2,23 @@
 //!
 //! One source, generic over the [`word::Word`], serves every instruction set. All of it is
 //! `#[inline(always)]`, so that it is compiled inside the function that enables that set.
-//! A closure would not be, so none may touch a word.
+//! A closure would not be, so none may compute with a word, though it may read its limbs.
 #![allow(unsafe_code)]
 // Rows and columns index several planes at once, and their neighbours too.
 #![allow(clippy::needless_range_loop)]
 
 mod boards;
 mod dice;
+mod flood;
 mod lanes;
+mod log;
 mod pick;
+mod plane;
 mod word;
 
 use std::ops::Range;
+
+pub use lanes::STRAGGLERS;
 
 use super::{Interrupt, Outcomes, Run, Stopped};
 

@@ -2,8 +2,8 @@
 //!
 //! A number is an array of words, lowest bit first.
 
-use super::boards::Plane;
-use super::word::Word;
+use super::plane::Plane;
+use super::word::{Word, logic, or_both};
 use crate::board::{POINTS, SIZE};
 
 /// Each lane's point, as the one row and the one column that hold its bit. A pass has neither.
@@ -29,13 +29,14 @@ impl<W: Word> Pick<W> {
         for row in 0..SIZE {
             let (rest, here) = subtract(rank, counts[row]);
             for bit in 0..4 {
-                rank_in_row[bit] = rank_in_row[bit] | (rank[bit] & here);
+                rank_in_row[bit] = or_both(rank_in_row[bit], rank[bit], here);
             }
             (rank, rows[row], passes) = (rest, here, passes ^ here);
         }
         for row in 0..SIZE {
             for column in 0..SIZE {
-                chosen_row[column] = chosen_row[column] | (candidates[row][column] & rows[row]);
+                chosen_row[column] =
+                    or_both(chosen_row[column], candidates[row][column], rows[row]);
             }
         }
         let mut columns = [W::NONE; SIZE];
@@ -83,7 +84,16 @@ fn count<W: Word>(row: &[W; SIZE]) -> [W; 4] {
 /// The sum and the carry.
 #[inline(always)]
 fn full_add<W: Word>(a: W, b: W, c: W) -> (W, W) {
-    (a ^ b ^ c, (a & b) | ((a ^ b) & c))
+    let sum = logic!(a, b, c => a ^ b ^ c);
+    // Ternary logic overwrites an input, so asking for `c` again would cost a copy.
+    (sum, logic!(a, b, sum => (a & b) | ((a ^ b) & !sum)))
+}
+
+/// The difference `a - b - c` and the borrow.
+#[inline(always)]
+fn full_subtract<W: Word>(a: W, b: W, c: W) -> (W, W) {
+    let rest = logic!(a, b, c => a ^ b ^ c);
+    (rest, logic!(a, b, rest => (!a & b) | (!(a ^ b) & rest)))
 }
 
 /// `a + b` and the carry out, where `b` is no wider than `a`.
@@ -91,7 +101,11 @@ fn full_add<W: Word>(a: W, b: W, c: W) -> (W, W) {
 fn add<W: Word, const A: usize, const B: usize>(mut a: [W; A], b: [W; B]) -> ([W; A], W) {
     let mut carry = W::NONE;
     for bit in 0..A {
-        (a[bit], carry) = full_add(a[bit], if bit < B { b[bit] } else { W::NONE }, carry);
+        (a[bit], carry) = match bit {
+            0 => (a[0] ^ b[0], a[0] & b[0]),
+            _ if bit < B => full_add(a[bit], b[bit], carry),
+            _ => (a[bit] ^ carry, a[bit] & carry),
+        };
     }
     (a, carry)
 }
@@ -101,9 +115,11 @@ fn add<W: Word, const A: usize, const B: usize>(mut a: [W; A], b: [W; B]) -> ([W
 fn subtract<W: Word, const A: usize, const B: usize>(mut a: [W; A], b: [W; B]) -> ([W; A], W) {
     let mut borrow = W::NONE;
     for bit in 0..A {
-        let b = if bit < B { b[bit] } else { W::NONE };
-        let differ = a[bit] ^ b;
-        (a[bit], borrow) = (differ ^ borrow, b.without(a[bit]) | borrow.without(differ));
+        (a[bit], borrow) = match bit {
+            0 => (a[0] ^ b[0], !a[0] & b[0]),
+            _ if bit < B => full_subtract(a[bit], b[bit], borrow),
+            _ => (a[bit] ^ borrow, !a[bit] & borrow),
+        };
     }
     (a, borrow)
 }

@@ -1,24 +1,50 @@
 //! A word of lanes, on each instruction set, and the transpose between lanes and numbers.
 
-use std::ops::{BitAnd, BitOr, BitXor};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// A function of three words, which is one instruction where the word has ternary logic. The
+/// compiler finds only some of those by itself. Each input is a variable, or `name = value`.
+macro_rules! logic {
+    ($($input:ident $(= $value:expr)?),+ => $function:expr) => {{
+        $($(let $input = $value;)?)+
+        const TRUTH_TABLE: i32 = {
+            let [$($input),+] = [0b1111_0000, 0b1100_1100, 0b1010_1010];
+            $function & 0xff
+        };
+        if W::IS_TERNARY { W::ternary::<TRUTH_TABLE>($($input),+) } else { $function }
+    }};
+}
+pub(super) use logic;
 
 /// One bit for each of many games, held in 64-bit limbs. Lane `i` is bit `i % 64` of limb `i / 64`.
 pub trait Word:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const LIMBS: usize;
     const LANES: usize = Self::LIMBS * 64;
     const NONE: Self;
     const ALL: Self;
+    /// Whether [`Word::ternary`] is a single instruction.
+    const IS_TERNARY: bool;
 
     fn splat(limb: u64) -> Self;
-    /// The lanes of `self` that are not in `other`.
-    fn without(self, other: Self) -> Self;
     fn add_limbs(self, other: Self) -> Self;
     fn shift_limbs_up(self, bits: u32) -> Self;
     fn shift_limbs_down(self, bits: u32) -> Self;
     fn limbs(&self) -> &[u64];
     fn limbs_mut(&mut self) -> &mut [u64];
+
+    /// In each lane, the bit of `TRUTH_TABLE` whose place is the binary number `abc`. This plain
+    /// form is the instruction's twin.
+    fn ternary<const TRUTH_TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let mut result = Self::NONE;
+        for case in 0..8 {
+            if TRUTH_TABLE >> case & 1 == 1 {
+                result = result | ([!a, a][case >> 2] & [!b, b][case >> 1 & 1] & [!c, c][case & 1]);
+            }
+        }
+        result
+    }
 
     #[inline(always)]
     fn any(self) -> bool {
@@ -29,11 +55,53 @@ pub trait Word:
         bits != 0
     }
 
+    /// The lanes that are set, in ascending order.
+    #[inline(always)]
+    fn lanes(&self) -> impl Iterator<Item = usize> {
+        let (limbs, mut limb, mut bits) = (self.limbs(), 0, self.limbs()[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                limb += 1;
+                bits = *limbs.get(limb)?;
+            }
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(limb * 64 + bit)
+        })
+    }
+
+    #[inline(always)]
+    fn has(&self, lane: usize) -> bool {
+        self.limbs()[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn flip(&mut self, lane: usize) {
+        self.limbs_mut()[lane / 64] ^= 1 << (lane % 64);
+    }
+
     /// `self`, with the lanes of `lanes` all set to `value`.
     #[inline(always)]
     fn with(self, lanes: Self, value: bool) -> Self {
-        self.without(lanes) | (lanes & Self::splat(u64::from(value).wrapping_neg()))
+        (self & !lanes) | (lanes & Self::splat(u64::from(value).wrapping_neg()))
     }
+}
+
+/// One lane's number, from its bit planes, lowest first.
+#[inline(always)]
+pub fn number_in<W: Word>(planes: &[W], lane: usize) -> u128 {
+    planes.iter().rfold(0, |number, plane| number << 1 | u128::from(plane.has(lane)))
+}
+
+/// `word`, and the lanes that are in both `a` and `b`.
+#[inline(always)]
+pub fn or_both<W: Word>(word: W, a: W, b: W) -> W {
+    logic!(word, a, b => word | (a & b))
+}
+
+#[inline(always)]
+pub fn all_three<W: Word>(a: W, b: W, c: W) -> W {
+    logic!(a, b, c => a & b & c)
 }
 
 /// Swaps the roles of word and bit within each limb: bit `j` of word `i` becomes bit `i` of word
@@ -70,11 +138,23 @@ fn exchange<W: Word>(eight: &mut [W; 8], gap: usize, stride: usize) {
     let low_blocks = W::splat(u64::MAX / ((1 << width) + 1));
     for i in 0..8 {
         if i & gap == 0 {
-            let changed = (eight[i].shift_limbs_down(width) ^ eight[i + gap]) & low_blocks;
-            eight[i] = eight[i] ^ changed.shift_limbs_up(width);
-            eight[i + gap] = eight[i + gap] ^ changed;
+            let (first, second) = (eight[i], eight[i + gap]);
+            let lowered = first.shift_limbs_down(width);
+            // Selecting is one instruction with ternary logic, and a blend for wide blocks.
+            (eight[i], eight[i + gap]) = if W::IS_TERNARY || width >= 16 {
+                let raised = second.shift_limbs_up(width);
+                (select(low_blocks, first, raised), select(low_blocks, lowered, second))
+            } else {
+                let changed = (lowered ^ second) & low_blocks;
+                (first ^ changed.shift_limbs_up(width), second ^ changed)
+            };
         }
     }
+}
+
+#[inline(always)]
+fn select<W: Word>(mask: W, inside: W, outside: W) -> W {
+    logic!(inside, outside, mask => (inside & mask) | (outside & !mask))
 }
 
 /// A word of plain integers, for any processor. The compiler maps it to the vectors it knows of.
@@ -109,19 +189,25 @@ macro_rules! plain_operator {
 
 plain_operator!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
+impl<const LIMBS: usize> Not for Plain<LIMBS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::ALL
+    }
+}
+
 impl<const LIMBS: usize> Word for Plain<LIMBS> {
     const LIMBS: usize = LIMBS;
     const NONE: Self = Plain([0; LIMBS]);
     const ALL: Self = Plain([u64::MAX; LIMBS]);
+    // Eight limbs stand in for AVX-512 in tests.
+    const IS_TERNARY: bool = LIMBS == 8;
 
     #[inline(always)]
     fn splat(limb: u64) -> Self {
         Plain([limb; LIMBS])
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        self.combine(other, |a, b| a & !b)
     }
 
     #[inline(always)]
@@ -163,14 +249,23 @@ mod x86 {
     use super::*;
 
     macro_rules! vector_word {
-        ($name:ident($vector:ty), $limbs:literal, $and:ident, $or:ident, $xor:ident, $andnot:ident,
-         $splat:ident, $add:ident, $up:ident, $down:ident) => {
+        ($name:ident($vector:ty), $limbs:literal, $and:ident, $or:ident, $xor:ident, $splat:ident,
+         $add:ident, $up:ident, $down:ident; $($own_items:item)*) => {
             #[derive(Clone, Copy)]
             pub struct $name($vector);
 
             vector_word!(@operator $name, BitAnd, bitand, $and);
             vector_word!(@operator $name, BitOr, bitor, $or);
             vector_word!(@operator $name, BitXor, bitxor, $xor);
+
+            impl Not for $name {
+                type Output = Self;
+
+                #[inline(always)]
+                fn not(self) -> Self {
+                    self ^ Self::ALL
+                }
+            }
 
             impl Word for $name {
                 const LIMBS: usize = $limbs;
@@ -179,16 +274,12 @@ mod x86 {
                 // SAFETY: as above.
                 const ALL: Self = Self(unsafe { transmute::<[u64; $limbs], $vector>([!0; $limbs]) });
 
+                $($own_items)*
+
                 #[inline(always)]
                 fn splat(limb: u64) -> Self {
                     // SAFETY: the instruction set is enabled wherever this word is used.
                     Self(unsafe { $splat(limb as i64) })
-                }
-
-                #[inline(always)]
-                fn without(self, other: Self) -> Self {
-                    // SAFETY: the instruction set is enabled wherever this word is used.
-                    Self(unsafe { $andnot(other.0, self.0) })
                 }
 
                 #[inline(always)]
@@ -236,11 +327,21 @@ mod x86 {
     }
 
     vector_word! {
-        Avx2(__m256i), 4, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_andnot_si256,
-        _mm256_set1_epi64x, _mm256_add_epi64, _mm256_sll_epi64, _mm256_srl_epi64
+        Avx2(__m256i), 4, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_set1_epi64x,
+        _mm256_add_epi64, _mm256_sll_epi64, _mm256_srl_epi64;
+
+        const IS_TERNARY: bool = false;
     }
     vector_word! {
-        Avx512(__m512i), 8, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_andnot_si512,
-        _mm512_set1_epi64, _mm512_add_epi64, _mm512_sll_epi64, _mm512_srl_epi64
+        Avx512(__m512i), 8, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_set1_epi64,
+        _mm512_add_epi64, _mm512_sll_epi64, _mm512_srl_epi64;
+
+        const IS_TERNARY: bool = true;
+
+        #[inline(always)]
+        fn ternary<const TRUTH_TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+            // SAFETY: the instruction set is enabled wherever this word is used.
+            Self(unsafe { _mm512_ternarylogic_epi64::<TRUTH_TABLE>(a.0, b.0, c.0) })
+        }
     }
 }
