@@ -1,9 +1,28 @@
-use super::{Bitboard, Board, Move, Point, SIZE};
+use super::{Bitboard, Board, Move, POINTS, Point, SIZE};
 
 /// One of the board's eight symmetries: `k % 4` quarter turns anticlockwise, then a flip from left
 /// to right if `k >= 4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
+
+/// Where each symmetry takes each point.
+static IMAGES: [[Point; POINTS]; 8] = {
+    let mut images = [[Point::at(0, 0); POINTS]; 8];
+    let mut entry = 0;
+    while entry < 8 * POINTS {
+        let (k, index) = (entry / POINTS, entry % POINTS);
+        let (row, column, last) = (index / SIZE, index % SIZE, SIZE - 1);
+        let (row, column) = match k % 4 {
+            0 => (row, column),
+            1 => (last - column, row),
+            2 => (last - row, last - column),
+            _ => (column, last - row),
+        };
+        images[k][index] = Point::at(row, if k < 4 { column } else { last - column });
+        entry += 1;
+    }
+    images
+};
 
 impl Symmetry {
     pub const IDENTITY: Symmetry = Symmetry(0);
@@ -29,14 +48,12 @@ impl Symmetry {
         self.0.into()
     }
 
+    #[inline]
     pub fn point(self, point: Point) -> Point {
-        let (mut row, mut column) = (point.row(), point.column());
-        for _ in 0..self.0 % 4 {
-            (row, column) = (SIZE - 1 - column, row);
-        }
-        Point::at(row, if self.0 < 4 { column } else { SIZE - 1 - column })
+        IMAGES[usize::from(self.0)][point.index()]
     }
 
+    #[inline]
     pub fn mv(self, mv: Move) -> Move {
         mv.point().map_or(mv, |point| self.point(point).into())
     }

@@ -36,8 +36,12 @@ impl<'a, 'py> FromPyObject<'a, 'py> for PyGame {
 
 /// The turns that `bytes` hold, after `history`.
 pub fn unpack(bytes: &[u8], history: &History) -> PyResult<Vec<Turn>> {
-    let turns: Option<_> = Turn::unpack(bytes, history.board().to_play()).collect();
-    turns.ok_or_else(|| go_error("a stored move is neither a point nor a pass"))
+    // Collecting an `Option` would lose the length, and grow the vector several times.
+    let mut turns = Vec::with_capacity(bytes.len());
+    for turn in Turn::unpack(bytes, history.board().to_play()) {
+        turns.push(turn.ok_or_else(|| go_error("a stored move is neither a point nor a pass"))?);
+    }
+    Ok(turns)
 }
 
 fn py_turn(py: Python<'_>, turn: Turn) -> PyResult<(Py<PyAny>, usize)> {

@@ -1,13 +1,16 @@
 //! Training data from recorded games.
 
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::Arc;
+
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 
 use super::batch::arrays;
 use super::errors::illegal_move;
 use super::history::{PyGame, unpack};
-use crate::board::{Bitboard, Move, Point, Symmetry};
+use crate::board::{Bitboard, Move, Symmetry};
 use crate::sim::{Observations, observe_game, observe_last};
 
 /// The arrays of `observe`, with `forms` rows for each packed move. The games take `starts` in turn.
@@ -37,7 +40,7 @@ pub fn positions<'py>(
 /// What [`pick`] reads of Python's `Columns`.
 #[derive(FromPyObject)]
 pub struct Columns<'py> {
-    starts: Bound<'py, PyAny>,
+    starts: Bound<'py, PyList>,
     moves: PyReadonlyArray1<'py, u8>,
     ends: PyReadonlyArray1<'py, i64>,
     margins: PyReadonlyArray1<'py, f32>,
@@ -66,54 +69,80 @@ pub fn pick<'py>(
     history: usize,
 ) -> PyResult<([Bound<'py, PyAny>; 4], Bound<'py, PyTuple>)> {
     let picks: &[[i64; 3]] = picks.as_slice()?.as_chunks().0;
-    let count = picks.len();
-    let (mut games, mut moves, mut margins) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut areas, mut endings) = (Vec::new(), Vec::new());
-    let (mut policies, mut values) = (vec![[0; Move::COUNT]; count], vec![f32::NAN; count]);
-    for (row, pick) in picks.iter().enumerate() {
+    let (mut targets, mut games) = (Targets::default(), Vec::with_capacity(picks.len()));
+    // Most games share their starts, and each is converted once.
+    let mut starts: HashMap<usize, Arc<PyGame>> = HashMap::new();
+    for pick in picks {
         let [part, turn, form] = pick.map(|number| number as usize);
         let (part, symmetry) = (&parts[part], Symmetry::new(form).expect("it is below 8"));
         let ends = part.ends.as_slice()?;
         let game = ends.partition_point(|&end| end as usize <= turn);
         let first = ends[..game].last().map_or(0, |&end| end as usize);
-        let start: PyGame = part.starts.get_item(game % part.starts.len()?)?.extract()?;
-        let turns = unpack(&part.moves.as_slice()?[first..=turn], &start.history)?;
-        moves.push(symmetry.mv(turns[turn - first].mv).byte());
-        games.push((start, turns, symmetry));
-
-        margins.push(part.margins.as_slice()?[game]);
-        endings.push(part.endings.as_slice()?[game]);
-        let stored = part.areas.as_array();
-        for color in 0..2 {
-            let area =
-                Bitboard::from_bytes(std::array::from_fn(|byte| stored[[game, color, byte]]));
-            areas.extend(symmetry.set(area).to_bytes());
-        }
-        if let Some(stored) = &part.policies {
-            let shares = &stored.as_slice()?[turn * Move::COUNT..];
-            for mv in Point::all().map(Move::from).chain([Move::PASS]) {
-                policies[row][symmetry.mv(mv).index()] = shares[mv.index()];
-            }
-        }
-        if let Some(stored) = &part.values {
-            values[row] = stored.as_slice()?[turn];
-        }
+        let start = part.starts.get_item(game % part.starts.len())?;
+        let start = match starts.entry(start.as_ptr().addr()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(Arc::new(start.extract()?)),
+        };
+        games.push((start.clone(), &part.moves.as_slice()?[first..=turn], symmetry));
+        targets.push(part, game, turn, symmetry)?;
     }
-    let mut observations = Observations::blank(count, history);
+    let mut observations = Observations::blank(picks.len(), history);
     let mut rows = observations.rows();
-    py.detach(|| {
-        games.iter().try_for_each(|(start, turns, symmetry)| {
-            observe_last(&start.history, &start.rules, turns, *symmetry, rows.split_off(1))
-                .map_err(|(turn, rule)| illegal_move("", turn.mv, rule))
-        })
+    let moves = py.detach(|| {
+        let observe = |(start, moves, symmetry): (Arc<PyGame>, &[u8], Symmetry)| {
+            let turns = unpack(moves, &start.history)?;
+            observe_last(&start.history, &start.rules, &turns, symmetry, rows.split_off(1))
+                .map_err(|(turn, rule)| illegal_move("", turn.mv, rule))?;
+            Ok(symmetry.mv(turns[turns.len() - 1].mv).byte())
+        };
+        games.into_iter().map(observe).collect::<PyResult<Vec<u8>>>()
     })?;
     let columns = (
         moves.into_pyarray(py),
-        margins.into_pyarray(py),
-        areas.into_pyarray(py).reshape([count, 2, Bitboard::BYTES])?,
-        endings.into_pyarray(py),
-        policies.into_flattened().into_pyarray(py).reshape([count, Move::COUNT])?,
-        values.into_pyarray(py),
+        targets.margins.into_pyarray(py),
+        targets.areas.into_pyarray(py).reshape([picks.len(), 2, Bitboard::BYTES])?,
+        targets.endings.into_pyarray(py),
+        targets.policies.into_pyarray(py).reshape([picks.len(), Move::COUNT])?,
+        targets.values.into_pyarray(py),
     );
     Ok((arrays(py, observations)?, columns.into_pyobject(py)?))
+}
+
+/// What is stored for each picked move and for its game.
+#[derive(Default)]
+struct Targets {
+    margins: Vec<f32>,
+    areas: Vec<u8>,
+    endings: Vec<u8>,
+    policies: Vec<u16>,
+    values: Vec<f32>,
+}
+
+impl Targets {
+    fn push(
+        &mut self,
+        part: &Columns,
+        game: usize,
+        turn: usize,
+        symmetry: Symmetry,
+    ) -> PyResult<()> {
+        self.margins.push(part.margins.as_slice()?[game]);
+        self.endings.push(part.endings.as_slice()?[game]);
+        let areas = part.areas.as_array();
+        for color in 0..2 {
+            let area = Bitboard::from_bytes(std::array::from_fn(|byte| areas[[game, color, byte]]));
+            self.areas.extend(symmetry.set(area).to_bytes());
+        }
+        let mut policy = [0; Move::COUNT];
+        if let Some(stored) = &part.policies {
+            let shares = &stored.as_slice()?[turn * Move::COUNT..];
+            for (mv, &share) in (0..).map_while(Move::new).zip(shares) {
+                policy[symmetry.mv(mv).index()] = share;
+            }
+        }
+        self.policies.extend(policy);
+        let value = part.values.as_ref().and_then(|stored| stored.get(turn));
+        self.values.push(value.copied().unwrap_or(f32::NAN));
+        Ok(())
+    }
 }

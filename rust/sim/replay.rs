@@ -1,7 +1,7 @@
 //! The positions of recorded games, as training data.
 
 use super::Rows;
-use crate::board::{Illegal, Symmetry};
+use crate::board::{Illegal, Move, Symmetry};
 use crate::game::{History, Rules, Turn};
 
 /// Writes the position before each of `turns` in each of the first `forms` symmetries.
@@ -32,8 +32,16 @@ pub fn observe_last(
     mut row: Rows,
 ) -> Result<(), (Turn, Illegal)> {
     let (last, earlier) = turns.split_last().expect("a sample is before a move");
-    let mut history = start.clone();
-    history.replay(earlier.iter().copied(), |_, _| {})?;
+    // A bare board is quicker, up to a stone that is played before all that the row shows.
+    let unseen = &earlier[..earlier.len().saturating_sub(row.history - 1)];
+    let skipped = unseen.iter().rposition(|turn| turn.mv != Move::PASS).map_or(0, |last| last + 1);
+    let mut board = *start.board();
+    for &turn in &earlier[..skipped] {
+        board = board.with_to_play(turn.color);
+        board.play(turn.mv).map_err(|rule| (turn, rule))?;
+    }
+    let mut history = if skipped == 0 { start.clone() } else { History::new(board) };
+    history.replay(earlier[skipped..].iter().copied(), |_, _| {})?;
     let turned = Turn { mv: symmetry.mv(last.mv), ..*last };
     history.tail(row.history, symmetry).replay([turned], |history, turn| {
         row.write(0, &history.game_for(turn.color), history.past(), rules);

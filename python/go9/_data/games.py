@@ -35,11 +35,8 @@ class Games:
         self._hold((), None)
         items = [games] if isinstance(games, Games) else games
         for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
-            if not are_sets:
-                # A `Game` has no number of its own, and takes its place in the join.
-                part = Columns.from_games(map(_from_its_start, run), len(self))
-                run = iter([Games._from([part], None)])
-            for some in filter(None, cast("Iterator[Games]", run)):
+            # A `Game` has no number of its own, and takes its place in the join.
+            for some in filter(None, cast(Any, run) if are_sets else [_packed(run, len(self))]):
                 self._nested.append(some._nested)
                 self._length += len(some)
 
@@ -193,6 +190,10 @@ class Games:
 
     def __repr__(self) -> str:
         return f"<go9.Games: {counted(len(self), 'game')}>"
+
+
+def _packed(games: Iterable[object], first: int) -> Games:
+    return Games._from([Columns.from_games(map(_from_its_start, games), first)], None)
 
 
 def _from_its_start(item: object) -> tuple[object, ...]:

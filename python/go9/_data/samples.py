@@ -156,11 +156,13 @@ def _fill(rows: Samples, observed: Sequence[NDArray[Any]], part: Columns, forms:
     if part.policies is None:
         rows.policy[:] = rows.searched[:] = 0
     else:
-        policy = part.policies.astype(np.float32)
+        policy = rows.policy[::forms]
+        policy[:] = part.policies
         # They are stored in half precision, and no longer add up to exactly one.
         totals = policy.sum(axis=1, keepdims=True)
         policy /= np.maximum(totals, 1e-9)
-        rows.policy[:] = policy.take(_FROM[:forms], axis=1).reshape(-1, PASS + 1)
+        if forms > 1:
+            rows.policy[:] = policy.take(_FROM, axis=1).reshape(-1, PASS + 1)
         rows.searched[:] = np.repeat(totals > 0, forms)
     unsearched = np.flatnonzero(~rows.searched)
     rows.policy[unsearched, rows.move[unsearched]] = 1
@@ -168,6 +170,7 @@ def _fill(rows: Samples, observed: Sequence[NDArray[Any]], part: Columns, forms:
     # Adding zero turns -0.0 into 0.0.
     rows.outcome[:] = np.repeat(part.outcomes(), repeats) * to_play + 0
     rows.margin[:] = np.repeat(part.margins, repeats) * to_play + 0
-    owners = np.repeat(part.ownership().take(_FROM[:forms, :POINTS], axis=1), part.lengths, axis=0)
+    owners = part.ownership() if forms == 1 else part.ownership().take(_FROM[:, :POINTS], axis=1)
+    owners = np.repeat(owners, part.lengths, axis=0)
     np.multiply(owners.reshape(-1, 9, 9), to_play[:, None, None], out=rows.ownership)
     rows.truncated[:] = np.repeat(part.endings == 0, repeats)

@@ -21,17 +21,16 @@ except ModuleNotFoundError as error:
 LOOPBACK = "127.0.0.1"
 _SECONDS_TO_CONNECT = 20
 # Where no cluster answers, Ray tries for many minutes and heeds no signal. So another process
-# tries first. It prints its verdict, and ends in time even if this one is killed.
+# tries first. It prints any error, and ends in time even if this one is killed.
 _TRIAL = """
 import faulthandler, sys
 faulthandler.dump_traceback_later(float(sys.argv[2]), exit=True)
 try:
     import ray
     ray.init(sys.argv[1], logging_level="ERROR", log_to_driver=False)
-    verdict = "connected"
+    print("<connected>", flush=True)
 except Exception as error:
-    verdict = str(error)
-print("verdict:", verdict, flush=True)
+    print("<failed>", error, flush=True)
 """
 
 
@@ -77,8 +76,9 @@ def _try(address: str, environment: dict[str, str]) -> None:
         socket.create_connection((parts.hostname, parts.port), _SECONDS_TO_CONNECT).close()
     command = [sys.executable, "-P", "-c", _TRIAL, address, str(_SECONDS_TO_CONNECT)]
     trial = subprocess.run(command, env=environment, capture_output=True, errors="replace")
-    if (verdict := trial.stdout.partition("verdict:")[2].strip()).partition("\n")[0] != "connected":
-        raise ConnectionError(verdict or f"no cluster answered in {_SECONDS_TO_CONNECT} seconds")
+    if "<connected>" not in trial.stdout:
+        cause = trial.stdout.partition("<failed>")[2].strip()
+        raise ConnectionError(cause or f"no cluster answered in {_SECONDS_TO_CONNECT} seconds")
 
 
 def _check_gpus(address: str, gpus: float) -> None:
