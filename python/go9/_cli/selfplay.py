@@ -6,8 +6,8 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, nullcontext, redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -26,10 +26,9 @@ if TYPE_CHECKING:
     from go9._data.columns import Columns
     from go9._selfplay import Setup
 
-# Games are played in parts and then dropped. A part grows until it takes this long or has this
-# many games for each thread, which bounds the memory.
-_SECONDS_PER_PART = 0.25
-_GAMES_PER_THREAD = 65_536
+# Games are played in parts and then dropped, which bounds the memory. Each thread plays this many
+# random games at a time. Slower games come one by one, and are written in larger parts.
+_GAMES_PER_THREAD, _GAMES_PER_PART = 65_536, 256
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -92,35 +91,39 @@ def _to_folder(args: argparse.Namespace, setup: "Setup", advance: Callable[[int]
 
 
 def _in_parts(args: argparse.Namespace, setup: "Setup", advance: Callable[[int], None]) -> Summary:
-    summary = Summary(setup.seed, _checks.threads(args.threads))
-    parts = _parts(args.games, setup, summary, advance)
+    summary, began = Summary(setup.seed, _checks.threads(args.threads)), time.perf_counter()
+    parts = _parts(range(args.games), setup, summary, advance)
     if args.out is None:
         deque(parts, maxlen=0)
-        return summary
-    write = formats.of(args.out).write
-    if os.path.lexists(args.out):
-        raise GoError(f"{args.out} exists: remove it, or name another file")
-    with unwinding_on_sigterm(), atomic.creating(args.out) as file:
-        write(file, parts, setup.origin())
+    else:
+        write = formats.of(args.out).write
+        if os.path.lexists(args.out):
+            raise GoError(f"{args.out} exists: remove it, or name another file")
+        with unwinding_on_sigterm(), atomic.creating(args.out) as file, closing(parts):
+            write(file, parts, setup.origin())
+    summary.seconds = time.perf_counter() - began
     return summary
 
 
 def _parts(
-    total: int, setup: "Setup", summary: Summary, advance: Callable[[int], None]
-) -> "Iterator[Columns]":
-    # A smaller part could not fill a network's batches.
-    sizes = [one.batch_size for one in setup.players()]
-    size, began = max(summary.threads, *sizes), time.perf_counter()
-    while (done := summary.totals.games) < total:
-        count = min(size, total - done)
-        games = setup.play(range(done, done + count), summary.threads)
-        summary.totals.add(Totals.of(games))
-        yield from games._parts
-        advance(count)
-        elapsed = time.perf_counter() - began
-        if elapsed - summary.seconds < _SECONDS_PER_PART:
-            size = min(size * 4, _GAMES_PER_THREAD * summary.threads)
-        summary.seconds = elapsed
+    numbers: range, setup: "Setup", summary: Summary, advance: Callable[[int], None]
+) -> "Generator[Columns, None, None]":
+    from go9._data.columns import Columns
+    from go9._data.games import Games
+    from go9._data.origin import is_random
+    from go9._selfplay import in_groups
+
+    def played(size: int) -> Iterator[Columns]:
+        for first in range(0, len(numbers), size):
+            for part in setup.parts(numbers[first : first + size], summary.threads):
+                summary.totals.add(Totals.of(Games._from([part], None)))
+                advance(len(part))
+                yield part
+
+    if is_random(setup.origin()):
+        yield from played(_GAMES_PER_THREAD * summary.threads)
+    else:
+        yield from map(Columns.join, in_groups(played(len(numbers)), _GAMES_PER_PART))
 
 
 def _json(summary: Summary) -> str:
