@@ -164,7 +164,7 @@ impl PyBatch {
 }
 
 impl PyBatch {
-    fn lock(&self) -> PyResult<MutexGuard<'_, Batch>> {
+    pub fn lock(&self) -> PyResult<MutexGuard<'_, Batch>> {
         self.0.try_lock().map_err(|_| {
             go_error("another thread is using this Batch: take turns, or give each its own")
         })

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyTuple};
 
 use super::analysis::{PyAnalysis, py_analysis};
+use super::batch::PyBatch;
 use super::cancellably;
 use super::evaluator::Callable;
 use super::history::PyGame;
@@ -157,6 +158,22 @@ impl PyGumbel {
             all.iter().map(|choice| choice.win_rate).collect(),
             policies.into_flattened().into_pyarray(py).reshape([all.len(), Move::COUNT])?,
         ))
+    }
+
+    /// The moves alone, in some slots of a batch, each with its seed.
+    fn choose_in(
+        &self,
+        py: Python<'_>,
+        batch: &PyBatch,
+        slots: Vec<usize>,
+        seeds: Vec<u64>,
+    ) -> PyResult<Vec<u8>> {
+        let mut batch = batch.lock()?;
+        let games = slots.into_iter().map(move |slot| batch.history(slot));
+        let root = |((history, rules), seed)| Root(PyGame { history, rules }, seed, None);
+        let roots = games.zip(seeds).map(root).collect();
+        let result = |search: &mut Search| search.choose().mv.byte();
+        self.run(py, Searches { roots, options: self.options, focus: Focus::default(), result })
     }
 
     fn analyze<'py>(

@@ -1,6 +1,7 @@
 //! Many games that advance in step, with moves that the caller chooses.
 
-use std::sync::Mutex;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use super::move_log::MoveLog;
 use super::observation::{Observations, Plane};
@@ -81,6 +82,8 @@ pub enum Refusal {
 pub struct Batch {
     starts: Vec<Start>,
     slots: Vec<Slot>,
+    /// The games that were last asked of [`Batch::history`], which may lag behind their slots.
+    histories: HashMap<usize, Arc<History>>,
     max_moves: usize,
     /// The positions in an observation.
     depth: usize,
@@ -100,11 +103,22 @@ impl Batch {
             Slot::new(start, history.game(), history, depth)
         };
         let slots = (0..slots).map(|index| slot(index % starts.len())).collect();
-        Batch { starts, slots, max_moves, depth, threads }
+        Batch { starts, slots, histories: HashMap::new(), max_moves, depth, threads }
     }
 
     pub fn slots(&self) -> &[Slot] {
         &self.slots
+    }
+
+    /// A slot's game and its rules. Asked again in the same game, it replays only the new moves.
+    pub fn history(&mut self, index: usize) -> (Arc<History>, Rules) {
+        let Slot { start, ref moves, .. } = self.slots[index];
+        let Start { ref history, rules } = self.starts[start];
+        let kept = self.histories.entry(index).or_insert_with(|| Arc::new(history.clone()));
+        for byte in moves.bytes().skip(kept.moves() - history.moves()) {
+            Arc::make_mut(kept).play_legal(Move::new(byte.into()).expect("a slot holds moves"));
+        }
+        (kept.clone(), rules)
     }
 
     /// Puts a game into a slot by replaying it. Changes nothing unless that is possible.
@@ -116,6 +130,7 @@ impl Batch {
         let mut slot = Slot::new(start, game, &history, self.depth);
         moves.iter().for_each(|&byte| slot.moves.push(byte));
         *self.slots.get_mut(index)? = slot;
+        self.histories.remove(&index);
         Some(())
     }
 
@@ -123,6 +138,7 @@ impl Batch {
     pub fn restart(&mut self, slot: usize) {
         let slots = self.slots.len();
         self.slots[slot].restart(&self.starts, slots);
+        self.histories.remove(&slot);
     }
 
     /// The random player's move in each slot. The same `key` gives the same candidates.
@@ -227,6 +243,9 @@ impl Step<'_> {
         interrupt: &mut Interrupt,
     ) -> Result<(Observed<'p>, Vec<Ending>), Stopped> {
         let endings = self.count(interrupt)?;
+        if restart {
+            self.batch.histories.clear();
+        }
         let (slots, max_moves) = (self.batch.slots.len(), self.batch.max_moves);
         let observations = self.batch.observe_after(planes, |index, slot, starts| {
             if let Some(mv) = self.moves[index] {

@@ -156,7 +156,8 @@ def quitter(game):
 
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize(
-    "opponent", ["random", quitter, go9.Search(evaluate=by_stones, simulations=0, explore=True)]
+    "opponent",
+    ["random", quitter, go9.Search(evaluate=by_stones, simulations=0, explore=True, history=3)],
 )
 def test_with_a_list_of_seeds_and_a_time_limit_it_equals_gymnasiums_own(mode, opponent):
     options = {"opponent": opponent, "max_episode_steps": 4, "max_moves": 9, "render_mode": "ansi"}
@@ -235,3 +236,24 @@ def test_an_opponent_may_resign_but_not_before_the_episode_begins(build):
     assert (reward, terminated, info["resigned"], "margin" in info) == (1, True, True, False)
     with pytest.raises(go9.GoError, match="before the agent's first move"):
         build(color=WHITE, opponent=lambda _: "resign").reset()
+
+
+def test_a_network_sees_each_slots_game_after_a_step_that_failed():
+    seen = []
+
+    def evaluate(observation, lead, legal):
+        seen.append(observation.copy())
+        if len(seen) == 2:
+            raise RuntimeError
+        return by_stones(observation, lead, legal)
+
+    opponent = go9.Search(evaluate=evaluate, simulations=0, history=4)
+    envs = make_vec(1, color=BLACK, opponent=opponent)
+    envs.reset()
+    envs.step([0])
+    with pytest.raises(RuntimeError):
+        envs.step([1])
+    envs.step([2])
+    game = envs.game(0)
+    game.undo()
+    assert np.array_equal(seen[-1][0], game.observe(history=4)[0])

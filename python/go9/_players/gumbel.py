@@ -9,6 +9,7 @@ import numpy as np
 
 from go9 import _core
 from go9._color import Color
+from go9._game import Game
 from go9._players.analysis import Analysis, from_core
 from go9._players.evaluate import ask
 from go9._players.network import Network
@@ -39,6 +40,9 @@ class _Gumbel(Searcher):
             return super().choose(seats)
         found = self._search(seats[0], len(seats)).choose(self._roots(seats))
         return list(map(self.settings.choice, seats, *found))
+
+    def choose_in(self, batch: _core.Batch, slots: list[int], seeds: list[int]) -> bytes:
+        return self._search(Seat(Game()), len(slots)).choose_in(batch, slots, seeds)
 
     def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
         focus = (moves, seats[0].avoided, seats[0].deepens)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from go9 import _core
 from go9._color import Color
 from go9._game import Game
 from go9._rules import PASS, Move
@@ -90,6 +91,10 @@ class Player(ABC):
     @abstractmethod
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
         """A move in each seat's game, which is unfinished and stays as it is."""
+
+    def choose_in(self, batch: _core.Batch, slots: list[int], seeds: list[int]) -> bytes | None:
+        """The moves that `choose` would give in these slots, if the core can find them alone."""
+        return None
 
     def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]] | None:
         """The games that `choose` would give, as the core's columns, if the core can play them."""

@@ -1,6 +1,6 @@
 """The other player in a Gymnasium environment, and which colour it leaves to the agent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,7 +13,7 @@ from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._players.kinds import as_player
-from go9._players.protocol import Choice, PlayerLike, Seat
+from go9._players.protocol import Choice, Player, PlayerLike, Seat
 
 # In the place of a move.
 RESIGN = -1
@@ -41,18 +41,18 @@ def draw_game(color: Color | None, random: np.random.Generator) -> tuple[Color, 
 
 
 def ask(
-    opponent: PlayerLike, games: list[Game], seeds: list[int], slots: Sequence[int] = ()
+    opponent: Player, games: Iterable[Game], seeds: list[int], slots: Sequence[int] = ()
 ) -> list[int]:
     """The opponent's move in each game. An illegal one is a fault in the program, so it raises."""
     # With a seed from the environment and no tree, games vary and a copy goes on alike.
     seats = [Seat(game, seed=seed) for game, seed in zip(games, seeds, strict=True)]
     moves: list[int] = []
-    for game, choice in zip(games, as_player(opponent).choose(seats), strict=True):
+    for seat, choice in zip(seats, opponent.choose(seats), strict=True):
         try:
-            moves.append(_checked(game, choice))
+            moves.append(_checked(seat.game, choice))
         except (GoError, TypeError) as error:
             where = f" in slot {slots[len(moves)]}" if slots else ""
-            error.add_note(f"The opponent chose this as move {len(game.moves) + 1}{where}")
+            error.add_note(f"The opponent chose this as move {len(seat.game.moves) + 1}{where}")
             raise
     return moves
 

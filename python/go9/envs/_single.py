@@ -10,6 +10,7 @@ from go9 import _checks
 from go9._color import Color
 from go9._core import RandomPlayer
 from go9._game import Game
+from go9._players.kinds import as_player
 from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Move, Rules
 from go9.envs import _opponent, _rendering, _spaces
@@ -96,7 +97,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
             # A new player for each move has no state that a copy would have to carry.
             move = RandomPlayer(self._seed, episode.length).choose(episode.game.board)
         else:
-            [move] = _opponent.ask(self._opponent, [episode.game], [self._seed])
+            [move] = _opponent.ask(as_player(self._opponent), [episode.game], [self._seed])
         if move == _opponent.RESIGN:
             episode.game.resign()
             episode.is_over = True

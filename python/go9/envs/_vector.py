@@ -286,16 +286,14 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _ask(self, slots: list[int]) -> NDArray[np.int64]:
         """The opponent's moves in these slots, in one call, and passes elsewhere."""
-        moves, saved = np.full(self.num_envs, PASS, np.int64), self._batch._save()
-        games = [self._batch._replay(*saved[slot], None) for slot in slots]
-        if self._randoms:
+        moves, player = np.full(self.num_envs, PASS, np.int64), as_player(self._opponent)
+        if self._randoms or not player.has_policies:
             seeds = self._seeds[slots].tolist()
-        elif as_player(self._opponent).has_policies:
-            seeds = self.np_random.integers(2**63, size=len(slots)).tolist()
         else:
-            seeds = [0] * len(slots)
+            seeds = self.np_random.integers(2**63, size=len(slots)).tolist()
         if slots:
-            moves[slots] = _opponent.ask(self._opponent, games, seeds, slots)
+            found = player.choose_in(self._batch._core, slots, seeds)
+            moves[slots] = [*(found or _opponent.ask(player, map(self.game, slots), seeds, slots))]
         return moves
 
     def _start_again(
