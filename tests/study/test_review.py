@@ -1,6 +1,7 @@
 """`go9.review`. No test depends on more than that the network knows a hopeless move."""
 
 import pickle
+from itertools import pairwise
 
 import pytest
 from helpers import BLACK, WHITE, played
@@ -85,3 +86,9 @@ def test_a_move_is_blamed_only_as_far_as_its_own_search_agrees():
     blunder, reply = go9.review(game, search=quick())[1], quick().analyze(game)
     assert blunder.loss > 3
     assert blunder.margin <= reply.margin
+
+
+def test_no_loss_is_more_than_the_fall_of_the_margin():
+    found = go9.review(played("E5 C3 C4 D3 G3 E7 J9 A1"), search=quick())
+    for previous, one in pairwise(found):
+        assert one.loss <= max(0, (previous.margin - one.margin) * one.color)

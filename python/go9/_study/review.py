@@ -1,8 +1,9 @@
 """What each move of a game gave up."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 
 from go9 import _checks
 from go9._color import Color
@@ -55,9 +56,15 @@ def reviews(game: Game, search: Search | None = None) -> Iterator[MoveReview]:
     search = reviewer() if search is None else _checks.instance("search", search, Search)
     moves = zip(_checks.instance("game", game, Game).positions(), game.turns, strict=True)
     work, cores = partial(_review_move, search), search._settings.threads
-    if search._searcher.is_thread_safe and cores > 1:
-        return in_order(work, moves, cores, ahead=4 * cores)
-    return map(work, moves)
+    is_parallel = search._searcher.is_thread_safe and cores > 1
+    found = in_order(work, moves, cores, ahead=4 * cores) if is_parallel else map(work, moves)
+    return accumulate(found, _within_the_fall)
+
+
+def _within_the_fall(previous: MoveReview, one: MoveReview) -> MoveReview:
+    """A gain that the searches of the previous move did not see is mostly a misreading."""
+    fall = (previous.margin - one.margin) * one.color
+    return replace(one, loss=max(0.0, min(one.loss, fall)))
 
 
 def _review_move(search: Search, turn: tuple[Game, tuple[Color, int]]) -> MoveReview:
