@@ -92,7 +92,7 @@ class _Table:
         self.is_done = self._game.is_over or len(self._choices) == self._max_moves
 
     def played(self) -> Played:
-        if all(choice.value is None for choice in self._choices):
+        if all(c.policy is None and c.value is None for c in self._choices):
             return self._start, self._game, None, None
         policies = [BLANKS["policies"] if c.policy is None else c.policy for c in self._choices]
         values = [BLANKS["values"] if c.value is None else c.value for c in self._choices]

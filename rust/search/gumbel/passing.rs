@@ -61,10 +61,13 @@ pub fn by_the_count(search: &Search, favorite: Move, candidates: &[Candidate]) -
             let is_harmless = || !is_preferred(pass, one) && count_after(one) >= *counted;
             !may_end && (is_preferred(one, pass) || is_harmless())
         };
-        let is_compared = tree.has_margin && pass.visits > 0 && pass.win_rate <= HOPELESS;
+        let is_compared = !tree.has_margin || (pass.visits > 0 && pass.win_rate <= HOPELESS);
         let smaller_loss =
             || tried().filter(|_| is_compared).filter(is_sensible).find(gains_points);
-        let trusted = of(favorite).filter(is_sensible).filter(is_trusted);
+        // Without a margin, lost moves differ only by noise, and the priors know better.
+        let likeliest = stones().min_by(|a, b| b.prior.total_cmp(&a.prior));
+        let best = if tree.has_margin { of(favorite) } else { likeliest };
+        let trusted = best.filter(is_sensible).filter(is_trusted);
         return trusted.or_else(smaller_loss).map_or(Move::PASS, |one| one.mv);
     }
     let has_won = may_end && *counted > 0.0;
