@@ -58,8 +58,7 @@ def main() -> None:
 
     policy = Policy()
     optimizer = torch.optim.Adam(policy.parameters(), 0.02)
-    rules = go9.Rules(scoring="area", remove_dead=False)
-    batch = go9.Batch(args.games, rules=rules, max_moves=MOVES, seed=0)
+    batch = go9.Batch(args.games, max_moves=MOVES, seed=0)
     for update in range(1, args.updates + 1):
         log_probability, margin = play(policy, batch)
         optimizer.zero_grad()

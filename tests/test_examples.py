@@ -12,7 +12,7 @@ from helpers import output_of, run_python
 import go9
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-TINY = ["--games", 2, "--steps", 2, "--check-games", 2]
+TINY = ["--games", 2, "--steps", 2, "--check-games", 1]
 
 pytestmark = [
     pytest.mark.slow,
@@ -28,17 +28,18 @@ def run(example, *arguments, **options):
     return process.stdout
 
 
-def train(folder, generations):
+def train(folder, generations, *flags):
     """The generations that the command reports."""
-    output = run("alphazero", "train", "--folder", folder, "--generations", generations, *TINY)
-    row = r"generation (\d+): [\d.]+ min, won against random \d+%, untrained \d+%, previous \d+%"
+    options = ["--folder", folder, "--generations", generations, *TINY, *flags]
+    output = run("alphazero", "train", *options)
+    row = r"generation (\d+): [\d.]+ min, won [01] of 1 against \w+, Elo -?\d+"
     return [int(re.fullmatch(row, line)[1]) for line in output.splitlines()]
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("alphazero")
-    assert train(folder, 1) == [0, 1]
+    assert train(folder, 1) == [1]
     return folder
 
 
@@ -49,7 +50,7 @@ def test_training_plots_its_progress(folder):
 def test_a_resumed_run_learns_the_same_weights_as_an_unbroken_one(folder, tmp_path):
     shutil.copytree(folder, tmp_path / "resumed")
     assert train(tmp_path / "resumed", 2) == [2]
-    assert train(tmp_path / "unbroken", 2) == [0, 1, 2]
+    assert train(tmp_path / "unbroken", 2) == [1, 2]
     script = """
         import torch
         resumed = torch.load("resumed/network-2.pt")
@@ -59,9 +60,15 @@ def test_a_resumed_run_learns_the_same_weights_as_an_unbroken_one(folder, tmp_pa
     assert output_of(script, cwd=tmp_path).split() == ["True", "False"]
 
 
-def test_a_match_reports_both_opponents(folder):
-    output = run("alphazero", "match", "--folder", folder, "--games", 3)
-    assert re.fullmatch(r"random: won [0-3] of 3\nuntrained: won [0-3] of 3\n", output)
+def test_a_run_goes_on_without_the_savings_and_with_fixed_shapes(folder, tmp_path):
+    shutil.copytree(folder, tmp_path / "run")
+    assert train(tmp_path / "run", 2, "--no-fast", "--no-resign", "--fixed-shapes") == [2]
+
+
+def test_a_match_reports_each_opponent(folder):
+    options = ["--games", 2, "--simulations", 2, "--against", "random", "level1"]
+    output = run("alphazero", "match", "--folder", folder, *options)
+    assert re.findall(r"(\w+): won [0-2] of 2, Elo", output) == ["random", "level1"]
 
 
 def test_the_network_is_served_over_gtp(folder):
