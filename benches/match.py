@@ -16,7 +16,6 @@ from gtp_engine import Engine, find_gnugo
 import go9
 from go9._study import rating
 from go9._study.match import Match
-from go9.gtp._handicap import board, placement
 
 
 def summary(wins: int, losses: int, draws: int) -> str:
@@ -75,7 +74,7 @@ def play(
     if not options.handicap:
         rules = go9.Rules(scoring="area", remove_dead=False) if options.capture_all else None
         return Match((ours, other), rules=rules, seed=options.seed).play(options.games, on_game)
-    start = go9.Game(start=board(placement(options.handicap)), rules=go9.Rules(komi=0.5))
+    start = go9.Game(start=go9.Board.handicap(options.handicap), rules=go9.Rules(komi=0.5))
     start.info.update(PB=other.name, PW=ours.name)
     for number in range(options.games):
         # With one start, it is the seed that varies the games.

@@ -1,6 +1,7 @@
 """`go9.gtp.serve`, against the specification of GTP version 2. Section numbers are its own."""
 
 import io
+import json
 import re
 import sys
 from pathlib import Path
@@ -38,6 +39,12 @@ OPTIONAL = [
     "loadsgf",
     "reg_genmove",
     "showboard",
+]
+EXTENSIONS = [
+    *(f"{dialect}-{name}" for dialect in ("lz", "kata") for name in ("analyze", "genmove_analyze")),
+    *("kgs-time_settings", "kgs-genmove_cleanup", "gogui-analyze_commands"),
+    *("kgs-rules", "kata-set-rules", "kata-get-rules"),
+    *("go9-ownership", "go9-win_rates", "go9-line"),
 ]
 KO = [f"play b {point}" for point in ("D5", "E6", "E4")]
 KO += [f"play w {point}" for point in ("G5", "F6", "F4", "E5")] + ["play b F5"]
@@ -109,9 +116,10 @@ def test_the_syntax_of_section_3(data, expected):
 
 
 def test_the_engine_says_what_it_knows():
+    known = REQUIRED + OPTIONAL + EXTENSIONS
     assert answer("list_commands")[2:].split("\n")[0] == "protocol_version"
-    assert sorted(answer("list_commands")[2:].split("\n")) == sorted(REQUIRED + OPTIONAL)
-    assert {answer(f"known_command {name}") for name in REQUIRED + OPTIONAL} == {"= true"}
+    assert sorted(answer("list_commands")[2:].split("\n")) == sorted(known)
+    assert {answer(f"known_command {name}") for name in known} == {"= true"}
     assert answer("known_command PLAY") == "= false"
     assert answer("version") == f"= {go9.__version__}"
 
@@ -138,6 +146,15 @@ def test_the_engine_says_what_it_knows():
         ("boardsize -9", "syntax error.*"),
         *((f"komi {komi}", "syntax error.*") for komi in ("nan", "6,5", "1_0", "")),
         ("time_settings 1 1", "syntax error.*"),
+        *((f"kgs-time_settings {t}", "syntax error.*") for t in ("fischer 1 1", "none 1", "")),
+        *((f"{name} chess", "unknown rules.*") for name in ("kgs-rules", "kata-set-rules")),
+        ("kata-set-rules", "unknown rules.*"),
+        ("kata-set-rules stone-scoring", "go9 has no rules with a group tax"),
+        ('kata-set-rules {"scoring": "AREA"', "syntax error: the rules are not JSON.*"),
+        *(
+            (f'kata-set-rules {{"scoring": "AREA", {pair}}}', f"go9 has no rules with {{{pair}}}")
+            for pair in ('"hasButton": true', '"tax": "ALL"', '"ko": null', '"size": "9"')
+        ),
         ("time_left b soon 0", "syntax error.*"),
         ("final_status_list dame", "syntax error.*"),
     ],
@@ -271,6 +288,59 @@ def test_under_area_scoring_white_gets_a_point_for_each_handicap_stone():
     assert answer("komi 1e9", "fixed_handicap 3", "final_score", rules=area) == "= W+919"
 
 
+@pytest.mark.parametrize(
+    ("naming", "score"),
+    [
+        ("name", "B+1.5"),
+        ("kgs-rules chinese", "W+7.5"),
+        ("kgs-rules aga", "W+6.5"),
+        ("kgs-rules new_zealand", "B+1.5"),
+        ("kata-set-rules tromp-taylor", "B+1.5"),
+        ('kata-set-rules {"whiteHandicapBonus": "N-1"}', "W+6.5"),
+    ],
+)
+def test_stones_that_the_controller_places_earn_points_only_under_named_rules(naming, score):
+    black = "set_free_handicap " + " ".join(f"E{row}" for row in range(1, 10))
+    commands = ["komi 7.5", black, *(f"play w F{row}" for row in range(1, 10))]
+    for order in ([naming, *commands], [*commands, naming]):
+        assert answer(*order, "final_score", rules=Rules(scoring="area")) == f"= {score}"
+
+
+@pytest.mark.parametrize(
+    ("name", "counting"),
+    [
+        ("japanese", {"komi": 7}),
+        ("Chinese", {"komi": 9, "scoring": "area"}),
+        ("tromp-taylor", {"komi": 7, "scoring": "area", "remove_dead": False}),
+        ("ing", {"komi": 8.5, "scoring": "area"}),
+    ],
+)
+def test_a_name_sets_how_this_game_and_the_next_are_counted(name, counting):
+    commands = ["komi 7", "fixed_handicap 2", "play w e5", f"kata-set-rules {name}"]
+    game = game_after(*commands)
+    assert game.moves == (40,)
+    for rules in (game.rules, game_after(*commands, "clear_board", "fixed_handicap 2").rules):
+        found = {key: getattr(rules, key) for key in ("komi", "scoring", "remove_dead")}
+        assert found == {"scoring": "territory", "remove_dead": True} | counting
+
+
+def test_the_rules_as_json():
+    assert json.loads(answer("kata-get-rules")[2:]) == {
+        **{"ko": "SIMPLE", "scoring": "TERRITORY", "tax": "NONE", "whiteHandicapBonus": "0"},
+        **{"suicide": False, "hasButton": False, "friendlyPassOk": True},
+    }
+    japanese = '{"scoring": "TERRITORY", "tax": "SEKI", "friendlyPassOk": false}'
+    game = game_after(f"kata-set-rules {japanese}", rules=Rules(scoring="area", remove_dead=False))
+    assert game.rules == Rules(seki_territory=False)
+
+
+@pytest.mark.parametrize("name", ["japanese", "chinese", "aga", "new-zealand", "tromp-taylor"])
+def test_the_json_of_some_rules_sets_them_again(name):
+    text = answer(f"kata-set-rules {name}", "kata-get-rules")[2:]
+    by_name, by_json = (game_after(f"kata-set-rules {x}", "fixed_handicap 3") for x in (name, text))
+    assert by_json.rules == by_name.rules
+
+
 def test_the_count_and_its_dead_stones():
     commands = [*WALLS, "play w A5", "final_score", "final_status_list dead"]
     *_, score, dead, seki, alive = answers(
@@ -381,16 +451,38 @@ def test_a_resignation_is_no_move():
     assert (move, after, again) == ("= resign", before, "=")
 
 
-def test_a_search_is_told_what_the_clock_allows(monkeypatch):
-    allowed = []
+@pytest.fixture
+def allowed(monkeypatch):
+    """The seconds that a search with rollouts is given for each move."""
+    seconds = []
     monkeypatch.setattr(
         "go9._players.rollouts.Rollouts.choose",
-        lambda self, seats: allowed.append(seats[0].seconds) or [Choice(go9.PASS)],
+        lambda self, seats: seconds.append(seats[0].seconds) or [Choice(go9.PASS)],
     )
+    return seconds
+
+
+def test_a_search_is_told_what_the_clock_allows(allowed):
     commands = ["genmove b", "time_settings 0 20 2", "time_left w 3 2", "genmove w", "genmove b"]
     commands += ["clear_board", "reg_genmove w", "time_settings 0 1 0", "genmove b"]
     answer(*commands, player=Search())
     assert allowed == pytest.approx([None, 1.025, 9.4, 9.4, None])
+
+
+@pytest.mark.parametrize(
+    ("settings", "left", "seconds"),
+    [
+        ("none", "1 0", None),
+        ("absolute 82", "82 0", 1.9),
+        ("canadian 0 21 5", "21 5", 3.9),
+        ("byoyomi 0 10 5", "10 5", 8.9),
+        ("byoyomi 82 10 5", "82 0", 10.9),
+        ("byoyomi 82 10 0", "82 0", 1.9),
+    ],
+)
+def test_the_clocks_of_kgs(allowed, settings, left, seconds):
+    answer(f"kgs-time_settings {settings}", f"time_left b {left}", "genmove b", player=Search())
+    assert allowed == [pytest.approx(seconds)]
 
 
 @pytest.mark.parametrize(

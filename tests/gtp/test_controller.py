@@ -109,7 +109,7 @@ def test_a_match_from_the_handshake_to_quit(start):
     random = start(*GO9, "--player", "random", "--seed", "1")
     assert search.ask("name") == "go9"
     assert "genmove" in search.ask("list_commands").split("\n")
-    assert search.ask("kgs-rules japanese", "?") == "unknown command"
+    assert search.ask("kgs-chat private hello", "?") == "unknown command"
     assert search.ask("boardsize 19", "?") == "unacceptable size"
     for black, white, winner in [(search, random, "B"), (random, search, "W")]:
         game = referee(black, white, komi=5.5)

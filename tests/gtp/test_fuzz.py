@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import go9
 from go9 import Rules
-from go9.gtp._commands import Commands
+from go9.gtp._extensions import ExtendedCommands
 from go9.gtp._session import converse
 
 
@@ -52,6 +52,10 @@ ARGUMENTS = {
     "reg_genmove": (COLOR,),
     "time_settings": (NUMBER, NUMBER, COUNT),
     "time_left": (COLOR, NUMBER, COUNT),
+    "kgs-time_settings": (among("absolute canadian byoyomi"), NUMBER, NUMBER, COUNT),
+    "kgs-rules": (among("japanese chinese aga ing tromp-taylor none"),),
+    "kata-set-rules": (among('aga {} {"scoring":"AREA"} {"tax":[]} {'),),
+    "kata-get-rules": (),
     "final_status_list": (among("alive seki dead"),),
     "loadsgf": (st.sampled_from([*FILES, ".", "missing", "x" * 5000]), st.just("") | COUNT),
 }
@@ -133,7 +137,7 @@ def folder(tmp_path_factory):
 @fuzz_target
 @given(st.sampled_from(list(PLAYERS)), RULES, st.lists(lines(), min_size=10, max_size=40))
 def test_any_session(player, rules, session):
-    engine = Commands(PLAYERS[player](), rules, seed=0)
+    engine = ExtendedCommands(PLAYERS[player](), rules, seed=0)
     for line in session:
         before, turns = state(engine), engine._game.turns
         sent = responses(engine, line)
@@ -157,7 +161,7 @@ def test_any_session(player, rules, session):
         elif name == "play" or (name == "genmove" and text != "resign"):
             assert engine._game.turns[:-1] == turns
             assert engine._game.moves[-1] == go9.parse_move(text or words[2].decode())
-        elif name in ("komi", "time_settings", "time_left", "genmove"):
+        elif re.fullmatch("komi|(kgs-)?time_.*|genmove|(kgs|kata-set)-rules", name):
             assert engine._game.turns == turns
         elif not re.search("board(size)?$|handicap|loadsgf", name) or name == "showboard":
             assert state(engine) == before

@@ -16,13 +16,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from go9.gtp import _commands, _session
+    from go9.gtp import _extensions, _session
 
     rules, seed = options.rules(args), _checks.seed(args.seed)
     options.warn_of_an_unused_budget(args, args.player)
     # A user's module may print as it is imported, and as the process ends.
     with _session.reserved_output(give_back=False) as send:
         player = options.player(args.player, args)
-        commands = _commands.Commands(player, rules, seed, args.name, args.engine_version)
+        commands = _extensions.ExtendedCommands(player, rules, seed, args.name, args.engine_version)
         _session.converse(commands, send)
     return 0

@@ -2,7 +2,7 @@
 
 from go9 import _checks, _rules
 from go9._players import protocol as _protocol
-from go9.gtp import _commands, _session
+from go9.gtp import _extensions, _session
 from go9.gtp._engine import Engine
 
 __all__ = ["Engine", "serve"]
@@ -25,6 +25,6 @@ def serve(
     if rules is None:
         rules = _rules.DEFAULT_RULES
     _checks.instance("rules", rules, _rules.Rules)
-    commands = _commands.Commands(player, rules, _checks.seed(None), name, version)
+    commands = _extensions.ExtendedCommands(player, rules, _checks.seed(None), name, version)
     with _session.reserved_output(give_back=True) as send:
         _session.converse(commands, send)

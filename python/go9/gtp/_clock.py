@@ -31,6 +31,8 @@ class Clock:
         self._stones = 0
 
     def correct(self, left: float, stones: int) -> None:
+        # Under Japanese byo-yomi the controller counts periods, each of one stone.
+        stones = min(stones, self._settings.stones or stones)
         if self._left is not None and stones == self._stones:
             # A controller may round up to whole seconds.
             left = min(max(self._left, left - 1), left)

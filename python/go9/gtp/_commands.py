@@ -1,4 +1,4 @@
-"""What go9 does on each command. docs/gtp.md says so where the protocol is silent."""
+"""The commands of the specification. docs/gtp.md says what go9 does where that is silent."""
 
 import inspect
 import os
@@ -17,16 +17,18 @@ from go9._players.protocol import PlayerLike, Seat
 from go9._record import Record
 from go9._rules import PASS, POINTS, Rules, handicap_compensation, round_komi
 from go9._sgf import Reading
+from go9._sgf.rule_sets import RuleSet
 from go9._system.streams import remark
 from go9.gtp import _handicap, _syntax
 from go9.gtp._clock import Clock, TimeSettings
-from go9.gtp._syntax import Command, Failure
+from go9.gtp._syntax import Command, Failure, Stream
 
 
 class Commands:
     """Each public method but `obey` is a command, which takes its arguments as text.
 
-    They share a game that never ends, the komi and the clocks. One that fails changes nothing.
+    Two underscores in its name stand for a hyphen. They share a game that never ends, the komi and
+    the clocks. One that fails changes nothing.
     """
 
     def __init__(
@@ -37,27 +39,33 @@ class Commands:
         name: str | None = None,
         version: str | None = None,
     ) -> None:
-        self._name = "go9" if name is None else _checks.instance("name", name, str)
-        self._version = (
-            _core.VERSION if version is None else _checks.instance("version", version, str)
-        )
+        self._name = _checks.instance("name", name or "go9", str)
+        self._version = _checks.instance("version", version or _core.VERSION, str)
         self._player, self._seat = as_player(player, seed=seed), Seat(Game(), may_resign=True)
+        self._methods = {
+            member.replace("__", "-"): getattr(self, member)
+            for kind in reversed(type(self).__mro__)
+            for member in vars(kind)
+            if not member.startswith("_") and member != "obey"
+        }
         # With the controller's komi. That of the game includes White's points for a handicap.
         self._rules = rules
+        # The rules that the controller has named.
+        self._rule_set: RuleSet | None = None
         self._time_settings = TimeSettings()
         self.clear_board()
 
-    def obey(self, command: Command) -> str:
-        """The text of the response, or else a `Failure`."""
-        if command.name not in _SIGNATURES:
+    def obey(self, command: Command) -> str | Stream:
+        """The response, or else a `Failure`."""
+        if (method := self._methods.get(command.name)) is None:
             raise Failure("unknown command")
-        signature = _SIGNATURES[command.name]
+        signature = inspect.signature(method)
         try:
-            signature.bind(self, *command.arguments)
+            signature.bind(*command.arguments)
         except TypeError:
-            expected = " ".join(list(signature.parameters)[1:]).upper() or "no argument"
+            expected = " ".join(signature.parameters).upper() or "no argument"
             raise Failure(f"syntax error: {command.name} takes {expected}") from None
-        return getattr(self, command.name)(*command.arguments) or ""
+        return method(*command.arguments) or ""
 
     def protocol_version(self) -> str:
         return "2"
@@ -69,10 +77,10 @@ class Commands:
         return _syntax.one_line(self._version)
 
     def known_command(self, name: str) -> str:
-        return "true" if name in _SIGNATURES else "false"
+        return "true" if name in self._methods else "false"
 
     def list_commands(self) -> str:
-        return "\n".join(_SIGNATURES)
+        return "\n".join(self._methods)
 
     def quit(self) -> None:
         """The conversation ends once this is answered."""
@@ -83,17 +91,24 @@ class Commands:
         self.clear_board()
 
     def clear_board(self) -> None:
-        self._game, self._handicap = Game(rules=self._rules), 0
+        self._begin(Game(), self._rules.komi)
         self._clocks = {color: Clock(self._time_settings) for color in Color}
+
+    def _begin(self, game: Game, komi: float, handicap: int = 0, free_stones: int = 0) -> None:
+        """Under area scoring, White gets a point for each handicap stone but the free ones."""
+        self._game, self._handicap, self._free_stones = game, handicap, free_stones
+        self._set_komi(komi)
 
     def komi(self, points: str) -> None:
         self._set_komi(_syntax.number(points))
 
     def _set_komi(self, komi: float) -> None:
         self._rules = rules = replace(self._rules, komi=round_komi(komi))
-        whole_komi = rules.komi + handicap_compensation(rules.scoring, self._handicap)
+        komi = rules.komi + handicap_compensation(rules.scoring, self._handicap, self._free_stones)
+        if self._rule_set and self._rule_set.black_wins_ties and komi % 1 == 0:
+            komi -= 0.5
         # In place, since a replay would take longer with every move.
-        self._game._rules = replace(rules, komi=round_komi(whole_komi))
+        self._game._rules = replace(rules, komi=round_komi(komi))
 
     def fixed_handicap(self, stones: str) -> str:
         return self._place_handicap(_syntax.integer(stones), _handicap.FIXED)
@@ -107,7 +122,8 @@ class Commands:
         self._require_empty()
         if len(points) != len(vertices) or len(points) not in _handicap.FREE:
             raise Failure("bad vertex list", "give 2 to 80 different points of the board")
-        self._set_handicap(points)
+        # Boards set up problems with this command too.
+        self._set_handicap(points, free_stones=POINTS)
 
     def _place_handicap(self, stones: int, allowed: range) -> str:
         self._require_empty()
@@ -117,9 +133,9 @@ class Commands:
         self._set_handicap(points)
         return _syntax.vertices(points)
 
-    def _set_handicap(self, points: Collection[int]) -> None:
-        self._game, self._handicap = Game(start=_handicap.board(points)), len(points)
-        self._set_komi(self._rules.komi)
+    def _set_handicap(self, points: Collection[int], free_stones: int = 0) -> None:
+        free_stones = self._rule_set.free_stones if self._rule_set else free_stones
+        self._begin(Game(start=_handicap.board(points)), self._rules.komi, len(points), free_stones)
 
     def _require_empty(self) -> None:
         if self._stones():
@@ -142,27 +158,28 @@ class Commands:
 
     def genmove(self, color: str) -> str:
         began = monotonic()
-        answer = self.reg_genmove(color)
+        return self._commit(color, self.reg_genmove(color), began)
+
+    def reg_genmove(self, color: str) -> str:
+        return self._ask(self._seat_for(color))
+
+    def _seat_for(self, color: str) -> Seat:
+        mover = _syntax.color(color)
+        seconds = self._clocks[mover].allowance(POINTS - len(self._stones()))
+        return replace(self._seat, game=self._game._on_turn(mover), seconds=seconds)
+
+    def _ask(self, seat: Seat) -> str:
+        with _syntax.blaming_the_player("no move"):
+            [choice] = self._player.choose([seat])
+            if not choice.resigns:
+                seat.game.copy().play(choice.move)
+        return _syntax.answer(choice)
+
+    def _commit(self, color: str, answer: str, began: float) -> str:
         if answer != "resign":
             self.play(color, answer)
         self._clocks[_syntax.color(color)].spend(monotonic() - began)
         return answer
-
-    def reg_genmove(self, color: str) -> str:
-        mover, seat = _syntax.color(color), self._seat
-        try:
-            seat.game = self._game._on_turn(mover)
-            seat.seconds = self._clocks[mover].allowance(POINTS - len(self._stones()))
-            [choice] = self._player.choose([seat])
-            if choice.resigns:
-                return "resign"
-            # On the copy, which refuses an illegal move.
-            seat.game.play(choice.move)
-        except GoError as error:
-            raise Failure(f"no move: {error}") from None
-        except Exception as error:
-            raise Failure(f"no move: the player failed: {type(error).__name__}: {error}") from None
-        return _core.move_name(choice.move)
 
     def undo(self) -> None:
         if self._game._last_move is None:
@@ -204,18 +221,10 @@ class Commands:
             loaded, _ = sgf_files.first_game(filename, beginning)
         except (GoError, OSError) as error:
             raise Failure("cannot load file", str(error)) from None
-        self._game, self._handicap = loaded.game, loaded.reading.handicap
-        self._game.info.pop("RE", None)
-        self._set_komi(loaded.reading.komi("territory"))
+        loaded.game.info.pop("RE", None)
+        self._begin(loaded.game, loaded.reading.komi("territory"), loaded.reading.handicap)
         for doubt in loaded.doubts():
             remark(f"warning: {doubt}")
 
     def showboard(self) -> str:
         return "\n" + terminal.draw_board(self._game.board, fancy=False, last=self._game._last_move)
-
-
-_SIGNATURES = {
-    name: inspect.signature(method)
-    for name, method in vars(Commands).items()
-    if not name.startswith("_") and name != "obey"
-}

@@ -2,35 +2,75 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from functools import partial
+from threading import Event, Thread
 
 from go9._system.streams import remark
 from go9.gtp import _syntax
 from go9.gtp._commands import Commands
 
+Send = Callable[[str], object]
 
-def converse(commands: Commands, send: Callable[[str], object]) -> None:
+
+def converse(commands: Commands, send: Send) -> None:
     """Answers the commands on standard input, up to `quit` or until the controller hangs up."""
     lines = map(os.fsencode, getattr(sys.stdin, "buffer", sys.stdin))
-    for command in filter(None, map(_syntax.command, lines)):
-        try:
-            sign, text = "=", commands.obey(command)
-        except _syntax.Failure as failure:
-            if failure.reason:
-                remark(_syntax.one_line(f"{failure}: {failure.reason}"))
-            sign, text = "?", _syntax.one_line(str(failure))
-        try:
-            send(f"{sign}{command.id} {text}\n\n" if text else f"{sign}{command.id}\n\n")
-        except BrokenPipeError:
-            return
-        if (sign, command.name) == ("=", "quit"):
-            return
+    with suppress(BrokenPipeError), ExitStack() as analysis:
+        for command in map(_syntax.command, lines):
+            # Any line ends an analysis, even an empty one.
+            analysis.close()
+            if command is None:
+                continue
+            try:
+                sign, response = "=", commands.obey(command)
+            except _syntax.Failure as failure:
+                if failure.reason:
+                    remark(_syntax.one_line(f"{failure}: {failure.reason}"))
+                sign, response = "?", _syntax.one_line(str(failure))
+            if isinstance(response, str):
+                send(f"{sign}{command.id}{response and ' '}{response}\n\n")
+            else:
+                send(f"={command.id}\n")
+                if response.is_endless:
+                    analysis.enter_context(_in_the_background(response.lines, send))
+                else:
+                    _relay(response.lines, send, Event())
+                    send("\n")
+            if (sign, command.name) == ("=", "quit"):
+                return
+
+
+def _relay(lines: Iterable[str], send: Send, stop: Event) -> None:
+    try:
+        with _syntax.blaming_the_player("no analysis"), suppress(BrokenPipeError):
+            for line in lines:
+                if line:
+                    send(f"{line}\n")
+                if stop.is_set():
+                    return
+    except _syntax.Failure as failure:
+        # The response has begun as a success.
+        remark(_syntax.one_line(str(failure)))
 
 
 @contextmanager
-def reserved_output(*, give_back: bool) -> Iterator[Callable[[str], object]]:
+def _in_the_background(lines: Iterable[str], send: Send) -> Iterator[None]:
+    stop = Event()
+    (worker := Thread(target=_relay, args=(lines, send, stop), daemon=True)).start()
+    try:
+        yield
+    finally:
+        stop.set()
+        # After Ctrl-C, a reader that has stalled is not waited for.
+        worker.join(1)
+    worker.join()
+    send("\n")
+
+
+@contextmanager
+def reserved_output(*, give_back: bool) -> Iterator[Send]:
     """Gives the only way to write to standard output: all else goes to standard error.
 
     That includes what native code and child processes write. Unless the output is given back, it

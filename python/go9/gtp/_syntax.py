@@ -1,13 +1,16 @@
-"""Commands and their arguments, as the protocol writes them."""
+"""Commands, their arguments and their responses, as the protocol writes them."""
 
 import codecs
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from go9._color import Color
 from go9._core import move_name, parse_move
+from go9._errors import GoError
+from go9._players.protocol import Choice
 
 _MAX_INT = 2**31 - 1
 _CONTROLS = bytes([*range(9), *range(10, 32), 127])
@@ -20,6 +23,24 @@ class Failure(Exception):
     def __init__(self, message: str, reason: str = "") -> None:
         super().__init__(message)
         self.reason = reason
+
+
+@contextmanager
+def blaming_the_player(lack: str) -> Iterator[None]:
+    """A user's code may raise anything, and the engine must still answer."""
+    try:
+        yield
+    except GoError as error:
+        raise Failure(f"{lack}: {error}") from None
+    except Exception as error:
+        raise Failure(f"{lack}: the player failed: {type(error).__name__}: {error}") from None
+
+
+class Stream(NamedTuple):
+    """A response that is sent line by line. An endless one lasts until the next line of input."""
+
+    lines: Iterable[str]
+    is_endless: bool = False
 
 
 class Command(NamedTuple):
@@ -48,8 +69,18 @@ def wrong(text: str, expected: str) -> Failure:
     return Failure(f"syntax error: '{text[:24]}' is not {expected}")
 
 
+def boolean(text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise wrong(text, "true or false")
+    return text.lower() == "true"
+
+
+def is_color(text: str) -> bool:
+    return text.isascii() and text.lower() in _COLORS
+
+
 def color(text: str) -> Color:
-    if not text.isascii() or text.lower() not in _COLORS:
+    if not is_color(text):
         raise wrong(text, "black, b, white or w")
     return _COLORS[text.lower()]
 
@@ -65,6 +96,10 @@ def vertex(text: str) -> int | None:
 
 def vertices(points: Iterable[int]) -> str:
     return " ".join(map(move_name, points))
+
+
+def answer(choice: Choice) -> str:
+    return "resign" if choice.resigns else move_name(choice.move)
 
 
 def integer(text: str) -> int:

@@ -1,0 +1,111 @@
+"""The analysis commands' arguments and reports, in Leela Zero's dialect and in KataGo's."""
+
+import math
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from time import monotonic
+
+from go9._core import move_name
+from go9._game import Game
+from go9._players.analysis import Analysis, Candidate
+from go9._players.protocol import Seat
+from go9._players.searcher import Searcher
+from go9._rules import PASS
+from go9.gtp import _syntax
+
+# The seconds that a search runs before it can report or be stopped.
+_SLICE = 0.03
+# go9 follows the first two. Clients ask for the others, and do without them.
+_KATAGOS_SWITCHES = {"ownership", "rootInfo", "ownershipStdev", "pvVisits", "pvEdgeVisits"}
+
+
+@dataclass
+class Query:
+    """What a client wants to know of a game, in which the analysed colour is to play."""
+
+    game: Game
+    is_katago: bool
+    # Seconds between reports, or 0 for none.
+    interval: float = 0
+    minmoves: int = 0
+    maxmoves: int = PASS + 1
+    avoided: set[int] = field(default_factory=set)
+    switches: dict[str, bool] = field(default_factory=dict)
+
+    @staticmethod
+    def parse(game: Game, arguments: Sequence[str], *, is_katago: bool) -> "Query":
+        """Of `[COLOR] [N] [KEY VALUE]...`."""
+        words = list(arguments)
+        mover = _syntax.color(words.pop(0)) if words and _syntax.is_color(words[0]) else None
+        query = Query(game._on_turn(mover or game.to_play), is_katago)
+        rest = iter(["interval", *words] if words and words[0].isdigit() else words)
+        for key in rest:
+            value = next(rest, "")
+            if key == "interval":
+                query.interval = _syntax.integer(value) / 100
+            elif key in ("minmoves", "maxmoves"):
+                setattr(query, key, _syntax.integer(value))
+            elif key in ("avoid", "allow"):
+                query._restrict(key, value, next(rest, ""), next(rest, ""))
+            elif is_katago and key in _KATAGOS_SWITCHES:
+                query.switches[key] = _syntax.boolean(value)
+            else:
+                raise _syntax.wrong(key, "an option of this command")
+        if query.avoided.issuperset(query.game.legal_moves()):
+            raise _syntax.Failure("no legal move is allowed")
+        return query
+
+    def _restrict(self, key: str, color: str, vertices: str, depth: str) -> None:
+        """Only the first move is bound, whatever the depth."""
+        named = {_syntax.vertex(vertex) for vertex in vertices.split(",") if vertex}
+        if (_syntax.color(color), _syntax.integer(depth) > 0) == (self.game.to_play, True):
+            self.avoided |= {m for m in range(PASS + 1) if (m in named) == (key == "avoid")}
+
+    def reports(self, searcher: Searcher, seat: Seat) -> Generator[str, None, Analysis]:
+        """Searches, and returns what it found. Between reports it yields empty text."""
+        due = 0.0
+        seconds = min(self.interval / 2 or _SLICE, _SLICE)
+        for found in searcher.deepen(seat, seconds, sorted(self.avoided)):
+            if is_due := self.interval and monotonic() + seconds >= due:
+                due = monotonic() + self.interval
+            yield self.report(found) if is_due else ""
+        return found
+
+    def report(self, found: Analysis) -> str:
+        """One line, whose figures are all for the analysed colour."""
+        # As if each point went to a side independently.
+        spread = math.sqrt(max((1 - found.ownership**2).sum(), 0))
+        words = []
+        for order, one in enumerate(self._candidates(found)):
+            rate, visits = one.win_rate, max(one.visits, order == 0)
+            lcb = max(rate - 1.96 * math.sqrt(rate * (1 - rate) / visits), 0) if visits else 0
+            words += [f"info move {move_name(one.move)} visits {visits}"]
+            words += [self._standing(rate, one.margin, spread)]
+            words += [f"prior {self._share(one.prior)} lcb {self._share(lcb)} order {order}"]
+            words += [f"pv {_syntax.vertices(one.line)}"]
+        if self.switches.get("rootInfo"):
+            standing = self._standing(found.win_rate, found.margin, spread)
+            words += [f"rootInfo visits {found.visits.sum()} {standing}"]
+        if self.switches.get("ownership"):
+            words += ["ownership", *(f"{x * self.game.to_play:z.3f}" for x in found.ownership.flat)]
+        return " ".join(words)
+
+    def _candidates(self, found: Analysis) -> list[Candidate]:
+        """Moves that were not searched fill up `minmoves`, with the position's own figures."""
+        listed = [one for one in found.candidates if one.move not in self.avoided]
+        others = set(self.game.legal_moves()) - self.avoided - {one.move for one in listed}
+        figures = {"win_rate": found.win_rate, "margin": found.margin}
+        missing = max(max(self.minmoves, 1) - len(listed), 0)
+        for move in sorted(others, key=lambda move: -found.policy[move])[:missing]:
+            prior = float(found.policy[move])
+            listed.append(Candidate(move=move, visits=0, prior=prior, line=(move,), **figures))
+        return listed[: max(self.maxmoves, 1)]
+
+    def _standing(self, win_rate: float, margin: float, spread: float) -> str:
+        lead = f"{margin * self.game.to_play:z.2f}"
+        score = f" scoreMean {lead} scoreStdev {spread:.2f} scoreLead {lead}"
+        return f"winrate {self._share(win_rate)}{score if self.is_katago else ''}"
+
+    def _share(self, share: float) -> str:
+        # Sabaki takes any number without a point for Leela Zero's.
+        return f"{share:.4f}" if self.is_katago else str(round(10_000 * share))

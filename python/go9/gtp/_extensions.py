@@ -1,0 +1,145 @@
+"""The commands beyond the specification, which boards and servers use."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from time import monotonic
+
+from go9._checks import MAX_SECONDS
+from go9._core import move_name
+from go9._game import Game
+from go9._players.analysis import Analysis
+from go9._players.network import Network
+from go9._players.protocol import PlayerLike, Seat
+from go9._players.search import Search
+from go9._players.searcher import MAX_SIMULATIONS, Searcher
+from go9._rules import Rules
+from go9._score import points_text
+from go9._sgf.rule_sets import RuleSet, named
+from go9.gtp import _katago_rules, _syntax
+from go9.gtp._analysis import Query
+from go9.gtp._commands import Commands
+from go9.gtp._syntax import Stream
+
+# For an answer that a person waits for.
+_SIMULATIONS_OF_A_GLANCE = 1000
+_GOGUIS_MENU = """\
+dboard/Ownership/go9-ownership %m
+gfx/Win Rates/go9-win_rates %m
+var/Best Line/go9-line %m
+plist/Dead Stones/final_status_list dead
+string/Final Score/final_score"""
+
+
+class ExtendedCommands(Commands):
+    def __init__(self, player: PlayerLike, rules: Rules, seed: int, *identity: str | None) -> None:
+        super().__init__(player, rules, seed, *identity)
+        search = player if isinstance(player, Search) else Search(evaluate=Network(), seed=seed)
+        # Unlike a search by simulations, one by the clock stops before its tree grows too large.
+        self._analyst = search._with(simulations=MAX_SIMULATIONS, seconds=MAX_SECONDS)
+
+    def lz__analyze(self, *arguments: str) -> Stream:
+        return self._analyze(Query.parse(self._game, arguments, is_katago=False))
+
+    def kata__analyze(self, *arguments: str) -> Stream:
+        return self._analyze(Query.parse(self._game, arguments, is_katago=True))
+
+    def lz__genmove_analyze(self, *arguments: str) -> Stream:
+        return self._genmove_analyze(Query.parse(self._game, arguments, is_katago=False))
+
+    def kata__genmove_analyze(self, *arguments: str) -> Stream:
+        return self._genmove_analyze(Query.parse(self._game, arguments, is_katago=True))
+
+    def _analyze(self, query: Query) -> Stream:
+        # With a seed it gets a new tree. To take over a large one would hold up the first report.
+        seat = Seat(query.game, seed=self._analyst.seed)
+        return Stream(query.reports(self._analyst._searcher, seat), is_endless=True)
+
+    def _genmove_analyze(self, query: Query) -> Stream:
+        """It always reports before it plays, since CGOS asks for no interval."""
+        player, color = self._player, query.game.to_play.name
+        if not isinstance(player, Searcher):
+            report = query.report(self._glance(query.game))
+            return Stream([report, f"play {self.genmove(color)}"])
+
+        def lines() -> Iterator[str]:
+            began, seat = monotonic(), self._seat_for(color)
+            found = yield from query.reports(player, seat)
+            yield query.report(found)
+            answer = _syntax.answer(player.choice(found, seat))
+            yield f"play {self._commit(color, answer, began)}"
+
+        return Stream(lines())
+
+    def _glance(self, game: Game, moves: Sequence[int] = ()) -> Analysis:
+        search = self._analyst._with(simulations=_SIMULATIONS_OF_A_GLANCE, seconds=None)
+        with _syntax.blaming_the_player("no analysis"):
+            return search.analyze(game, moves=moves)
+
+    def gogui__analyze_commands(self) -> str:
+        return _GOGUIS_MENU
+
+    def go9__ownership(self, color: str) -> str:
+        ownership = self._glance(self._seat_for(color).game).ownership
+        return "\n".join(" ".join(f"{share:z.2f}" for share in row) for row in ownership)
+
+    def go9__win_rates(self, color: str) -> str:
+        found = self._glance(self._seat_for(color).game)
+        labels = (f"{move_name(one.move)} {100 * one.win_rate:.0f}" for one in found.candidates[:8])
+        lead = f"{'BW'[found.margin < 0]}+{points_text(round(abs(found.margin), 1))}"
+        return f"LABEL {' '.join(labels)}\nTEXT {move_name(found.move)}, {lead}"
+
+    def go9__line(self, color: str) -> str:
+        return _syntax.vertices(self._glance(self._seat_for(color).game).line)
+
+    def kgs__time_settings(self, system: str, *times: str) -> None:
+        match [system.lower(), *times]:
+            case ["none"]:
+                self.time_settings("0", "1", "0")
+            case ["absolute", main]:
+                self.time_settings(main, "0", "0")
+            case ["canadian", main, period, stones]:
+                self.time_settings(main, period, stones)
+            case ["byoyomi", main, period, periods]:
+                # It never uses a period up, so one is as good as many.
+                has_periods = _syntax.integer(periods) and _syntax.seconds(period)
+                self.time_settings(main, *((period, "1") if has_periods else ("0", "0")))
+            case _:
+                forms = "none, absolute MAIN, or canadian or byoyomi MAIN PERIOD COUNT"
+                raise _syntax.Failure(f"syntax error: kgs-time_settings takes {forms}")
+
+    def kgs__genmove_cleanup(self, color: str) -> str:
+        """Plays as if every stone will count, and never passes while it can attack a dead one."""
+        began, seat = monotonic(), replace(self._seat_for(color), may_resign=False)
+        game, board = seat.game, seat.game.board
+        game._rules = replace(game.rules, scoring="area", remove_dead=False)
+        if (answer := self._ask(seat)) == "pass":
+            dead = Game(start=board).score().dead
+            theirs = [stone for stone in dead if board[stone] is not game.to_play]
+            liberties = {point for stone in theirs for point in board.liberties(stone)}
+            if attacks := sorted(filter(game.is_legal, liberties)):
+                ranked = (one.move for one in self._glance(game, attacks).candidates)
+                answer = move_name(next((move for move in ranked if move in attacks), attacks[0]))
+        return self._commit(color, answer, began)
+
+    def kgs__rules(self, name: str) -> None:
+        self._set_rules(named(f"{name}-kgs"))
+
+    def kata__set__rules(self, *rules: str) -> None:
+        text = " ".join(rules)
+        is_json = text.startswith("{")
+        self._set_rules(
+            _katago_rules.read(text, self.kata__get__rules()) if is_json else named(text)
+        )
+
+    def kata__get__rules(self) -> str:
+        return _katago_rules.write(self._rules, self._rule_set.free_stones if self._rule_set else 0)
+
+    def _set_rules(self, rule_set: RuleSet | None) -> None:
+        if rule_set is None:
+            raise _syntax.Failure("unknown rules: give japanese, chinese, aga or tromp-taylor, say")
+        if rule_set.uncounted:
+            raise _syntax.Failure(f"go9 has no rules with {rule_set.uncounted}")
+        self._rule_set, self._rules = rule_set, rule_set.applied_to(self._rules)
+        # A loaded verdict was reached under other rules.
+        self._game._dead = None
+        self._begin(self._game, self._rules.komi, self._handicap, rule_set.free_stones)
