@@ -51,18 +51,18 @@ def test_random_self_play():
 
 def test_the_rollout_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "b2c84d840c04a9ad"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "603e3854d6795ec2"
+    assert of_games(games) == "0747c918949cfda8"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "f7f7cad8376d9918"
 
 
 def test_the_gumbel_search():
     player = Search(evaluate=evaluate, simulations=24, history=2)
     games = go9.selfplay(6, player=player, seed=4, rules=Rules(komi=0.5), max_moves=100)
-    assert of_games(games) == "cad63d60d8d7be63"
+    assert of_games(games) == "98713fd37b5737c0"
     search = Search(evaluate=evaluate, simulations=200, seed=5)
-    assert of_a_search(search, opening()) == "d58e5257bd554593"
+    assert of_a_search(search, opening()) == "2c7e098f8ba2263a"
 
 
 def test_the_judge():
     cut_off = [go9.selfplay(25, seed=6, max_moves=moves) for moves in range(20, 120, 10)]
-    assert of_games(go9.Games(cut_off)) == "bbd81fd779bc8076"
+    assert of_games(go9.Games(cut_off)) == "661c9838940aac3a"

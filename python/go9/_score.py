@@ -21,21 +21,15 @@ class Score:
     __slots__ = ("_dead", "_prisoners", "_territory", "_totals")
 
     def __init__(self, board: Board, rules: Rules, dead: Iterable[Move] | None) -> None:
-        if isinstance(dead, str | bytes) or not isinstance(dead, Iterable | None):
-            raise TypeError(f"dead must be a list of points, not {type(dead).__name__}")
-        named = None if dead is None else list({_core.parse_move(point) for point in dead})
-        self._dead, black_land, white_land, black_stones, white_stones = _core.count(
-            board, rules, named
-        )
-        self._territory = {Color.BLACK: black_land, Color.WHITE: white_land}
-        self._prisoners = {color: board.prisoners(color) for color in Color}
-        for point in self._dead:
-            self._prisoners[Color.BLACK if board[point] is Color.WHITE else Color.WHITE] += 1
-        if rules.scoring == "area":
-            black, white = len(black_stones), len(white_stones)
-        else:
-            black, white = self._prisoners[Color.BLACK], self._prisoners[Color.WHITE]
-        self._totals = (float(len(black_land) + black), len(white_land) + white + rules.komi)
+        if dead is not None:
+            if isinstance(dead, str | bytes) or not isinstance(dead, Iterable):
+                raise TypeError(f"dead must be a list of points, not {type(dead).__name__}")
+            dead = list({_core.parse_move(point) for point in dead})
+        self._dead, territories, living, prisoners = _core.count(board, rules, dead)
+        self._territory = {Color.BLACK: territories[0], Color.WHITE: territories[1]}
+        self._prisoners = {Color.BLACK: prisoners[0], Color.WHITE: prisoners[1]}
+        black, white = living if rules.scoring == "area" else prisoners
+        self._totals = float(len(territories[0]) + black), len(territories[1]) + white + rules.komi
 
     @property
     def black(self) -> float:

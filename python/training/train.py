@@ -17,15 +17,12 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, huber_loss
 
 from training import checkpoint, weights
+from training.optimizer import Optimizer
 from training.positions import shards
 from training.samples import Samples
 from training.student import Outputs, Student
 
 BATCH = 256
-MUON_RATE = 0.011
-MUON_DECAY = 0.05
-MOMENTUM = 0.95
-ADAM_RATE = 0.004
 WARM_UP_STEPS = 50
 STEPS_PER_REPORT = 500
 
@@ -40,40 +37,6 @@ def loss(outputs: Outputs, samples: Samples) -> Tensor:
         + 4 * cross_entropy(outputs.ownership, samples.ownership)
         + 0.01 * huber_loss(outputs.margin, samples.margin.float(), delta=4)
     )
-
-
-def _orthogonalised(x: Tensor) -> Tensor:
-    """Muon's Newton-Schulz iteration, which brings every singular value near to 1."""
-    x = x / (x.square().sum().sqrt() + 1e-7)
-    for _ in range(5):
-        square = x @ x.T
-        x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
-    return x
-
-
-class Trainer:
-    """Muon for the convolutions, and AdamW for the rest."""
-
-    def __init__(self, student: Student) -> None:
-        self._student = student
-        self._momenta = {p: torch.zeros_like(p) for p in student.parameters() if p.dim() == 4}
-        rest = [p for p in student.parameters() if p.dim() < 4]
-        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), fused=True)
-
-    def step(self, samples: Samples, pace: float) -> float:
-        """Learns from one batch at `pace` times the full rates, and returns its loss."""
-        self._student.zero_grad()
-        batch = samples.draw(BATCH)
-        error = loss(self._student(*batch.inputs()), batch)
-        torch.autograd.backward(error)
-        self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
-        self._adam.step()
-        for weight, momentum in self._momenta.items():
-            assert weight.grad is not None
-            momentum.lerp_(weight.grad, 1 - MOMENTUM)
-            update = _orthogonalised(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
-            weight.data -= MUON_RATE * pace * (update.view_as(weight) + MUON_DECAY * weight.data)
-        return error.item()
 
 
 def _paces(end: float, decay: float) -> Iterator[float]:
@@ -104,12 +67,14 @@ def main() -> None:
     if not options.checkpoint.exists():
         start = weights.restored(options.start.read_bytes()) if options.start else Student()
         checkpoint.create(options.checkpoint, start)
-    trainer = Trainer(checkpoint.mapped(options.checkpoint))
+    student = checkpoint.mapped(options.checkpoint)
+    optimizer = Optimizer(student, [p for p in student.parameters() if p.dim() == 4])
 
     known = shards(options.labels)
     samples, losses = Samples.joined(*_read(known)), []
     for step, pace in enumerate(_paces(options.until.timestamp(), 60 * options.decay), 1):
-        losses.append(trainer.step(samples, pace))
+        batch = samples.draw(BATCH)
+        losses.append(optimizer.step(loss(student(*batch.inputs()), batch), pace))
         if step % STEPS_PER_REPORT == 0:
             new = [path for path in shards(options.labels) if path not in known]
             samples, known = samples.joined(*_read(new)), known + new

@@ -113,6 +113,25 @@ impl Bitboard {
         Bitboard(up.0 | down.0 | left.0 | right.0)
     }
 
+    /// The points next to two or more points of the set.
+    #[inline]
+    pub fn between(self) -> Bitboard {
+        Bitboard::in_several(self.shifts())
+    }
+
+    /// The points at which these stones would make an opposing eye false: they hold two of its
+    /// diagonals, or one on the edge.
+    #[inline]
+    pub fn false_eyes(self) -> Bitboard {
+        let [a, b, c, d] = self.diagonal_shifts();
+        Bitboard::in_several([a, b, c, d]) | ((a | b | c | d) & Bitboard::EDGE)
+    }
+
+    #[inline]
+    fn in_several([a, b, c, d]: [Bitboard; 4]) -> Bitboard {
+        (a & b) | (c & d) | ((a | b) & (c | d))
+    }
+
     /// The points next to the set and outside it.
     #[inline]
     pub fn border(self) -> Bitboard {

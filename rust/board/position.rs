@@ -195,9 +195,7 @@ impl Board {
     /// edge.
     #[inline]
     pub fn eyes(&self, color: Color) -> Bitboard {
-        let [a, b, c, d] = self.stones[!color].diagonal_shifts();
-        let (one, two) = (a | b | c | d, (a & b) | (c & d) | ((a | b) & (c | d)));
-        self.enclosed(color) - two - (one & Bitboard::EDGE)
+        self.enclosed(color) - self.stones[!color].false_eyes()
     }
 
     /// A hash of the stones, the side to move and the ko point. Its values never change.

@@ -23,19 +23,17 @@ pub fn families(count: &Count, color: Color) -> impl Iterator<Item = Family> {
     let joins = |point: &Point| (point.neighbors() & stones).has_several() && is_safe(point);
     let links: Bitboard = count.neutral().into_iter().filter(joins).collect();
     (stones | territory | links).parts_at(stones).map(move |area| {
-        let eyes: u32 = (area & territory).parts().map(|eye| eye_value(eye, count, color)).sum();
+        let value = |eye| eye_value(eye, eye & count.dead, count.living[!color]);
+        let eyes: u32 = (area & territory).parts().map(value).sum();
         Family { stones: area & stones, territory: area & territory, eyes: eyes.min(2) }
     })
 }
 
-/// How many eyes `color` has in one region of its territory: none, one or two.
-fn eye_value(region: Bitboard, count: &Count, color: Color) -> u32 {
+/// How many eyes one region of a territory makes, with these dead stones in it: none, one or two.
+pub fn eye_value(region: Bitboard, prisoners: Bitboard, opponents: Bitboard) -> u32 {
     if !region.has_several() {
-        let corners = region.diagonal_shifts().into_iter().collect::<Bitboard>();
-        let opposing = (corners & count.living[!color]).len();
-        return u32::from(opposing + u32::from(region.meets(Bitboard::EDGE)) < 2);
+        return u32::from(!region.meets(opponents.false_eyes()));
     }
-    let prisoners = region & count.dead;
     let splits = |point: Point| (region - point.alone()).parts().nth(1).is_some();
     let has_two = region.len() >= 7
         || (region - prisoners).into_iter().any(splits)

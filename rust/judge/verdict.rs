@@ -1,20 +1,20 @@
-//! Which stones are dead.
+//! Which stones are dead: the network's opinion where that is clear, and care where it is not.
 
-use super::Unconditional;
-use super::survey::{MAX_ROLLOUTS, Survey};
-use super::weighing::{Verdict, candidates, hopeless};
-use crate::board::{Bitboard, Board, Color, POINTS, Symmetry};
+use super::fights::{fighters, settle};
+use super::opinion::{DOUBTFUL, Opinion, SURE};
+use super::weighing::{QUICK, verdicts};
+use crate::board::{Bitboard, Board, Color, Symmetry};
+use crate::game::Count;
 
-/// Stones that can reach this many points which no opposing stone touches are not trapped.
-const OPEN_ROOM: u32 = 2 * POINTS as u32 / 3;
+/// The positions that the solver may look at for one board.
+const BUDGET: u32 = 100_000;
+/// On an unfinished board most doubts turn on who moves, and no effort would settle them. The solver
+/// looks at one only if the network is sure of all but a few groups.
+const BUDGET_IF_UNFINISHED: u32 = 1_000;
+const MAX_GROUPS_IF_UNFINISHED: usize = 4;
 
-/// After each number of rollouts, the judge stops if the best verdict leads by this much. It always
-/// stops if no group is in doubt.
-const STAGES: [(u32, f32); 4] = [(16, 8.0), (40, 5.0), (96, 2.5), (MAX_ROLLOUTS, 0.0)];
-
-/// With more contested points than this, the players stopped before they had closed their borders.
-const MAX_CONTESTED: usize = 16;
-const ROLLOUTS_IF_OPEN: u32 = 96;
+/// A group that is not shut in is dead only beyond these log odds.
+const DEAD_IN_THE_OPEN: f32 = 0.8;
 
 /// Whether every empty point is a one-point eye and every group has two, as at the end of a random
 /// game. All stones are then unconditionally alive.
@@ -29,65 +29,57 @@ pub fn dead_stones(board: &Board) -> Bitboard {
     if is_settled(board) {
         return Bitboard::EMPTY;
     }
-    let (certain, undecided) = what_is_certain(board);
-    if undecided.is_empty() {
-        return certain;
+    let opinion = Opinion::of(board);
+    let is_finished = !opinion.is_unfinished();
+    let needs_rollouts = |opinion: &Opinion| is_finished && !opinion.within(DOUBTFUL).is_empty();
+    let is_worth_solving = is_finished || has_few_groups(board, opinion.within(SURE));
+    let fighters = if is_worth_solving { fighters(board, &opinion) } else { Bitboard::EMPTY };
+    if fighters.is_empty() && !needs_rollouts(&opinion) {
+        return likeliest(board, &opinion);
     }
-    // Each of the 16 turned, flipped and recoloured forms is judged as the least of them.
+    in_standard_form(board, |board, symmetry| {
+        let mut opinion = opinion.transformed(symmetry);
+        let budget = if is_finished { BUDGET } else { BUDGET_IF_UNFINISHED };
+        settle(board, &mut opinion, symmetry.set(fighters), budget);
+        if !needs_rollouts(&opinion) {
+            return likeliest(board, &opinion);
+        }
+        let doubts = opinion.within(DOUBTFUL);
+        verdicts(board, opinion.above(0.0) - doubts, doubts, QUICK)[0].dead
+    })
+}
+
+/// The dead stones by the network's opinion alone.
+pub fn at_a_glance(board: &Board) -> Bitboard {
+    if is_settled(board) { Bitboard::EMPTY } else { likeliest(board, &Opinion::of(board)) }
+}
+
+fn likeliest(board: &Board, opinion: &Opinion) -> Bitboard {
+    let count = Count::new(board, opinion.above(0.0));
+    let shut_in = Color::BOTH.map(|color| board.stones(color) & count.territory[!color]);
+    opinion.above(DEAD_IN_THE_OPEN) | shut_in[0] | shut_in[1]
+}
+
+fn has_few_groups(board: &Board, stones: Bitboard) -> bool {
+    let groups = Color::BOTH.into_iter().flat_map(|color| (stones & board.stones(color)).parts());
+    groups.count() <= MAX_GROUPS_IF_UNFINISHED
+}
+
+/// Judges the least of the board's 16 turned, flipped and recoloured forms in its place, since the
+/// order of a search and the dice of a rollout would differ between them.
+fn in_standard_form(board: &Board, judge: impl FnOnce(&Board, Symmetry) -> Bitboard) -> Bitboard {
     let forms = Symmetry::all().flat_map(|symmetry| {
         let [black, white] = Color::BOTH.map(|color| symmetry.set(board.stones(color)));
         [([black, white], symmetry), ([white, black], symmetry)]
     });
     let forms: Vec<_> = forms.collect();
-    let least = forms.iter().map(|&(stones, _)| stones).min().expect("there are 16 forms");
-    let least_board = Board::from_stones(least, Color::Black).expect("it is a legal position");
-    let best = possible_verdicts(&least_board).swap_remove(0);
+    let &(least, symmetry) = forms.iter().min_by_key(|(stones, _)| stones).expect("there are 16");
+    let standard = Board::from_stones(least, Color::Black).expect("it is a legal position");
+    let dead = judge(&standard, symmetry);
     // A symmetric board reaches that form in several ways, and a stone must be dead in each.
     let is_dead = |&point: &_| {
         let mut ways = forms.iter().filter(|&&(stones, _)| stones == least);
-        ways.all(|(_, symmetry)| best.dead.contains(symmetry.point(point)))
+        ways.all(|(_, symmetry)| dead.contains(symmetry.point(point)))
     };
     board.occupied().into_iter().filter(is_dead).collect()
-}
-
-/// The verdicts that the judge chooses among, best first.
-pub fn possible_verdicts(board: &Board) -> Vec<Verdict> {
-    let (certain, undecided) = what_is_certain(board);
-    let (mut survey, mut verdicts) = (Survey::new(board, undecided), Vec::new());
-    for (rollouts, lead) in STAGES {
-        survey.extend_to(rollouts);
-        if survey.contested() > MAX_CONTESTED {
-            if rollouts < ROLLOUTS_IF_OPEN {
-                continue;
-            }
-            return vec![hopeless(board, &survey, certain)];
-        }
-        verdicts = candidates(board, &survey, certain);
-        verdicts.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
-        let is_clear = |second: &Verdict| {
-            second.cost() - verdicts[0].cost() >= lead && !verdicts[0].overrules_the_rollouts()
-        };
-        if verdicts.get(1).is_none_or(is_clear) {
-            break;
-        }
-    }
-    verdicts
-}
-
-/// The stones that are dead for certain, and those that are neither that nor certainly alive.
-fn what_is_certain(board: &Board) -> (Bitboard, Bitboard) {
-    let (mut dead, mut undecided) = (Bitboard::EMPTY, board.occupied());
-    // A few scattered stones can fence off a corner, but they make no territory yet.
-    if undecided.len() <= 4 && !undecided.neighbors().meets(undecided) {
-        return (dead, Bitboard::EMPTY);
-    }
-    for color in Color::BOTH {
-        let (own, theirs) = (board.stones(color), board.stones(!color));
-        let safe = Unconditional::of(board, color);
-        dead |= safe.territory & theirs;
-        undecided -= safe.area();
-        let is_open = |room: &Bitboard| (*room - theirs.neighbors()).len() >= OPEN_ROOM;
-        undecided -= own & (!theirs).parts_at(own).filter(is_open).collect();
-    }
-    (dead, undecided)
 }

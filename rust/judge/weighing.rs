@@ -3,14 +3,20 @@
 //! Rollouts tell how safe each group is. The board tells what the players believed, since they
 //! stop when their borders are closed and each living group has its eyes.
 
+use super::Unconditional;
 use super::family::families;
-use super::survey::{Fate, Survey};
+use super::survey::{Fate, MAX_ROLLOUTS, Survey};
 use super::weights::WEIGHTS;
 use crate::board::{Bitboard, Board, Color};
 use crate::game::Count;
 
 /// Every combination of this many doubtful clusters is weighed. The rest keep their usual fate.
 const MAX_DOUBTS: usize = 6;
+
+/// Numbers of rollouts, each with the lead of the best verdict at which no more are played.
+type Stages = [(u32, f32); 3];
+pub const QUICK: Stages = [(6, 6.0), (16, 4.0), (48, 0.0)];
+const THOROUGH: Stages = [(12, 8.0), (32, 5.0), (MAX_ROLLOUTS, 0.0)];
 
 /// A set of dead stones, and what speaks against it, in the order of [`WEIGHTS`].
 pub struct Verdict {
@@ -25,7 +31,7 @@ impl Verdict {
     }
 
     /// Whether the clusters that it calls dead more often live.
-    pub fn overrules_the_rollouts(&self) -> bool {
+    fn overrules_the_rollouts(&self) -> bool {
         self.evidence[1] > 0.0
     }
 }
@@ -37,8 +43,34 @@ struct Cluster {
     stones: Bitboard,
 }
 
-/// The verdicts worth weighing, at least one, given the stones that are certainly `dead`.
-pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Verdict> {
+/// The possible verdicts on the `doubts`, best first, given the other stones that are `dead`.
+pub fn verdicts(board: &Board, dead: Bitboard, doubts: Bitboard, stages: Stages) -> Vec<Verdict> {
+    let (mut survey, mut verdicts) = (Survey::new(board, doubts), Vec::new());
+    for (rollouts, lead) in stages {
+        survey.extend_to(rollouts);
+        verdicts = candidates(board, &survey, dead);
+        verdicts.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
+        let is_clear = |second: &Verdict| {
+            second.cost() - verdicts[0].cost() >= lead && !verdicts[0].overrules_the_rollouts()
+        };
+        if verdicts.get(1).is_none_or(is_clear) {
+            break;
+        }
+    }
+    verdicts
+}
+
+/// The possible verdicts on a finished board, best first, by rollouts alone. The network and the
+/// weights learn from these.
+pub fn possible_verdicts(board: &Board) -> Vec<Verdict> {
+    let [black, white] = Color::BOTH.map(|color| Unconditional::of(board, color));
+    let dead = (black.territory & board.stones(Color::White))
+        | (white.territory & board.stones(Color::Black));
+    verdicts(board, dead, board.occupied() - black.area() - white.area(), THOROUGH)
+}
+
+/// The verdicts worth weighing, at least one.
+fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Verdict> {
     let n = survey.rollouts;
     let mut clusters: Vec<Cluster> = Vec::new();
     let mut in_seki = Bitboard::EMPTY;
@@ -89,21 +121,6 @@ pub fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Ver
         Verdict { dead, evidence }
     };
     (0..1 << clusters.len()).map(candidate).collect()
-}
-
-/// The verdict on a game that stopped with much of the board still open, where borders tell
-/// nothing: a group is dead if it hardly ever lives, or seldom does and is shut in.
-pub fn hopeless(board: &Board, survey: &Survey, certain: Bitboard) -> Verdict {
-    let living_at_most = |part: u32| -> Bitboard {
-        let fates = survey.fates.iter().filter(|fate| fate.lived.count() * part <= survey.rollouts);
-        certain | fates.map(|fate| fate.stones).collect()
-    };
-    let count = Count::new(board, living_at_most(4));
-    let shut_in: Bitboard = Color::BOTH
-        .into_iter()
-        .map(|color| board.stones(color) & count.territory[!color])
-        .collect();
-    Verdict { dead: living_at_most(24) | shut_in, evidence: Default::default() }
 }
 
 /// Whether two groups' fates differ less than a third as often as those of unrelated groups would.

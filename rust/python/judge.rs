@@ -1,26 +1,26 @@
 //! The count of one position.
 
 use pyo3::prelude::*;
-use pyo3::types::PyFrozenSet;
+use pyo3::types::{PyBytes, PyFrozenSet};
 
 use super::board::PyBoard;
 use super::convert::py_points;
 use super::errors::go_error;
 use crate::board::{Bitboard, Color, Point};
 use crate::game::Rules;
-use crate::judge::{self, stones_in_seki};
+use crate::judge::{self, Status, Unconditional, stones_in_seki};
 
 type Points<'py> = Bound<'py, PyFrozenSet>;
 
-/// The dead stones, Black's and White's territory, and their living stones. `dead` names a stone of
-/// each dead group, or is `None` to leave that to the rules.
+/// The dead stones, and for Black and White: the territory, the number of living stones, and that of
+/// prisoners. `dead` names a stone of each dead group, or is `None` to leave that to the rules.
 #[pyfunction]
 pub fn count<'py>(
     py: Python<'py>,
     board: PyBoard,
     rules: Rules,
     dead: Option<Vec<Point>>,
-) -> PyResult<[Points<'py>; 5]> {
+) -> PyResult<(Points<'py>, [Points<'py>; 2], [u32; 2], [u64; 2])> {
     let board = board.0;
     let count = match dead {
         None => py.detach(|| judge::count(&board, &rules)),
@@ -32,16 +32,49 @@ pub fn count<'py>(
             judge::count_with(&board, &rules, board.groups(stones))
         }
     };
-    let ([a, b], [c, d]) = (count.territory, count.living);
-    let set = |points| py_points(py, points);
-    Ok([set(count.dead)?, set(a)?, set(b)?, set(c)?, set(d)?])
+    let [black, white] = count.territory.map(|points| py_points(py, points));
+    let prisoners = Color::BOTH.map(|color| {
+        u64::from(board.prisoners(color)) + u64::from((count.dead & board.stones(!color)).len())
+    });
+    Ok((py_points(py, count.dead)?, [black?, white?], count.living.map(Bitboard::len), prisoners))
 }
 
-/// The verdicts that the judge chooses among, each with its evidence: for training its weights.
+/// The verdicts that rollouts leave open, best first, each with its evidence: for training.
 #[pyfunction]
 pub fn possible_verdicts(py: Python<'_>, board: PyBoard) -> PyResult<Vec<(Points<'_>, Vec<f32>)>> {
     let verdicts = judge::possible_verdicts(&board.0).into_iter();
     verdicts.map(|verdict| Ok((py_points(py, verdict.dead)?, verdict.evidence.to_vec()))).collect()
+}
+
+/// Each group's first stone and counts, and its related groups as planes: for training.
+#[pyfunction]
+pub fn group_graph(py: Python<'_>, board: PyBoard) -> Bound<'_, PyBytes> {
+    let safe = Color::BOTH.map(|color| Unconditional::of(&board.0, color));
+    let mut bytes = Vec::new();
+    for node in judge::nodes(&board.0, safe) {
+        bytes.push(node.head.index() as u8);
+        bytes.extend(node.counts.map(|count| count as u8));
+        bytes.extend(node.related.map(Bitboard::to_bytes).as_flattened());
+    }
+    PyBytes::new(py, &bytes)
+}
+
+/// The status of the group on `stone`, if the `walls` cannot be captured. It is `None` if that takes
+/// more positions than the `budget`.
+#[pyfunction]
+pub fn solve(
+    board: PyBoard,
+    stone: Point,
+    walls: &Bound<'_, PyAny>,
+    mut budget: u32,
+) -> PyResult<Option<&'static str>> {
+    let (group, walls) = (board.0.group(stone), board.0.groups(bitboard(walls)?));
+    let status = judge::solve(&board.0, group, walls, &mut budget);
+    Ok(status.ok().map(|status| match status {
+        Status::Alive => "alive",
+        Status::Dead => "dead",
+        Status::Unsettled => "unsettled",
+    }))
 }
 
 /// The point or two that would close `color`'s border, given the `dead` stones.

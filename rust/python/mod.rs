@@ -62,7 +62,7 @@ mod _core {
     #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]
-    use super::judge::{count, find_gap, possible_verdicts, seki_stones};
+    use super::judge::{count, find_gap, group_graph, possible_verdicts, seki_stones, solve};
     #[pymodule_export]
     use super::network::{PyNetwork, network_inputs, network_outputs, strict_areas};
     #[pymodule_export]

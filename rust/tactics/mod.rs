@@ -9,4 +9,4 @@ mod shape;
 pub use liberties::{after, ladder_atari, rescues};
 pub use restraint::is_sound;
 pub use rollout::Rollout;
-pub use shape::is_killing_shape;
+pub use shape::{LARGEST_KILLING_SHAPE, is_killing_shape};

@@ -1,10 +1,7 @@
 //! The moves that a rollout must not play, or it would break a seki.
 
-use super::{after, is_killing_shape};
+use super::{LARGEST_KILLING_SHAPE, after, is_killing_shape};
 use crate::board::{Bitboard, Board, Point};
-
-/// The largest group that is worth giving up: a killing shape has at most this many stones.
-const LARGEST_SACRIFICE: u32 = 6;
 
 /// Whether the side to move can play the empty `point` without throwing a group away.
 #[inline]
@@ -21,7 +18,7 @@ pub fn is_sound_with(board: &Board, point: Point, group: Bitboard, liberties: Bi
     match liberties.len() {
         0 => false,
         1 => is_sacrifice(board, point, group, liberties),
-        2 => group.len() <= LARGEST_SACRIFICE || !is_idle(board, point),
+        2 => group.len() <= LARGEST_KILLING_SHAPE || !is_idle(board, point),
         _ => true,
     }
 }

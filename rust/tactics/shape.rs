@@ -49,7 +49,7 @@ pub fn small_space(inside: Bitboard, seed: Point) -> Result<Bitboard, Bitboard> 
     let mut space = seed.alone() | (seed.neighbors() & inside);
     loop {
         let grown = space | (space.neighbors() & inside);
-        if grown.len() > 6 {
+        if grown.len() > LARGEST_KILLING_SHAPE {
             return Err(grown);
         } else if grown == space {
             return Ok(space);
@@ -77,12 +77,15 @@ pub fn dividers(space: Bitboard, open: Bitboard) -> Bitboard {
     best
 }
 
+/// An eye space of more points always makes two eyes.
+pub const LARGEST_KILLING_SHAPE: u32 = 6;
+
 /// Whether an eye space of this shape makes only one eye when the attacker moves first.
 pub fn is_killing_shape(space: Bitboard) -> bool {
     // One point touches every other, but for the far corner of a single square of four.
     let size = space.len();
     size <= 3
-        || size <= 6 && {
+        || size <= LARGEST_KILLING_SHAPE && {
             let needed = size - 1 - u32::from(squares(space) == 1);
             space.into_iter().any(|point| (point.neighbors() & space).len() == needed)
         }

@@ -1,5 +1,7 @@
 """The judge on finished games of each kind. Lower-case letters are the dead stones."""
 
+import itertools
+
 import pytest
 
 from go9 import Board, Game
@@ -860,4 +862,108 @@ DELICATE = {
 
 @cases(DELICATE)
 def test_groups_whose_fate_one_careless_move_would_change(drawing):
+    assert_judged_as_drawn(drawing)
+
+
+def test_one_invader_does_not_make_a_finished_board_look_open():
+    for width, row in itertools.product([2, 3], range(9)):
+        for column in range(width):
+            rows = [list("." * width + "XO" + "." * (7 - width)) for _ in range(9)]
+            rows[row][column] = "o"
+            drawn = ["".join(marks) for marks in rows]
+            assert judged(drawn) == drawn
+
+
+HUGE_GROUPS = {
+    "one eye of one point": """
+        . O . O x x x x x
+        O O O O x x x x x
+        x x x x x x x x x
+        x x x x x x x x x
+        x x x x x x x x x
+        x x x x x x x x x
+        x x x x x x x x x
+        x x x x x x x x x
+        x x x x x x x x .
+    """,
+    "a straight four": """
+        . O . O X X X X X
+        O O O O X X X X X
+        X X X X X X X X X
+        X X X X X X X X X
+        X X X X X X X X X
+        X X X X X X X X X
+        X X X X X X X X X
+        X X X X X X X X X
+        X X . . . . X X X
+    """,
+}
+
+
+@cases(HUGE_GROUPS)
+def test_a_huge_group_needs_two_eyes_like_any_other(drawing):
+    assert_judged_as_drawn(drawing)
+
+
+READ_OUT = {
+    "a seki with eyes of two points": """
+        . . X . O O O . .
+        X X X X X O O O O
+        O O O O O X X X X
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+    """,
+    "a seki with open points around it": """
+        . . . . . . . . .
+        O O O O O O O O O
+        X X X X X X X X X
+        . . . . . . . . .
+        . . X X X . . . .
+        . X X . X X X X .
+        . X O O O O O X .
+        . X O X X X O X .
+        . X O . O . O X .
+    """,
+    "a race that the cut stones lose": """
+        . O x . O X . . .
+        O O x O O X . . .
+        . O x . O X . . .
+        . X O O O X . . .
+        X X . . X X . . .
+        X X X X X X X X X
+        O O O O O O O O O
+        . . . . . . . . .
+        . . . . . . . . .
+    """,
+    "a row that a stone in the corner kills": """
+        X . . . X . . . .
+        o o o o X . . . .
+        X X X X X . . . .
+        O O X X X . . . .
+        . O O X . . . . .
+        . . O X . . . . .
+        . . O X . . . . .
+        . . O X . . . . .
+        . . O X . . . . .
+    """,
+    "a stone in the eye of a seki": """
+        o . X . O O O O .
+        X X X X X O O O O
+        O O O O O X X X X
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+        . . . . O X . . .
+    """,
+}
+
+
+@cases(READ_OUT)
+def test_a_small_fight_is_read_to_its_end(drawing):
     assert_judged_as_drawn(drawing)

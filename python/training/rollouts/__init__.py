@@ -1,1 +1,1 @@
-"""Makes the weights of the judge and of the rollout search."""
+"""Makes the tables of the rollouts, their weighing and the rollout search."""

@@ -34,8 +34,8 @@ def verdict_if_finished(position: Position) -> frozenset[int] | None:
     if (abs(ownership[stones != 0]) <= SURE).any():
         return None
     named = np.flatnonzero(ownership * stones < 0).tolist()
-    dead, *areas = _core.count(position.board, go9.Rules(), named)
-    neutral = np.delete(ownership, [point for area in areas for point in area])
+    dead, (black, white), *_ = _core.count(position.board, go9.Rules(), named)
+    neutral = np.delete(ownership, [*black, *white, *set(np.flatnonzero(stones)) - dead])
     is_closed = len(neutral) <= 8 and (abs(neutral) < SURE).all()
     return dead if is_closed and len(dead) == len(named) else None
 

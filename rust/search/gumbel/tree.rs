@@ -322,7 +322,7 @@ impl Tree {
         let count = match &self.owners {
             Some(owners) if index != 0 => owners.of(*evaluation as usize).count(board, &self.rules),
             _ if stones_of(board) == stones_of(&self.root().game.board) => self.count(),
-            _ => judge::count(board, &self.rules),
+            _ => judge::estimate(board, &self.rules),
         };
         let margin = count.margin(board, &self.rules) * f32::from(board.to_play().sign());
         Estimate::of_a_count(margin, self.has_margin)

@@ -1,0 +1,1 @@
+"""Makes the weights of the judge's first opinion, from no human game."""

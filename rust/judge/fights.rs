@@ -1,0 +1,93 @@
+//! Finds the fights that are small enough to solve, on a board that the network has looked at.
+
+use std::cmp::Reverse;
+
+use super::family::families;
+use super::opinion::{DOUBTFUL, Opinion, SURE};
+use super::solver::{Status, solve};
+use crate::board::{Bitboard, Board, Color};
+use crate::game::Count;
+
+/// A fight with more empty points is beyond the solver.
+const MAX_EMPTY_POINTS: u32 = 14;
+/// The network reads races badly, so it is trusted with one only beyond these log odds.
+const CLEAR_RACE: f32 = 4.5;
+/// A fight is tight if no more of its empty points than this lie away from the walls.
+const MAX_INNER_POINTS: u32 = 6;
+
+/// How many positions the solver may look at for one group. Rollouts misread races and tight
+/// fights, and do well on a loose group, whose every defence would take long to refute.
+fn budget_for(is_race: bool, is_tight: bool) -> u32 {
+    match (is_race, is_tight) {
+        (true, true) => 100_000,
+        (true, false) => 2_000,
+        (false, true) => 1_000,
+        (false, false) => 200,
+    }
+}
+
+/// The groups that are worth solving: those with little room that are in doubt or in an unclear
+/// race, and the others in the same fight.
+pub fn fighters(board: &Board, opinion: &Opinion) -> Bitboard {
+    let unproved = opinion.within(SURE);
+    let [black, white] = Color::BOTH.map(|color| {
+        let stones = unproved & board.stones(color);
+        let rooms = (!board.stones(!color)).parts_at(stones);
+        stones & rooms.filter(|&room| is_small(board, room)).collect()
+    });
+    let (cramped, unclear) = (black | white, opinion.within(CLEAR_RACE));
+    let racing = racers(black & unclear) & racers(white & unclear).neighbors();
+    cramped & (cramped | board.empty()).connected_to(racing | (cramped & opinion.within(DOUBTFUL)))
+}
+
+/// Makes the opinion certain of each of the `fighters` whose status can be proved within the
+/// `budget`, which they share.
+pub fn settle(board: &Board, opinion: &mut Opinion, fighters: Bitboard, mut budget: u32) {
+    let groups = |color| (fighters & board.stones(color)).parts().map(move |group| (color, group));
+    let mut groups: Vec<_> = Color::BOTH.into_iter().flat_map(groups).collect();
+    groups.sort_by_key(|(_, group)| Reverse(group.len()));
+    for (color, group) in groups {
+        if opinion.odds_of(group).is_infinite() {
+            continue;
+        }
+        let room = (!board.stones(!color)).connected_to(group);
+        let area = |walls: Bitboard| (!walls).connected_to(group);
+        // Walls should rest only on stones that are surely dead, unless that leaves too much to solve.
+        let given = |odds| walls(board, opinion, opinion.above(odds) - room) - group;
+        let choice = [SURE, 0.0].into_iter().map(given).find(|&walls| is_small(board, area(walls)));
+        let Some(walls) = choice else { continue };
+
+        let rivals = (board.stones(!color) - walls).connected_to(group.neighbors());
+        let is_race = !racers(group).is_empty() && !racers(rivals).is_empty();
+        let inner = (area(walls) & board.empty()) - walls.neighbors();
+        let mut share = budget_for(is_race, inner.len() <= MAX_INNER_POINTS).min(budget);
+        budget -= share;
+        match solve(board, group, walls, &mut share) {
+            Ok(Status::Alive) => opinion.set(group, f32::NEG_INFINITY),
+            // Stones on an open border are nobody's prisoners, though they could be captured.
+            Ok(Status::Dead) if !room.meets(walls) => {
+                opinion.set(group, f32::INFINITY);
+                opinion.set(rivals, f32::NEG_INFINITY);
+            }
+            _ => {}
+        }
+        budget += share;
+    }
+}
+
+fn is_small(board: &Board, area: Bitboard) -> bool {
+    (area & board.empty()).len() <= MAX_EMPTY_POINTS
+}
+
+/// The groups of three stones or more.
+fn racers(stones: Bitboard) -> Bitboard {
+    stones.connected_to(stones.between())
+}
+
+/// The stones that the network takes for alive, and that have two eyes if these others are `dead`.
+fn walls(board: &Board, opinion: &Opinion, dead: Bitboard) -> Bitboard {
+    let count = Count::new(board, dead);
+    let all = Color::BOTH.into_iter().flat_map(|color| families(&count, color));
+    let with_eyes = all.filter(|family| family.eyes == 2).map(|family| family.stones);
+    with_eyes.collect::<Bitboard>() - opinion.above(-DOUBTFUL)
+}
