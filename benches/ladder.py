@@ -21,11 +21,11 @@ from gtp_engine import Engine, find_gnugo
 import go9
 
 ANCHOR, ANCHORS_ELO = "gnugo", 1800
-# A match tells most between near equals, so the rollouts bridge the gap above the random player.
+# A match tells most between near equals, so searches with rollouts bridge the wide gaps.
 CHAIN = """
-    random:rollouts10 rollouts10:rollouts100 rollouts10:level1 rollouts100:level1
-    level1:level2 level2:level3 level3:level4 level2:gnugo level3:gnugo gnugo:network1
-    level3:network1 network1:network8 network8:network32 level4:network32 network32:network128
+    random:rollouts10 random:level1 rollouts10:level2 rollouts10:rollouts100
+    level1:level2 level2:level3 level3:level4 level4:rollouts100 level4:gnugo rollouts100:gnugo
+    gnugo:network1 network1:network8 network8:network32 network32:network128
     network128:network1000 network1000:level5
     pachi:network8 katago6:network1000 katago10:network1000
 """
