@@ -92,3 +92,7 @@ def test_no_loss_is_more_than_the_fall_of_the_margin():
     found = go9.review(played("E5 C3 C4 D3 G3 E7 J9 A1"), search=quick())
     for previous, one in pairwise(found):
         assert one.loss <= max(0, (previous.margin - one.margin) * one.color)
+
+
+def test_a_column_of_the_graph_is_the_mean_of_its_moves():
+    assert draw_lead([2, 0, 0, 0], width=9, rows=1, fancy=False).startswith("   B+1 #\n     0 --\n")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
 
 def draw_lead(
@@ -12,7 +13,7 @@ def draw_lead(
     `margins` are those after each move, and `cursor` is the index of one to point at.
     """
     per_column = max(math.ceil(len(margins) / (width - 7)), 1)
-    shown = [margins[i : i + per_column][-1] for i in range(0, len(margins), per_column)]
+    shown = [fmean(margins[i : i + per_column]) for i in range(0, len(margins), per_column)]
     per_row = math.ceil(max([rows, *map(abs, shown)]) / rows)
     axis, pointer = "─◆" if fancy else "-*"
 
