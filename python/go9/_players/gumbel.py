@@ -91,6 +91,7 @@ class BuiltIn(_Gumbel):
     def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
         """Each thread plays whole games, since this network gains nothing from a batch."""
         play, alone = super().play_itself, run._replace(threads=1)
+        # This checks that all the threads' trees fit into memory.
         self._search(Seat(run.starts[0]), min(len(numbers), run.threads))
         return threads.in_order(
             lambda number: next(play(alone, range(number, number + 1))),

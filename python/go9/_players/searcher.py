@@ -99,9 +99,12 @@ class Searcher(Player):
         """An analysis about every `seconds`, from one growing tree, until the budget is spent."""
         limit, visits = self.settings.seconds_at(seat), -1
         end, seat = monotonic() + (inf if limit is None else limit), replace(seat, avoided=avoided)
-        while (left := end - monotonic()) > 0 or visits < 0:
-            [found] = self.analyze([replace(seat, seconds=min(seconds, left), deepens=visits >= 0)])
-            if visits == (visits := found.visits.sum()):
+        while (now := monotonic()) < end or visits < 0:
+            part = replace(seat, seconds=min(seconds, end - now), deepens=visits >= 0)
+            [found] = self.analyze([part])
+            # A slice that adds nothing but takes its whole time may have been kept from running.
+            had_time = visits >= self.settings.simulations or monotonic() < now + seconds
+            if visits == (visits := found.visits.sum()) and had_time:
                 return
             # The core weighs each move against the pass, so it searches that in any case.
             if others := tuple(one for one in found.candidates if one.move not in avoided):

@@ -64,11 +64,8 @@ def selfplay_iter(
     """The games of `selfplay`, in their order, a few at a time as they finish."""
     starts = starting_games(start, rules)
     setup = Setup(player, opponent, starts, _checks.seed(seed), _checks.max_moves(max_moves))
-    numbers, cores, source = (
-        _checks.game_numbers(first, games),
-        _checks.threads(threads),
-        setup.origin(),
-    )
+    numbers, cores = _checks.game_numbers(first, games), _checks.threads(threads)
+    source = setup.origin()
     # The random player plays all that it is asked for in one go.
     size = cores * Random.shard_size if is_random(source) else _checks.MAX_GAME_NUMBER
     stretches = (numbers[done : done + size] for done in range(0, len(numbers), size))
