@@ -26,8 +26,10 @@ ON_A_GPU = DEVICE.type == "cuda"
 CHANNELS, BLOCKS, HISTORY = 16, 4, 2
 # On a GPU, a second thread walks the trees meanwhile. A CPU is quickest with what fits its cache.
 BATCH_SIZE, THREADS = (256, 2) if ON_A_GPU else (64, 1)
-SIMULATIONS, FAST_SIMULATIONS, RESIGN, MAX_MOVES = 16, 2, 0.02, 130
+SIMULATIONS, FAST_SIMULATIONS, MAX_MOVES = 16, 2, 130
 MINIBATCH, LEARNING_RATE, KEPT_GENERATIONS = 128, 4e-3, 2
+# It resigns under at most this win rate, and gives up at most this share of the games it would win.
+RESIGN, WRONG_RESIGNATIONS = 0.03, 0.03
 # The Elo of each opponent, from the ladder in docs/performance.md.
 LADDER = {"random": -500, "level1": 300, "level2": 700, "level3": 1100, "level4": 1500}
 
@@ -82,6 +84,9 @@ class Network(nn.Module):
         )
         self.each_point = nn.Linear(CHANNELS, 2)
         self.whole_board = nn.Sequential(nn.Linear(CHANNELS + 2, 32), nn.ReLU(), nn.Linear(32, 2))
+        # A random bias in each of 81 points would add up to a margin that decides every game.
+        for parameter in self.each_point.parameters():
+            nn.init.zeros_(parameter)
 
     def forward(self, planes: Tensor, lead: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """The logits [n, 82], and the mover's value [n], margin [n] and ownership [n, 81]."""
@@ -158,6 +163,17 @@ def learn(network: Network, optimizer: torch.optim.Optimizer, games: go9.Games, 
     optimizer.step()
 
 
+def safe_to_resign(games: go9.Games) -> float | None:
+    """A win rate under which few winners fell, in the games that were played out."""
+    played_out = games[games.numbers % 10 == 0]
+    if not played_out:
+        return None
+    rows = played_out.samples()
+    winners = np.where(rows.outcome > 0, (1 + rows.value) / 2, 1)
+    lowest = np.minimum.reduceat(winners, played_out.lengths.cumsum() - played_out.lengths)
+    return min(float(np.quantile(lowest, WRONG_RESIGNATIONS)), RESIGN)
+
+
 def rung(name: str) -> Any:
     return name if name == "random" else go9.Search.level(int(name.removeprefix("level")))
 
@@ -211,11 +227,7 @@ def train(args: argparse.Namespace) -> None:
         network.load_state_dict(load(folder, len(curve)).state_dict())
         optimizer.load_state_dict(moments)
     evaluator = Evaluator(network, args.fixed_shapes)
-    player = evaluator.search(
-        SIMULATIONS,
-        fast_simulations=None if args.no_fast else FAST_SIMULATIONS,
-        resign=None if args.no_resign else RESIGN,
-    )
+    fast = None if args.no_fast else FAST_SIMULATIONS
     clock = time.monotonic if ON_A_GPU else time.process_time
     minutes, elo = (curve[-1]["minutes"], curve[-1]["elo"]) if curve else (0, LADDER["random"])
     began = clock() - 60 * minutes
@@ -225,6 +237,8 @@ def train(args: argparse.Namespace) -> None:
             break
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * 4 / (3 + generation)
         seed, steps = (args.seed * 10**6 + generation) * 10**6, 0
+        resign = None if args.no_resign else safe_to_resign(recent)
+        player = evaluator.search(SIMULATIONS, fast_simulations=fast, resign=resign)
         # It learns as the games come in, and those under way go on with the new weights.
         for games in go9.selfplay_iter(
             args.games, player=player, seed=seed, threads=THREADS, max_moves=MAX_MOVES
