@@ -22,6 +22,7 @@ from go9._system import atomic, memory, pickles
 from go9._system.text import counted
 
 T = TypeVar("T", bound=np.generic)
+_Rows = slice | Sequence[int] | NDArray[Any]
 
 
 class Games:
@@ -54,7 +55,8 @@ class Games:
 
     @cached_property
     def _parts(self) -> list[Columns]:
-        parts, stack = [], [self._nested]
+        parts: list[Columns] = []
+        stack: list[Any] = [self._nested]
         while stack:
             if isinstance(item := stack.pop(), Columns):
                 parts.append(item)
@@ -146,10 +148,11 @@ class Games:
         for part in self._parts:
             yield from map(part.game, range(len(part)))
 
+    # An array has `__index__` too, so it comes first.
+    @overload
+    def __getitem__(self, index: _Rows) -> "Games": ...  # type: ignore[overload-overlap]
     @overload
     def __getitem__(self, index: SupportsIndex) -> Game: ...
-    @overload
-    def __getitem__(self, index: "slice | Sequence[int] | NDArray[Any]") -> "Games": ...
     def __getitem__(self, index: Any) -> "Game | Games":
         """A game, or some games by a slice, indices or a mask."""
         parts, bounds = self._parts, self._bounds
