@@ -119,6 +119,45 @@ def test_a_bad_number_of_gpus_is_refused(gpus, cause, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+# In the place of a cluster: shard 1 always runs out of memory, and shard 0 does so twice.
+OUT_OF_MEMORY = """
+    import collections, go9, ray
+    from unittest.mock import Mock, patch
+    from go9._runs import cluster
+
+    tries = collections.Counter()
+
+    def start(plan, shard, versions):
+        tries[shard] += 1
+        return plan, shard, tries[shard]
+
+    def get(task):
+        plan, shard, attempt = task
+        if shard == 1 or attempt < 3:
+            raise ray.exceptions.OutOfMemoryError("killed")
+        return cluster._play_shard(plan, shard, (cluster.FORMAT, cluster.VERSIONS))
+
+    remote = Mock(return_value=lambda _: Mock(remote=start))
+    with patch.multiple(
+        ray, remote=remote, get=get, put=bytes, wait=lambda tasks, **_: (tasks[:1], []),
+        is_initialized=Mock(), nodes=lambda: [{"Alive": True, "Resources": {"GPU": 1}}],
+    ):
+        try:
+            go9.selfplay_to("run", 2, ray="auto", shard_size=1, threads=2, gpus=0.25)
+        except go9.GoError as error:
+            print(error, dict(tries), remote.call_args.kwargs, len(go9.Games.load("run")), sep="|")
+"""
+
+
+def test_a_shard_that_runs_out_of_memory_stops_after_ten_tries(tmp_path):
+    assert output_of(OUT_OF_MEMORY, cwd=tmp_path).split("|") == [
+        "shard 1 failed 10 times on a Ray worker: OutOfMemoryError: killed",
+        "{0: 3, 1: 10}",
+        "{'num_cpus': 1, 'num_gpus': 0.25, 'max_retries': 0}",
+        "1",
+    ]
+
+
 # Ray takes its word for the GPU. Its hook for `uv run` would be called before any upload.
 CLIENT = """
     import os, socket, go9, ray
