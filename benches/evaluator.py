@@ -43,7 +43,8 @@ def report(name: str, play: Callable[..., object], options: argparse.Namespace) 
     full = np.mean(device.rows[: device.until_the_last_start]) / options.batch_size
     print(
         f"{name}: busy {device.busy / seconds:.1%} of {seconds:.1f} s; {len(device.rows):,} calls, "
-        f"{full:.1%} full until the last game starts"
+        f"{full:.1%} full until the last game starts",
+        flush=True,
     )
 
 

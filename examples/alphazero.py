@@ -27,7 +27,7 @@ CHANNELS, BLOCKS, HISTORY = 16, 4, 2
 # On a GPU, a second thread walks the trees meanwhile. A CPU is quickest with what fits its cache.
 BATCH_SIZE, THREADS = (256, 2) if ON_A_GPU else (64, 1)
 SIMULATIONS, FAST_SIMULATIONS, MAX_MOVES = 16, 2, 130
-MINIBATCH, LEARNING_RATE, KEPT_GENERATIONS = 128, 4e-3, 2
+MINIBATCH, LEARNING_RATE, KEPT_GENERATIONS = 128, 4e-3, 3
 # It resigns under at most this win rate, and gives up at most this share of the games it would win.
 RESIGN, WRONG_RESIGNATIONS = 0.03, 0.03
 # The Elo of each opponent, from the ladder in docs/performance.md.
@@ -283,7 +283,7 @@ def positive(text: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description="A small network learns 9×9 Go by self-play.")
     subparsers = parser.add_subparsers(required=True)
-    budget = {"minutes": 30, "generations": 1000, "games": 1024, "steps": 600, "check-games": 32}
+    budget = {"minutes": 30, "generations": 1000, "games": 512, "steps": 400, "check-games": 24}
     for run, options in [
         (train, budget | {"seed": 0}),
         (match, {"games": 200, "simulations": 32, "seed": 1000}),
