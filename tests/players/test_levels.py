@@ -24,12 +24,12 @@ def test_there_are_five(level, error):
 
 @pytest.mark.parametrize("level", [1, 4])
 def test_a_copy_is_the_same_level_with_the_same_seed(level):
-    search, game = Search.level(level, seed=7), played("E5 C3")
+    search, game = Search.level(level, seed=0), played("E5 C3")
     assert b"go9._" not in pickle.dumps(search, 0)
     for twin in (copy.deepcopy(search), pickle.loads(pickle.dumps(search))):
         assert isinstance(twin, Search)
-        assert (repr(twin), twin.seed) == (f"<go9.Search: level {level}>", 7)
-        assert twin.analyze(game).move == Search.level(level, seed=7)(game)
+        assert (repr(twin), twin.seed) == (f"<go9.Search: level {level}>", 0)
+        assert twin.analyze(game).move == Search.level(level, seed=0)(game)
 
 
 def test_level_1_answers_near_the_last_move_and_off_the_edge():
@@ -56,6 +56,22 @@ def test_only_level_1_plays_a_hopeless_game_out(level, resigns):
     player = as_player(Search.level(level, seed=1))
     assert player.choose([Seat(game, may_resign=True)])[0].resigns is resigns
     assert not player.choose([Seat(game)])[0].resigns
+
+
+@pytest.mark.parametrize("level", [1, 4])
+def test_it_plays_on_against_nine_stones(level):
+    game = played("C2 D2 B2 D3 B3 B4 A4 B1", start=Board.handicap(9))
+    assert PASS not in answers(level, game, 5)
+
+
+def test_it_passes_when_the_borders_are_closed():
+    assert answers(1, Game(start=Board.from_diagram(".X.XO.O..\n" * 9)), 3) == [PASS] * 3
+
+
+def test_only_level_1_takes_a_pass_for_the_end():
+    rows = ["XXXX.OOOO"] * 4 + ["........."] + ["XXXX.OOOO"] * 2 + ["........."] * 2
+    game = played("pass", start=Board.from_diagram("\n".join(rows)))
+    assert [Search.level(level, seed=1)(game) == PASS for level in (1, 2)] == [True, False]
 
 
 @pytest.mark.slow

@@ -10,9 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from go9 import _checks
 from go9._color import Color
 from go9._core import Board
+from go9._game import Game
 from go9._players.analysis import Analysis
 from go9._players.gumbel import BuiltIn
 from go9._players.network import Network
@@ -31,6 +34,8 @@ _PURPOSEFUL = 0.02
 _SIMULATIONS = 8
 # Beginners throw large leads away, so only a deficit of this many points is hopeless against them.
 _HOPELESS = 40
+# With fewer moves it does not resign, and with fewer stones it is not the first to pass.
+_HALF = 40
 _SECONDS, _MAX_THREADS = 1.8, 8
 
 
@@ -69,30 +74,41 @@ class _Shortsighted(Searcher):
     def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
         return list(map(self._overlook, self._search.analyze(seats, moves), seats))
 
-    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        return list(map(self.choice, self.analyze(seats), seats))
-
     def choice(self, found: Analysis, seat: Seat) -> Choice:
         game = seat.game
-        is_lost = found.margin * game.to_play < -_HOPELESS and len(game.moves) >= 40
+        is_lost = found.margin * game.to_play < -_HOPELESS and len(game.moves) >= _HALF
         resigns = is_lost and seat.may_resign and self._level > 1 and found.move != PASS
-        return Choice(found.move, found.policy, resigns)
+        return super().choice(found, seat)._replace(resigns=resigns)
 
     def describe(self) -> dict[str, object]:
         return self._search.describe() | {"level": self._level}
 
     def _overlook(self, found: Analysis, seat: Seat) -> Analysis:
-        """With the level's own move in place of the search's, unless that is a pass."""
-        if found.move == PASS:
-            return found
+        """With the level's own move in place of the search's."""
         game, policy, insight = seat.game, found.policy.tolist(), _INSIGHT[self._level]
-        board, last, count = game.board, game._last_move, game.score(dead=())
-        closed = count.territory(Color.BLACK) | count.territory(Color.WHITE)
-        least = [_PURPOSEFUL if point in closed else 0 for point in range(POINTS)]
-        points = [p for p in range(POINTS) if policy[p] > least[p] or p == found.move]
+        board, last, closed = game.board, game._last_move, _closed_points(game)
+        is_early = np.count_nonzero(board.to_numpy()) < _HALF
+        if self._level == 1 and game._follows_a_pass and not is_early:
+            # It takes its opponent's word that the game is over.
+            return replace(found, move=PASS, line=(PASS,))
+        if found.move != PASS:
+            least = [_PURPOSEFUL if point in closed else 0 for point in range(POINTS)]
+            points = [p for p in range(POINTS) if policy[p] > least[p] or p == found.move]
+        else:
+            # The search sees long before a beginner does that a game is decided.
+            points, insight = [p for p in game.legal_moves()[:-1] if p not in closed], 0
+            if game._follows_a_pass or not (is_early and points):
+                return found
         odds = [policy[p] ** insight * _instinct(board, last, p) ** (1 - insight) for p in points]
         [move] = random.Random(f"{self.settings.seed_at(seat)} {game.key}").choices(points, odds)
         return replace(found, move=move, line=(move,))
+
+
+def _closed_points(game: Game) -> frozenset[int]:
+    """What looks like territory, once both sides have stones."""
+    count, stones = game.score(dead=()), game.board.to_numpy()
+    closed = count.territory(Color.BLACK) | count.territory(Color.WHITE)
+    return closed if stones.min() < 0 < stones.max() else frozenset()
 
 
 def _instinct(board: Board, last: int | None, point: int) -> float:
