@@ -144,7 +144,7 @@ def test_a_player_is_named_again_to_resume_and_never_by_the_file(run, player):
     assert "at level 2" in run([], "--load", "g.sgf", "--player", "level2")
 
 
-@pytest.mark.parametrize(("answer", "cause"), [("E5", "chose E5, which"), (None, "failed")])
+@pytest.mark.parametrize(("answer", "cause"), [("E5", "chose the illegal E5"), (None, "failed")])
 def test_a_player_that_fails_loses_no_move(run, player, answer, cause):
     *lines, error = run(["e5"], *player(answer), status=1).splitlines()
     assert error.startswith(f"go9: the player mine:player {cause}")

@@ -191,6 +191,8 @@ def test_a_review_is_stepped_through_and_played_on(window):
         screen.see(f"\\AMove {number} ")
     screen.click_point("A1")
     screen.see("\\AMove 2 ")
+    screen.resize(35, 20)
+    screen.see("done quit.*B\\+.*^Review>")
     screen.click_button("retry")
     screen.see("You are White.*^White>")
     screen.press("c3\r")

@@ -24,8 +24,8 @@ class View:
     # A table or a graph for a width in columns, and then paragraphs.
     figure: Callable[[int], str] = lambda _: ""
     notes: list[str] = field(default_factory=list)
-    # Whether a wide window has the figure in the legend's place.
-    is_figure_beside: bool = False
+    # What takes the legend's place, for a width in columns.
+    beside: Callable[[int], str | None] = lambda _: None
     # The lines that a button, a click on a point and an arrow key stand for.
     buttons: Sequence[str] = ()
     click: Callable[[int], str] = move_name

@@ -41,10 +41,8 @@ class Frame(UIControl):
         self.top += lines + pages * self._room
 
     def board(self, width: int, cursor: int | None = None) -> str:
-        beside = self.view.figure(width - BOARD_WIDTH) if self.view.is_figure_beside else None
-        return self.view.board(
-            fancy=self._fancy, cursor=cursor, beside=beside if width >= WIDE else ""
-        )
+        beside = self.view.beside(width - BOARD_WIDTH) if width >= WIDE else ""
+        return self.view.board(fancy=self._fancy, cursor=cursor, beside=beside)
 
     def create_content(self, width: int, height: int) -> UIContent:
         lines: list[StyleAndTextTuples] = [[("bold", self.view.title)]]
@@ -55,20 +53,18 @@ class Frame(UIControl):
         lines.append(_buttons([_BACK] if self.page else self.answers or self.view.buttons, width))
         text, self._room = self._text(width), max(height - len(lines) - 1, 1)
         text = [""] * (len(text) < self._room and height >= _TALL) + text
+        # The last line in view is for the button `more`, or for the last line of the text.
         self.top = max(min(self.top, len(text) - self._room - 1), 0)
         lines += [[("", line)] for line in text[self.top :]]
         if len(lines) > height:
             lines[height - 1 :] = [[*_buttons([_MORE], width), ("", "or Page Down")]]
-        # A click below the last line counts as one on it.
+        # A click below the last line counts as one on it, so that line is empty.
         self._lines = lines = [*lines, []]
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
 
     def _text(self, width: int) -> list[str]:
-        view = self.view
-        figure = "" if view.is_figure_beside and width >= WIDE else view.figure(width)
-        text = rich.text.Text(
-            self.page or "\n".join(filter(None, [*self.news, figure, *view.notes]))
-        )
+        parts = [*self.news, self.view.figure(width), *self.view.notes]
+        text = rich.text.Text(self.page or "\n".join(filter(None, parts)))
         return [line.plain for line in text.wrap(self._rich, width)]
 
     def mouse_handler(self, event: MouseEvent) -> None:

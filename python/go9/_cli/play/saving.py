@@ -12,9 +12,11 @@ from contextlib import suppress
 from os.path import realpath
 
 from go9._cli.play.console import Console
-from go9._errors import GoError, SgfError
+from go9._core import move_name
+from go9._errors import GoError, SgfError, describe
 from go9._game import Game
 from go9._system import atomic
+from go9._system.text import printable
 
 
 class Saver:
@@ -75,23 +77,37 @@ class Saver:
     def keep(self, game: Game, is_wanted: bool) -> str | None:
         """A file that holds the game. If there is none, a game that `is_wanted` gets a temporary
         one, which the system clears in time."""
-        if self.holder(game) is None:
+        if self._holder(game) is None:
             with suppress(OSError, SgfError):
                 self.update(game)
-        if (path := self.holder(game)) or not (game.moves and (is_wanted or self.following)):
+        if (path := self._holder(game)) or not (game.moves and (is_wanted or self.following)):
             return path
         record = game.to_sgf().encode()
         with tempfile.NamedTemporaryFile(prefix="go9-", suffix=".sgf", delete=False) as file:
             file.write(record)
         return file.name
 
-    def holder(self, game: Game) -> str | None:
+    def say_goodbye(self, game: Game, is_wanted: bool) -> None:
+        """Says how to get the game back, after keeping it."""
+        say = Console().say
+        try:
+            path = self.keep(game, is_wanted)
+        except (OSError, SgfError) as error:
+            say(f"Not saved: {describe(error)}. The moves were:")
+            say(*map(move_name, game.moves))
+            return
+        if path is not None:
+            temporary = "The game is kept in a temporary file. To come back to it:"
+            say("To come back to this game:" if self._holder(game) else temporary)
+            print(f"  {printable(self._command(path))}")
+
+    def _holder(self, game: Game) -> str | None:
         """A file that holds the game as it is now."""
         record = game.to_sgf()
         paths = [p for p, held in self._holds.items() if held == record and os.path.isfile(p)]
         return self.following if self.following in paths else next(reversed(paths), None)
 
-    def command(self, path: str) -> str:
+    def _command(self, path: str) -> str:
         """The command line that resumes the game in `path`, and goes on saving as this one did."""
         # A name that begins with a dash would be read as an option.
         name = os.path.join(os.curdir, path) if path.startswith("-") else path

@@ -1,15 +1,14 @@
 """A game at the keyboard, from the first prompt to the last word."""
 
 import os
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from go9._cli.play import commands, texts
+from go9._cli.play import amending, commands, texts
 from go9._cli.play.computer import Computer
 from go9._cli.play.console import YES_OR_NO, Console, is_no, is_yes
 from go9._cli.play.saving import Saver
-from go9._cli.play.screens import Screens, name, names
+from go9._cli.play.screens import Screens, name
 from go9._cli.play.seats import Seats
 from go9._cli.progress import unwinding_on_sigterm
 from go9._core import find_gap, move_name
@@ -17,7 +16,7 @@ from go9._errors import GoError, SgfError, describe
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
-from go9._system.text import counted, printable
+from go9._system.text import counted
 
 if TYPE_CHECKING:
     from go9._study.review import MoveReview
@@ -54,7 +53,7 @@ class Session:
         except KeyboardInterrupt:
             pass
         finally:
-            self._say_goodbye(is_wanted=status != 0 or not self._game.is_over)
+            self._saver.say_goodbye(self._game, is_wanted=status != 0 or not self._game.is_over)
         return status
 
     def _greet(self) -> None:
@@ -82,9 +81,7 @@ class Session:
         elif self._game.is_legal(move):
             self._play(move)
         else:
-            raise GoError(
-                f"the player {self._seats.player} chose {move_name(move)}, which is illegal"
-            )
+            raise GoError(f"the player {self._seats.player} chose the illegal {move_name(move)}")
 
     def _obey(self, line: str) -> None:
         game = self._game
@@ -96,7 +93,7 @@ class Session:
             case ("pass", _):
                 self._pass()
             case ("undo", _):
-                self._undo()
+                self._changed(amending.undo(game, self._seats.computer))
             case ("resign", _):
                 self._resign()
             case ("hint", _):
@@ -113,7 +110,7 @@ class Session:
             case ("help", _):
                 self._console.page(texts.help_page(self._console.is_window))
             case ("dead" | "alive" as verdict, points):
-                self._dispute(verdict, points)
+                self._changed(amending.dispute(game, verdict, points))
             case ("continue", _):
                 self._continue()
             case ("new", _):
@@ -159,24 +156,6 @@ class Session:
         self._game.resign()
         self._changed()
 
-    def _undo(self) -> None:
-        """Goes back to a person's last decision, since the computer would only repeat its own."""
-        game, computer = self._game, self._seats.computer
-        has_moved = any(color is not computer for color, _ in game.turns)
-        undone = []
-        if game._outcome not in (None, COUNTED):
-            undone.append(f"the result {game.result}")
-            game.undo()
-        elif not has_moved:
-            raise GoError(f"There is no move {'of yours ' * bool(game.moves)}to undo.")
-        more = has_moved and (not undone or game.to_play is computer)
-        while more:
-            color, move = game.turns[-1]
-            undone.append(f"{name(color)}'s {move_name(move)}")
-            game.undo()
-            more = color is computer
-        self._changed(f"Took back {' and '.join(reversed(undone))}.")
-
     def _changed(self, *news: str) -> None:
         # The file comes first: whatever the screen has shown is already saved.
         try:
@@ -197,18 +176,6 @@ class Session:
             self._console.say(f"Not saved: {describe(error)}.")
         else:
             self._console.say(f"Saved to {path}.")
-
-    def _dispute(self, verdict: str, typed: str) -> None:
-        game = self._game
-        if game._outcome != COUNTED:
-            raise GoError("Groups are marked dead or alive after the count: two passes lead to it.")
-        # A space may follow a column's letter.
-        points = [*map(commands.point, re.findall(r"\w ?\d+|[^\s,]+", typed))]
-        if not points or any(point == PASS or game.board[point] is None for point in points):
-            raise GoError(f"Name a stone of the group that is {verdict}, as in: {verdict} E5")
-        dead, stones = game.score().dead, set().union(*map(game.board.group, points))
-        game.settle(dead | stones if verdict == "dead" else dead - stones)
-        self._changed(f"Marked {counted(len(stones), 'stone')} as {verdict}.")
 
     def _continue(self) -> None:
         if self._game._outcome in (None, COUNTED):
@@ -232,7 +199,8 @@ class Session:
         if self._game.moves:
             self._saver.turn_over()
             news.append(f"The last game is in {kept}.")
-            news += [f"This one is saved to {path}." for path in [self._saver.following] if path]
+            if self._saver.following:
+                news.append(f"This one is saved to {self._saver.following}.")
         seats.note_in(game)
         self._sit_down(game, seats)
         self._changed(*news)
@@ -257,17 +225,3 @@ class Session:
             self._greet()
         else:
             self._switch_to(game, Seats.of(game)._replace(player=self._seats.player))
-
-    def _say_goodbye(self, is_wanted: bool) -> None:
-        """Says how to get the game back, after keeping it if the players may want it."""
-        game, saver, say = self._game, self._saver, Console().say
-        try:
-            path = saver.keep(game, is_wanted)
-        except (OSError, SgfError) as error:
-            say(f"Not saved: {describe(error)}. The moves were:")
-            say(names(game.moves))
-            return
-        if path is not None:
-            temporary = "The game is kept in a temporary file. To come back to it:"
-            say("To come back to this game:" if saver.holder(game) else temporary)
-            print(f"  {printable(saver.command(path))}")

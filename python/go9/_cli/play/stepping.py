@@ -9,7 +9,7 @@ from go9._cli.play.screens import LINE_MOVES, name, names, title
 from go9._color import Color
 from go9._core import move_name
 from go9._draw.graph import draw_lead
-from go9._draw.terminal import draw_board
+from go9._draw.terminal import WIDE, draw_board
 from go9._errors import GoError, describe
 from go9._game import Game
 from go9._rules import PASS
@@ -26,7 +26,7 @@ _COMMANDS = {
     "quit": "leave",
 }
 _HELP = f"Type a move's number, or click its stone, to go to it.\n\n{texts.table(_COMMANDS)}"
-_MAX_COMMENT = 2000
+_MAX_COMMENT, _MIN_GRAPH = 2000, 20
 
 
 class Stepper:
@@ -92,8 +92,8 @@ class Stepper:
         view = View(
             title(game),
             partial(draw_board, game.board, last=game._last_move, line=line, marks=marks),
-            figure=lambda width: graph(width=width, rows=4 if width > 40 else 1),
-            is_figure_beside=True,
+            figure=lambda width: graph(width=width, rows=1) if _MIN_GRAPH <= width < WIDE else "",
+            beside=lambda width: graph(width=width, rows=4),
             notes=[comment and f"Comment: {printable(comment)}", *map(_summary, self._worst)],
             buttons=list(_COMMANDS),
             click=lambda point: str(numbers.get(point, at)),

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from threading import Event, Thread
 
 from prompt_toolkit import Application, layout
+from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings
@@ -94,7 +95,7 @@ class Window(Console):
         self._app.invalidate()
         if (line := self._lines.get()) is None:
             raise EOFError
-        self._frame.news = []
+        self._frame.news, self._frame.answers = [], ()
         return line.strip()
 
     def _keys(self) -> KeyBindings:
@@ -105,7 +106,7 @@ class Window(Console):
         keys.add("pagedown")(lambda _: self._frame.scroll(pages=1))
         keys.add("c-c")(lambda _: self._interrupt())
         keys.add("c-d", filter=is_blank)(lambda _: self._lines.put(None))
-        keys.add("c-z")(lambda _: self._app.suspend_to_background())
+        keys.add("c-z")(lambda _: run_in_terminal(_suspend))
         return keys
 
     def _enter(self, typed: Buffer) -> bool:
@@ -142,3 +143,13 @@ class Window(Console):
             self._lines.put("")
         else:
             os.kill(os.getpid(), signal.SIGINT)
+
+
+def _suspend() -> None:
+    """Stops the job, and this thread before it can take the terminal again."""
+    if sys.platform != "win32":
+        # Continuing the job discards this thread's own signal, if the job's came first.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTSTP])
+        signal.raise_signal(signal.SIGTSTP)
+        os.killpg(0, signal.SIGTSTP)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP])

@@ -1,0 +1,43 @@
+"""Changing what has happened: taking moves back, and disputing the count. Each says what it did."""
+
+import re
+
+from go9._cli.play import commands
+from go9._color import Color
+from go9._core import move_name
+from go9._errors import GoError
+from go9._game import Game
+from go9._record import COUNTED
+from go9._rules import PASS
+from go9._system.text import counted
+
+
+def undo(game: Game, computer: Color | None) -> str:
+    """Goes back to a person's last decision, since the computer would only repeat its own."""
+    has_moved = any(color is not computer for color, _ in game.turns)
+    undone = []
+    if game._outcome not in (None, COUNTED):
+        undone.append(f"the result {game.result}")
+        game.undo()
+    elif not has_moved:
+        raise GoError(f"There is no move {'of yours ' * bool(game.moves)}to undo.")
+    more = has_moved and (not undone or game.to_play is computer)
+    while more:
+        color, move = game.turns[-1]
+        undone.append(f"{color.name.title()}'s {move_name(move)}")
+        game.undo()
+        more = color is computer
+    return f"Took back {' and '.join(reversed(undone))}."
+
+
+def dispute(game: Game, verdict: str, typed: str) -> str:
+    """Marks the groups at the `typed` points as dead or alive."""
+    if game._outcome != COUNTED:
+        raise GoError("Groups are marked dead or alive after the count: two passes lead to it.")
+    # A space may follow a column's letter.
+    points = [*map(commands.point, re.findall(r"\w ?\d+|[^\s,]+", typed))]
+    if not points or any(point == PASS or game.board[point] is None for point in points):
+        raise GoError(f"Name a stone of the group that is {verdict}, as in: {verdict} E5")
+    dead, stones = game.score().dead, set().union(*map(game.board.group, points))
+    game.settle(dead | stones if verdict == "dead" else dead - stones)
+    return f"Marked {counted(len(stones), 'stone')} as {verdict}."
