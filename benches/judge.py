@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from gtp_engine import Engine, find_gnugo
+from judging import judged
 
 import go9
 
@@ -66,11 +67,20 @@ def compare_speed(games: list[go9.Game], gnugo: str) -> None:
     )
 
 
+def compare_with_release(games: list[go9.Game], python: str) -> None:
+    """The two take turns, and each keeps its best round."""
+    boards = [game.board for game in games]
+    rounds = [[judged(boards, one)[1] for one in (None, python)] for _ in range(5)]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    print(f"\n{ours * 1e6:.0f} µs against {theirs * 1e6:.0f} µs: {theirs / ours:.1f} times as fast")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", help="the path of a games file")
     parser.add_argument("--part", choices=["all", "held-out", "development"], default="all")
     parser.add_argument("--timed", type=int, default=300, help="how many games GNU Go judges")
+    parser.add_argument("--other", help="the path of a Python with another release, to time")
     parser.add_argument("--errors", action="store_true", help="list the agreed games that differ")
     options = parser.parse_args()
     with open(options.games) as file:
@@ -90,6 +100,8 @@ def main() -> None:
         for row in agreed:
             if row["go9_margin"] != row["margin"]:
                 print(row["id"], row["witnesses"], row["margin"], "but go9 has", row["go9_margin"])
+    if options.other:
+        compare_with_release(games, options.other)
     if options.timed and (gnugo := find_gnugo()):
         compare_speed(games[: options.timed], gnugo)
 

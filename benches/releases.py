@@ -19,6 +19,7 @@ ROWS: list[tuple[str, str, str, list[object]]] = [
     ("Batch(1024)", "steps", "batch", []),
     ("Batch(1024), history=8", "steps", "batch", [1024, 8]),
     ("Batch(1024), every game judged", "steps", "batch", [1024, 1, True]),
+    ("Batch(1024), a pass one time in five", "steps", "batch", [1024, 1, True, 0.2]),
     ("PettingZoo", "moves", "pettingzoo", [True]),
     ("vector against a network, no removal", "steps", "vector", [False]),
     ("vector against a network, default rules", "steps", "vector", [True]),
@@ -38,6 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", help="the path of a Python that has the other release")
     parser.add_argument("--only", default="", help="the rows whose work matches this pattern")
+    parser.add_argument("--kernel", default="", help="avx512, avx2 or portable")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1, help="the least that a round measures")
     options = parser.parse_args()
@@ -45,7 +47,9 @@ def main() -> None:
     for title, unit, name, arguments in ROWS:
         if re.search(options.only, title):
             pair = [
-                work(name, *arguments, seconds=options.seconds, python=python)
+                work(
+                    name, *arguments, kernel=options.kernel, seconds=options.seconds, python=python
+                )
                 for python in (None, options.python)
             ]
             ours, theirs = best_rates(pair, options.rounds).values()

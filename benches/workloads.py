@@ -139,7 +139,8 @@ def openspiel_loop() -> Piece:
     return piece
 
 
-def batch(size: int = 1024, history: int = 1, uniform: bool = False) -> Piece:
+def batch(size: int = 1024, history: int = 1, uniform: bool = False, passes: float = 0) -> Piece:
+    """The random player's moves, or `uniform` legal ones, of which a share become `passes`."""
     games, rng = go9.Batch(size, threads=1, history=history), np.random.default_rng(0)
     step = games.reset()
 
@@ -147,6 +148,8 @@ def batch(size: int = 1024, history: int = 1, uniform: bool = False) -> Piece:
         nonlocal step
         if uniform:
             moves = ((1 + rng.random(step.legal.shape, np.float32)) * step.legal).argmax(1)
+        if passes:
+            moves[rng.random(size) < passes] = go9.PASS
         step = games.step(moves if uniform else games.random_moves())
         return size
 

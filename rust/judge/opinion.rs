@@ -53,7 +53,7 @@ pub struct Opinion {
     odds: [f32; POINTS],
     stones: Bitboard,
     /// The log odds that sensible players would stop on this board.
-    finished: f32,
+    pub finished: f32,
 }
 
 impl Opinion {
@@ -74,10 +74,6 @@ impl Opinion {
         opinion.set(alive, f32::NEG_INFINITY);
         opinion.set(dead, f32::INFINITY);
         opinion
-    }
-
-    pub fn is_unfinished(&self) -> bool {
-        self.finished <= -DOUBTFUL
     }
 
     pub fn set(&mut self, stones: Bitboard, odds: f32) {

@@ -6,6 +6,11 @@ use super::weighing::{QUICK, verdicts};
 use crate::board::{Bitboard, Board, Color, Symmetry};
 use crate::game::Count;
 
+/// The network has seen no human's ending, so a board counts as finished down to these log odds.
+/// Down to these, it still gets rollouts.
+const FINISHED: f32 = -3.0;
+const UNFINISHED: f32 = -5.0;
+
 /// The positions that the solver may look at for one board.
 const BUDGET: u32 = 100_000;
 /// On an unfinished board most doubts turn on who moves, and no effort would settle them. The solver
@@ -30,8 +35,10 @@ pub fn dead_stones(board: &Board) -> Bitboard {
         return Bitboard::EMPTY;
     }
     let opinion = Opinion::of(board);
-    let is_finished = !opinion.is_unfinished();
-    let needs_rollouts = |opinion: &Opinion| is_finished && !opinion.within(DOUBTFUL).is_empty();
+    let (is_finished, may_be_finished) =
+        (opinion.finished > FINISHED, opinion.finished > UNFINISHED);
+    let needs_rollouts =
+        |opinion: &Opinion| may_be_finished && !opinion.within(DOUBTFUL).is_empty();
     let is_worth_solving = is_finished || has_few_groups(board, opinion.within(SURE));
     let fighters = if is_worth_solving { fighters(board, &opinion) } else { Bitboard::EMPTY };
     if fighters.is_empty() && !needs_rollouts(&opinion) {
