@@ -65,4 +65,4 @@ def test_the_gumbel_search():
 
 def test_the_judge():
     cut_off = [go9.selfplay(25, seed=6, max_moves=moves) for moves in range(20, 120, 10)]
-    assert of_games(go9.Games(cut_off)) == "661c9838940aac3a"
+    assert of_games(go9.Games(cut_off)) == "7bbabeef9bba6b97"

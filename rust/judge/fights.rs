@@ -1,17 +1,15 @@
 //! Finds the fights that are small enough to solve, on a board that the network has looked at.
 
-use std::cmp::Reverse;
-
 use super::family::families;
 use super::opinion::{DOUBTFUL, Opinion, SURE};
-use super::solver::{Status, solve};
+use super::solver::{Status, TooLarge, solve};
 use crate::board::{Bitboard, Board, Color};
 use crate::game::Count;
 
 /// A fight with more empty points is beyond the solver.
 const MAX_EMPTY_POINTS: u32 = 14;
-/// The network reads races badly, so it is trusted with one only beyond these log odds.
-const CLEAR_RACE: f32 = 4.5;
+/// The network reads fights badly, so it is trusted with one only beyond these log odds.
+const CLEAR: f32 = 4.5;
 /// A fight is tight if no more of its empty points than this lie away from the walls.
 const MAX_INNER_POINTS: u32 = 6;
 
@@ -21,7 +19,7 @@ fn budget_for(is_race: bool, is_tight: bool) -> u32 {
     match (is_race, is_tight) {
         (true, true) => 100_000,
         (true, false) => 2_000,
-        (false, true) => 1_000,
+        (false, true) => 600,
         (false, false) => 200,
     }
 }
@@ -29,27 +27,22 @@ fn budget_for(is_race: bool, is_tight: bool) -> u32 {
 /// The groups that are worth solving: those with little room that are in doubt or in an unclear
 /// race, and the others in the same fight.
 pub fn fighters(board: &Board, opinion: &Opinion) -> Bitboard {
-    let unproved = opinion.within(SURE);
+    let unclear = opinion.within(CLEAR);
     let [black, white] = Color::BOTH.map(|color| {
-        let stones = unproved & board.stones(color);
+        let stones = unclear & board.stones(color);
         let rooms = (!board.stones(!color)).parts_at(stones);
         stones & rooms.filter(|&room| is_small(board, room)).collect()
     });
-    let (cramped, unclear) = (black | white, opinion.within(CLEAR_RACE));
-    let racing = racers(black & unclear) & racers(white & unclear).neighbors();
+    let (cramped, racing) = (black | white, racers(black) & racers(white).neighbors());
     cramped & (cramped | board.empty()).connected_to(racing | (cramped & opinion.within(DOUBTFUL)))
 }
 
 /// Makes the opinion certain of each of the `fighters` whose status can be proved within the
 /// `budget`, which they share.
-pub fn settle(board: &Board, opinion: &mut Opinion, fighters: Bitboard, mut budget: u32) {
-    let groups = |color| (fighters & board.stones(color)).parts().map(move |group| (color, group));
-    let mut groups: Vec<_> = Color::BOTH.into_iter().flat_map(groups).collect();
-    groups.sort_by_key(|(_, group)| Reverse(group.len()));
-    for (color, group) in groups {
-        if opinion.odds_of(group).is_infinite() {
-            continue;
-        }
+pub fn settle(board: &Board, opinion: &mut Opinion, mut fighters: Bitboard, mut budget: u32) {
+    let mut done = Bitboard::EMPTY;
+    while let Some((color, group)) = largest(board, (fighters - done) & opinion.within(f32::MAX)) {
+        done |= group;
         let room = (!board.stones(!color)).connected_to(group);
         let area = |walls: Bitboard| (!walls).connected_to(group);
         // Walls should rest only on stones that are surely dead, unless that leaves too much to solve.
@@ -62,17 +55,32 @@ pub fn settle(board: &Board, opinion: &mut Opinion, fighters: Bitboard, mut budg
         let inner = (area(walls) & board.empty()) - walls.neighbors();
         let mut share = budget_for(is_race, inner.len() <= MAX_INNER_POINTS).min(budget);
         budget -= share;
-        match solve(board, group, walls, &mut share) {
-            Ok(Status::Alive) => opinion.set(group, f32::NEG_INFINITY),
-            // Stones on an open border are nobody's prisoners, though they could be captured.
-            Ok(Status::Dead) if !room.meets(walls) => {
-                opinion.set(group, f32::INFINITY);
-                opinion.set(rivals, f32::NEG_INFINITY);
-            }
-            _ => {}
-        }
+        let status = solve(board, group, walls, &mut share);
         budget += share;
+        let odds = match status {
+            Ok(Status::Alive) => f32::NEG_INFINITY,
+            // Stones on an open border are nobody's prisoners, though they could be captured.
+            Ok(Status::Dead) if !room.meets(walls) => f32::INFINITY,
+            Ok(_) => continue,
+            Err(TooLarge) => {
+                done |= area(walls);
+                continue;
+            }
+        };
+        // Where the network misread one group, it is not to be trusted with the others.
+        if odds * opinion.odds_of(group) < 0.0 {
+            fighters |= area(walls) & board.occupied();
+        }
+        opinion.set(group, odds);
+        if odds > 0.0 {
+            opinion.set(rivals, -odds);
+        }
     }
+}
+
+fn largest(board: &Board, stones: Bitboard) -> Option<(Color, Bitboard)> {
+    let groups = |color| (stones & board.stones(color)).parts().map(move |group| (color, group));
+    Color::BOTH.into_iter().flat_map(groups).max_by_key(|(_, group)| group.len())
 }
 
 fn is_small(board: &Board, area: Bitboard) -> bool {

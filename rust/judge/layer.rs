@@ -7,10 +7,14 @@ const WEIGHT_ONE: i32 = 1024;
 /// The sums in one vector.
 pub const LANES: usize = 8;
 
+/// Each of a vector's outputs' weights for one pair of inputs.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Weights([[i16; 2]; LANES]);
+
 /// It has room for `LANES * VECTORS` outputs.
 pub struct Layer<const VECTORS: usize> {
-    /// For each pair of inputs, each output's two weights.
-    pairs: Vec<[[[i16; 2]; LANES]; VECTORS]>,
+    pairs: Vec<[Weights; VECTORS]>,
     /// Times [`WEIGHT_ONE`].
     biases: [[i32; LANES]; VECTORS],
 }
@@ -23,7 +27,7 @@ impl<const VECTORS: usize> Layer<VECTORS> {
         let weight = |output, input| rows.get(output * inputs + input).copied().unwrap_or(0);
         let bias = |output| biases.get(output).map_or(0, |&bias| i32::from(bias) * WEIGHT_ONE);
         let pair = |first: usize| {
-            from_fn(|v| from_fn(|lane| from_fn(|i| weight(LANES * v + lane, first + i))))
+            from_fn(|v| Weights(from_fn(|lane| from_fn(|i| weight(LANES * v + lane, first + i)))))
         };
         Layer {
             pairs: (0..inputs).step_by(2).map(pair).collect(),
@@ -46,8 +50,10 @@ impl<const VECTORS: usize> Layer<VECTORS> {
     fn apply_plainly(&self, inputs: &[i16]) -> [[i32; LANES]; VECTORS] {
         let mut sums = self.biases;
         for (&[x, y], weights) in inputs.as_chunks().0.iter().zip(&self.pairs) {
-            for (sum, &[a, b]) in sums.as_flattened_mut().iter_mut().zip(weights.as_flattened()) {
-                *sum += i32::from(x) * i32::from(a) + i32::from(y) * i32::from(b);
+            for (vector, Weights(lanes)) in sums.iter_mut().zip(weights) {
+                for (sum, &[a, b]) in vector.iter_mut().zip(lanes) {
+                    *sum += i32::from(x) * i32::from(a) + i32::from(y) * i32::from(b);
+                }
             }
         }
         sums.map(|vector| vector.map(|sum| sum >> WEIGHT_ONE.ilog2()))
@@ -61,13 +67,13 @@ impl<const VECTORS: usize> Layer<VECTORS> {
         use std::mem::transmute;
 
         const SHIFT: i32 = WEIGHT_ONE.ilog2() as i32;
-        // SAFETY: arrays of integers and vectors of the same size hold any bits.
+        // SAFETY: each pair of types has one size and holds any bits, and `Weights` is aligned.
         unsafe {
             let mut sums = self.biases.map(|lanes| transmute::<[i32; LANES], __m256i>(lanes));
             for (&pair, weights) in inputs.as_chunks().0.iter().zip(&self.pairs) {
                 let pair = _mm256_set1_epi32(transmute::<[i16; 2], i32>(pair));
-                for (sum, &weights) in sums.iter_mut().zip(weights) {
-                    let weights = transmute::<[[i16; 2]; LANES], __m256i>(weights);
+                for (sum, weights) in sums.iter_mut().zip(weights) {
+                    let weights = *transmute::<&Weights, &__m256i>(weights);
                     *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, weights));
                 }
             }

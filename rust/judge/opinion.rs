@@ -146,7 +146,7 @@ impl Model {
             for node in nodes {
                 let mut heard = [before[node.head.index()]; 1 + RELATIONS];
                 for (message, &heads) in heard[1..].iter_mut().zip(&node.related) {
-                    *message = mean(&before, heads);
+                    *message = if heads.is_empty() { [0; UNITS] } else { mean(&before, heads) };
                 }
                 add(
                     &mut states[node.head.index()],
@@ -165,18 +165,19 @@ fn add(state: &mut State, changes: &[i32]) {
 }
 
 /// The mean of some groups' states and one state of zeros, so that their number tells a little.
+// Inlined, its loops are unrolled before they can become vector code.
 #[inline(never)]
 fn mean(states: &[State; POINTS], heads: Bitboard) -> State {
-    // Each step is one instruction on a vector of 16-bit numbers, with two bits more than a state's.
-    let share = (i16::MAX as u32 / (heads.len() + 1)) as i16;
-    let mut sums = [0; UNITS];
+    let mut sums = [0u16; UNITS];
     for head in heads {
         for (sum, &unit) in sums.iter_mut().zip(&states[head.index()]) {
-            *sum += ((i32::from(unit << 3) * i32::from(share)) >> 16) as i16;
+            *sum = sum.saturating_add(unit as u16);
         }
     }
-    for sum in &mut sums {
-        *sum >>= 2;
+    let share = u16::MAX / (heads.len() as u16 + 1);
+    let mut means = [0; UNITS];
+    for (mean, sum) in means.iter_mut().zip(sums) {
+        *mean = ((u32::from(sum) * u32::from(share)) >> 16) as i16;
     }
-    sums
+    means
 }

@@ -109,10 +109,18 @@ impl Fight {
         }
         let joined = (self.board.stones(us) & area).connected_to(self.safe[us].neighbors());
         self.safe[us] |= joined;
-        if ((self.board.stones(us) & area) - joined).len() >= FEWEST_THAT_LIVE {
+        let loose = (self.board.stones(us) & area) - joined;
+        if loose.len() >= FEWEST_THAT_LIVE && self.may_have_two_eyes(us, area) {
             self.safe[us] |= Unconditional::within(&self.board, us, area).area();
         }
         self
+    }
+
+    fn may_have_two_eyes(&self, color: Color, area: Bitboard) -> bool {
+        let (own, opposing) = (self.board.stones(color), self.safe[!color]);
+        let leaks = (self.board.empty() - own.neighbors()) | opposing.neighbors();
+        let spaces = area - own - leaks - (leaks - own).neighbors();
+        spaces.first().is_some_and(|eye| !spaces.is_within(eye.alone() | eye.neighbors()))
     }
 
     /// The points worth playing. A group's outside liberties are all alike, so the opponent tries
