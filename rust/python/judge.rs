@@ -11,16 +11,17 @@ use crate::game::Rules;
 use crate::judge::{self, Status, Unconditional, stones_in_seki};
 
 type Points<'py> = Bound<'py, PyFrozenSet>;
+/// The dead stones, and for Black and White: the territory, the living stones and the prisoners.
+type Counted<'py> = (Points<'py>, [Points<'py>; 2], [u32; 2], [u64; 2]);
 
-/// The dead stones, and for Black and White: the territory, the number of living stones, and that of
-/// prisoners. `dead` names a stone of each dead group, or is `None` to leave that to the rules.
+/// `dead` names a stone of each dead group, or is `None` to leave that to the rules.
 #[pyfunction]
 pub fn count<'py>(
     py: Python<'py>,
     board: PyBoard,
     rules: Rules,
     dead: Option<Vec<Point>>,
-) -> PyResult<(Points<'py>, [Points<'py>; 2], [u32; 2], [u64; 2])> {
+) -> PyResult<Counted<'py>> {
     let board = board.0;
     let count = match dead {
         None => py.detach(|| judge::count(&board, &rules)),
