@@ -192,7 +192,7 @@ def test_a_review_is_stepped_through_and_played_on(window):
     screen.click_point("A1")
     screen.see("\\AMove 2 ")
     screen.resize(35, 20)
-    screen.see("done quit.*B\\+.*^Review>")
+    screen.see("retry done.*B\\+.*^Review>")
     screen.click_button("retry")
     screen.see("You are White.*^White>")
     screen.press("c3\r")
