@@ -13,7 +13,8 @@ use go9::sim::{Batch, Interrupt, Kernel, Outcomes, Run, Start, planes};
 const GAMES: u64 = 16_384;
 
 fn random_games(c: &mut Criterion) {
-    let run = Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], max_moves: 400 };
+    let run =
+        Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
     let plainly = || {
         let mut outcomes = Outcomes::with_capacity(GAMES as usize);
         (0..GAMES).for_each(|number| run.play_plainly(number, &mut outcomes));

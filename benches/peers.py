@@ -116,6 +116,8 @@ def scaling_rows() -> Iterator[Row]:
     small, middle, large = (work("batch", size) for size in (1024, 10_240, 102_400))
     yield Row("Batch(10240)", "steps", middle, "Batch(1024)", small)
     yield Row("Batch(102400)", "steps", large, "Batch(10240)", middle)
+    superko = work("batch", 1024, 1, False, 0, "positional")
+    yield Row("Batch(1024) under superko", "steps", superko, "simple ko", small)
 
 
 def print_table(rows: list[Row], rounds: int) -> list[float]:

@@ -139,10 +139,14 @@ def openspiel_loop() -> Piece:
     return piece
 
 
-def batch(size: int = 1024, history: int = 1, uniform: bool = False, passes: float = 0) -> Piece:
+def batch(
+    size: int = 1024, history: int = 1, uniform: bool = False, passes: float = 0, ko: str = ""
+) -> Piece:
     """The random player's moves, or `uniform` legal ones, of which a share become `passes`."""
-    games, rng = go9.Batch(size, threads=1, history=history), np.random.default_rng(0)
-    step = games.reset()
+    # Earlier releases are timed too, and have no such option.
+    rules = go9.Rules(ko=ko) if ko else None
+    games = go9.Batch(size, rules=rules, threads=1, history=history)
+    step, rng = games.reset(), np.random.default_rng(0)
 
     def piece() -> int:
         nonlocal step

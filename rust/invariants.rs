@@ -116,7 +116,7 @@ pub fn kernels(bytes: &[u8]) {
     let count = 1 + (bits >> 16) as usize % 3;
     let starts: Vec<_> = (0..).zip(boards.iter().rev()).take(count).map(start).collect();
     let max_moves = if bits >> 20 & 7 == 0 { 1 + (bits >> 24 & 127) as usize } else { 400 };
-    let run = Run { seed: bits, starts: &starts, max_moves };
+    let run = Run { seed: bits, starts: &starts, superkos: &[], max_moves };
     // Capped games need the judge, and are few. Of the others, most calls have too many to leave
     // them all to the twin, and some have more than there are lanes.
     let games = match (max_moves, bits >> 32 & 63) {

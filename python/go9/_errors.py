@@ -15,7 +15,7 @@ class IllegalMoveError(GoError):
     __module__ = "go9"
 
     def __init__(
-        self, message: str, move: int, reason: Literal["occupied", "suicide", "ko"]
+        self, message: str, move: int, reason: Literal["occupied", "suicide", "ko", "superko"]
     ) -> None:
         super().__init__(message, move, reason)
         self.move = move

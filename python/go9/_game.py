@@ -31,7 +31,7 @@ class Game:
     def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
         self._rules = _checks.instance("rules", rules, Rules)
         self._history = History(
-            Board() if start is None else _checks.instance("start", start, Board)
+            Board() if start is None else _checks.instance("start", start, Board), rules.ko
         )
         self._outcome: Outcome | None = None
         # The verdict on the last position, once it is fixed.
@@ -149,8 +149,13 @@ class Game:
 
     @property
     def rules(self) -> Rules:
-        """How the game is counted."""
+        """How the game is counted, and its ko rule."""
         return self._rules
+
+    def _set_rules(self, rules: Rules) -> None:
+        """A new ko rule binds the moves to come, and those so far are not checked again."""
+        self._rules = rules
+        self._history.set_ko(rules.ko)
 
     @property
     def info(self) -> dict[str, str]:

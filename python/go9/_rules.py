@@ -20,11 +20,13 @@ MAX_KOMI = 1000
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """How a game is counted.
+    """How a game is counted, and its ko rule.
 
     `komi` is a multiple of 0.25 within ±1000. `scoring` is `"territory"` (territory and prisoners)
     or `"area"` (living stones and territory). Without `remove_dead` every stone counts as alive.
     Without `seki_territory`, territory scoring gives the eyes of a group in seki to nobody.
+    `ko` is `"simple"`, or a superko: `"positional"` forbids a stone that brings back any earlier
+    board, and `"situational"` one that does so with the same side to move.
     """
 
     __module__ = "go9"
@@ -34,6 +36,7 @@ class Rules:
     scoring: Literal["territory", "area"] = "territory"
     remove_dead: bool = True
     seki_territory: bool = True
+    ko: Literal["simple", "positional", "situational"] = "simple"
 
     def __post_init__(self) -> None:
         komi: object = self.komi
@@ -46,15 +49,23 @@ class Rules:
         object.__setattr__(self, "komi", float(komi) + 0.0)
         if _checks.instance("scoring", self.scoring, str) not in ("territory", "area"):
             raise GoError(f"scoring must be 'territory' or 'area', not {self.scoring[:24]!r}")
+        if _checks.instance("ko", self.ko, str) not in ("simple", "positional", "situational"):
+            found = repr(self.ko[:24])
+            raise GoError(f"ko must be 'simple', 'positional' or 'situational', not {found}")
         for name in ("remove_dead", "seki_territory"):
             object.__setattr__(self, name, _checks.flag(name, getattr(self, name)))
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (1, *(getattr(self, name) for name in FIELDS))
+        *_, last = to_fields(self)
+        return (1, *(getattr(self, name) for name in FIELDS[: FIELDS.index(last) + 1]))
 
     def __setstate__(self, state: object) -> None:
         stored = dict(zip(FIELDS, pickles.fields("Rules", state), strict=False))
         vars(self).update(vars(from_fields(stored)))
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{name}={value!r}" for name, value in to_fields(self).items())
+        return f"{type(self).__qualname__}({options})"
 
 
 DEFAULT_RULES = Rules()

@@ -8,6 +8,8 @@ pub enum Illegal {
     Occupied,
     Suicide,
     Ko,
+    /// A board cannot tell this one: it takes a game's history.
+    Superko,
 }
 
 /// The stones, the side to move, the ko point and the prisoners. It is always a legal position.

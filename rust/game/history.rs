@@ -1,6 +1,7 @@
 //! Every position of a game: for undo, observations, repetition and replay.
 
-use super::Game;
+use super::ko::bringing_back;
+use super::{Game, Ko, Superko};
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Symmetry};
 
 /// Black's and White's stones.
@@ -41,41 +42,63 @@ struct Entry {
 
 /// A start and the positions after it. Play may go on after two passes, which then no longer count.
 #[derive(Clone)]
-pub struct History(Vec<Entry>);
+pub struct History {
+    entries: Vec<Entry>,
+    superko: Superko,
+}
 
 impl History {
+    /// Under simple ko.
     pub fn new(start: Board) -> History {
-        History(vec![Entry { board: start, mv: Move::PASS, passes: 0 }])
+        let entries = vec![Entry { board: start, mv: Move::PASS, passes: 0 }];
+        History { entries, superko: Superko::default() }
+    }
+
+    /// The moves so far stay, whatever the new rule would have made of them.
+    pub fn set_ko(&mut self, ko: Ko) {
+        self.superko = Superko::new(ko, self.entries.iter().map(|entry| &entry.board));
+    }
+
+    pub fn superko(&self) -> &Superko {
+        &self.superko
     }
 
     /// How many moves have been played.
     pub fn moves(&self) -> usize {
-        self.0.len() - 1
+        self.entries.len() - 1
     }
 
     pub fn start(&self) -> &Board {
-        &self.0[0].board
+        &self.entries[0].board
     }
 
     pub fn board(&self) -> &Board {
-        &self.0[self.moves()].board
+        &self.entries[self.moves()].board
     }
 
     /// The game as the last move left it, which may be over.
     pub fn last(&self) -> Game {
-        let Entry { board, passes, .. } = self.0[self.moves()];
+        let Entry { board, passes, .. } = self.entries[self.moves()];
         Game { board, passes }
     }
 
     /// Whether the last move was a second pass.
     pub fn is_over(&self) -> bool {
-        self.0[self.moves()].passes == 2
+        self.entries[self.moves()].passes == 2
     }
 
-    /// The points that the side to move may play. A ko rule that looks back belongs here and in
-    /// [`History::play`], with [`History::repeating`] to find what it forbids.
+    /// The points that the side to move may play.
     pub fn legal_points(&self) -> Bitboard {
-        self.board().legal_points()
+        self.board().legal_points() - self.superko.banned()
+    }
+
+    /// The points that superko alone forbids to `color`.
+    #[inline]
+    pub fn banned_for(&self, color: Color) -> Bitboard {
+        if color == self.board().to_play() {
+            return self.superko.banned();
+        }
+        self.superko.banned_at(&self.board().with_to_play(color), [])
     }
 
     /// The game as it goes on with a move by `color`.
@@ -94,8 +117,18 @@ impl History {
     pub fn play(&mut self, Turn { color, mv }: Turn) -> Result<Bitboard, Illegal> {
         let Game { mut board, passes } = self.game_for(color);
         let captured = board.play(mv)?;
-        self.0.push(Entry { board, mv, passes: if mv == Move::PASS { passes + 1 } else { 0 } });
+        let banned = self.banned_for(color);
+        if !banned.is_empty() && mv.point().is_some_and(|point| banned.contains(point)) {
+            return Err(Illegal::Superko);
+        }
+        self.push(Entry { board, mv, passes: if mv == Move::PASS { passes + 1 } else { 0 } });
         Ok(captured)
+    }
+
+    #[inline]
+    fn push(&mut self, entry: Entry) {
+        self.superko.push(&entry.board);
+        self.entries.push(entry);
     }
 
     /// Plays a move for the side to move that is known to be legal.
@@ -117,32 +150,36 @@ impl History {
 
     /// Takes back the last move, if there is one.
     pub fn undo(&mut self) {
-        self.0.truncate(self.moves().max(1));
+        if let [.., before, _] = &self.entries[..] {
+            self.superko.pop(&before.board);
+            self.entries.pop();
+        }
     }
 
     /// Hands the move to the other side by a pass that counts for nothing.
     pub fn skip_turn(&mut self) {
         let board = self.board().with_to_play(!self.board().to_play());
         if self.moves() == 0 {
-            self.0.clear();
+            self.entries.clear();
+            self.set_ko(self.superko.ko());
         }
-        self.0.push(Entry { board, mv: Move::PASS, passes: 0 });
+        self.push(Entry { board, mv: Move::PASS, passes: 0 });
     }
 
     pub fn turns(&self) -> impl DoubleEndedIterator<Item = Turn> + ExactSizeIterator {
-        self.0[1..].iter().map(|entry| Turn { color: !entry.board.to_play(), mv: entry.mv })
+        self.entries[1..].iter().map(|entry| Turn { color: !entry.board.to_play(), mv: entry.mv })
     }
 
     /// The turns in the form that [`Turn::unpack`] reads.
     pub fn packed(&self) -> impl Iterator<Item = u8> {
-        self.turns().zip(&self.0).map(|(turn, before)| {
+        self.turns().zip(&self.entries).map(|(turn, before)| {
             turn.mv.byte() + Turn::OUT_OF_TURN * u8::from(turn.color != before.board.to_play())
         })
     }
 
     /// The last two moves, newest first. Before the start, all moves are passes.
     pub fn recent(&self) -> [Move; 2] {
-        [0, 1].map(|back| self.0[self.moves().saturating_sub(back)].mv)
+        [0, 1].map(|back| self.entries[self.moves().saturating_sub(back)].mv)
     }
 
     /// The earlier positions, newest first. Before the start, the board is empty for ever.
@@ -151,30 +188,28 @@ impl History {
     }
 
     fn earlier(&self) -> impl Iterator<Item = Stones> {
-        self.0[..self.moves()].iter().rev().map(|entry| stones_of(&entry.board))
+        self.entries[..self.moves()].iter().rev().map(|entry| stones_of(&entry.board))
     }
 
-    /// The legal points on which a stone would bring back an earlier position.
+    /// The points that a search avoids, or games could go on for ever: those that superko forbids,
+    /// and under simple ko the legal ones on which a stone would bring back any earlier position.
     pub fn repeating(&self) -> Bitboard {
-        let board = self.board();
-        let (us, legal) = (board.to_play(), board.legal_points());
-        let repeats = |stones: Stones| {
-            let added = stones[us] ^ board.stones(us);
-            let point = (added & legal).first().filter(|_| !added.has_several())?;
-            let mut next = *board;
-            next.play_legal(point.into());
-            (stones_of(&next) == stones).then_some(point)
-        };
-        self.earlier().filter_map(repeats).collect()
+        if self.superko.ko() != Ko::Simple {
+            return self.superko.banned();
+        }
+        self.earlier().filter_map(|stones| bringing_back(stones, self.board())).collect()
     }
 
-    /// A history of just the last few `positions`, turned by `symmetry`.
+    /// A history of just the last few `positions`, turned by `symmetry`. Superko needs them all.
     pub fn tail(&self, positions: usize, symmetry: Symmetry) -> History {
+        let ko = self.superko.ko();
+        let first = if ko == Ko::Simple { self.entries.len().saturating_sub(positions) } else { 0 };
         let turned = |&Entry { ref board, mv, passes }: &Entry| Entry {
             board: symmetry.board(board),
             mv: symmetry.mv(mv),
             passes,
         };
-        History(self.0[self.0.len().saturating_sub(positions)..].iter().map(turned).collect())
+        let entries: Vec<Entry> = self.entries[first..].iter().map(turned).collect();
+        History { superko: Superko::new(ko, entries.iter().map(|entry| &entry.board)), entries }
     }
 }

@@ -1,13 +1,16 @@
-//! Passes, the history, the end and the count, for Python's `Game` and for loops that cannot call it.
+//! Passes, the history, superko, the end and the count, for Python's `Game` and for loops that cannot
+//! call it.
 
 mod count;
 mod history;
+mod ko;
 mod rules;
 #[cfg(test)]
 mod tests;
 
 pub use count::Count;
 pub use history::{History, Stones, Turn, stones_of};
+pub use ko::{Ko, Superko};
 pub use rules::Rules;
 
 use crate::board::{Board, Color, Move, mix};
@@ -34,7 +37,7 @@ impl Game {
         self.passes >= 2
     }
 
-    /// A hash of all that the rest of the game depends on. Its values never change.
+    /// A hash of all that the rest of the game depends on, superko apart. Its values never change.
     pub fn key(&self) -> u64 {
         let [black, white] = Color::BOTH.map(|color| i64::from(self.board.prisoners(color)));
         mix(self.board.key() ^ mix(((black - white) * 4 + i64::from(self.passes)) as u64))

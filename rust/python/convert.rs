@@ -8,7 +8,7 @@ use pyo3::{Borrowed, intern};
 
 use super::errors::{go_error, wrong_type};
 use crate::board::{Bitboard, Color, Move, Point, Symmetry};
-use crate::game::Rules;
+use crate::game::{Ko, Rules};
 
 /// Anything with `__index__` but a `bool`, clamped to an `i64` so that the caller's range check
 /// refuses a huge number like any other.
@@ -71,6 +71,15 @@ from_python! {
         let k = integer(&value, "a symmetry is an int from 0 to 7")?;
         usize::try_from(k).ok().and_then(Symmetry::new)
             .ok_or_else(|| go_error(format!("{} is not a symmetry: give 0 to 7", shown(k))))
+    }
+
+    Ko: |value| {
+        match &*value.cast::<PyString>()?.to_string_lossy() {
+            "simple" => Ok(Ko::Simple),
+            "positional" => Ok(Ko::Positional),
+            "situational" => Ok(Ko::Situational),
+            other => Err(go_error(format!("{other:?} is not a ko rule"))),
+        }
     }
 
     Rules: |value| {

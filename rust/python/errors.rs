@@ -30,6 +30,9 @@ pub fn illegal_move(context: &str, mv: Move, rule: Illegal) -> PyErr {
         Illegal::Occupied => ("occupied", "is occupied: choose an empty point"),
         Illegal::Suicide => ("suicide", "is suicide: the stone's group would have no liberty"),
         Illegal::Ko => ("ko", "retakes the ko: play elsewhere first"),
+        Illegal::Superko => {
+            ("superko", "repeats a position, which superko forbids: play elsewhere")
+        }
     };
     IllegalMoveError::new_err((format!("{context}{mv} {advice}"), mv.index(), reason))
 }

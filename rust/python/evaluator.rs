@@ -67,9 +67,9 @@ impl Evaluator for Callable<'_> {
     fn encode<'a>(&self, rows: usize, leaves: impl Iterator<Item = Leaf<'a>>) -> Self::Batch {
         let mut observations = Observations::blank(rows, self.history);
         let (mut legal, mut rows) = (Vec::with_capacity(rows), observations.rows());
-        leaves.for_each(|Leaf { context, rules, past, .. }| {
-            rows.write(legal.len(), &context.game, past.iter().copied(), rules);
-            legal.push(context.game.board.legal_points());
+        leaves.for_each(|Leaf { context, banned, rules, past, .. }| {
+            rows.write(legal.len(), &context.game, banned, past.iter().copied(), rules);
+            legal.push(context.game.board.legal_points() - banned);
         });
         (observations, legal)
     }

@@ -11,12 +11,12 @@ use super::board::PyBoard;
 use super::convert::{py_color, py_mask, py_moves};
 use super::errors::{go_error, illegal_move};
 use crate::board::{Color, Move, Point, SIZE};
-use crate::game::{Game, History, Rules, Turn};
+use crate::game::{Game, History, Ko, Rules, Turn};
 use crate::sim::{Observations, planes};
 
 /// Copies share their positions until one of them changes.
 #[pyclass(name = "History", module = "go9._core")]
-pub struct PyHistory(Arc<History>);
+pub struct PyHistory(pub Arc<History>);
 
 /// What the core needs of a `go9.Game`.
 pub struct PyGame {
@@ -51,8 +51,16 @@ fn py_turn(py: Python<'_>, turn: Turn) -> PyResult<(Py<PyAny>, usize)> {
 #[pymethods]
 impl PyHistory {
     #[new]
-    fn new(start: PyBoard) -> Self {
-        Self(Arc::new(History::new(start.0)))
+    fn new(start: PyBoard, ko: Ko) -> Self {
+        let mut history = History::new(start.0);
+        history.set_ko(ko);
+        Self(Arc::new(history))
+    }
+
+    fn set_ko(&mut self, ko: Ko) {
+        if ko != self.0.superko().ko() {
+            Arc::make_mut(&mut self.0).set_ko(ko);
+        }
     }
 
     fn copy(&self) -> Self {
@@ -169,7 +177,7 @@ impl PyHistory {
     ) -> PyResult<Bound<'py, PyTuple>> {
         let game = if is_over { self.0.last() } else { self.0.game() };
         let mut one = Observations::blank(1, depth);
-        one.rows().write(0, &game, self.0.past(), &rules);
+        one.rows().write(0, &game, self.0.superko().banned(), self.0.past(), &rules);
         let stones = PyArray1::from_slice(py, one.planes.as_flattened());
         let legal = PyArray1::from_slice(py, &one.legal[0].map(|legal| legal == 1 && !is_over));
         (stones.reshape([planes(depth), SIZE, SIZE])?, one.leads[0], legal).into_pyobject(py)

@@ -6,8 +6,7 @@ use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use super::board::PyBoard;
-use super::history::PyGame;
+use super::history::{PyGame, PyHistory};
 use super::interruptibly;
 use crate::board::Bitboard;
 use crate::sim::{self, Kernel, KernelError, Outcomes, RandomPlayer, Run};
@@ -37,8 +36,10 @@ pub fn selfplay<'py>(
     max_moves: usize,
     threads: usize,
 ) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let superkos: Vec<_> = starts.iter().map(|game| game.history.superko().clone()).collect();
     let starts: Vec<_> = starts.iter().map(|game| (game.history.game(), game.rules)).collect();
-    let (run, kernel) = (Run { seed, starts: &starts, max_moves }, KERNEL.clone()?);
+    let run = Run { seed, starts: &starts, superkos: &superkos, max_moves };
+    let kernel = KERNEL.clone()?;
     let parts = interruptibly(py, |interrupt| {
         sim::selfplay(&run, first..first + games, kernel, threads, interrupt)
     })?;
@@ -76,7 +77,7 @@ impl PyRandomPlayer {
         Self(RandomPlayer::new(seed, game))
     }
 
-    fn choose(&mut self, board: PyBoard) -> usize {
-        self.0.choose(&board.0).index()
+    fn choose(&mut self, history: PyRef<'_, PyHistory>) -> usize {
+        self.0.choose(history.0.board(), history.0.superko()).index()
     }
 }

@@ -1,7 +1,7 @@
 //! What stands in for rollouts: anything that gives positions their priors and values.
 
 use super::Context;
-use crate::board::{Move, POINTS, Symmetry, mix};
+use crate::board::{Bitboard, Move, POINTS, Symmetry, mix};
 use crate::game::{Rules, Stones};
 use crate::network::{Input, Network};
 use crate::sim::{Interrupt, Stopped, in_parallel};
@@ -9,6 +9,8 @@ use crate::sim::{Interrupt, Stopped, in_parallel};
 /// A position that a search has reached for the first time.
 pub struct Leaf<'a> {
     pub context: Context,
+    /// The points that superko forbids there.
+    pub banned: Bitboard,
     pub rules: &'a Rules,
     /// The positions before it, newest first, as many as the search was told to keep.
     pub past: &'a [Stones],

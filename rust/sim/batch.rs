@@ -7,7 +7,7 @@ use super::move_log::MoveLog;
 use super::observation::{Observations, Plane};
 use super::{Interrupt, RandomPlayer, Stopped, in_parallel};
 use crate::board::{Bitboard, Illegal, Move, mix};
-use crate::game::{Game, History, Rules, Stones, Turn, stones_of};
+use crate::game::{Game, History, Rules, Stones, Superko, Turn, stones_of};
 use crate::judge::{self, is_settled};
 
 /// Stepping fewer slots than this takes less time than starting a thread for them.
@@ -30,12 +30,13 @@ pub struct Slot {
     pub moves: MoveLog,
     game: Game,
     past: Box<[Stones]>,
+    superko: Superko,
 }
 
 impl Slot {
     fn new(start: usize, game: Game, history: &History, depth: usize) -> Slot {
         let past = history.past().take(depth - 1).collect();
-        Slot { start, moves: MoveLog::default(), game, past }
+        Slot { start, moves: MoveLog::default(), game, past, superko: history.superko().clone() }
     }
 
     /// Slot `i` of `n` plays games `i`, `i + n` and so on, and the games take the starts in turn.
@@ -44,6 +45,7 @@ impl Slot {
         let history = &starts[self.start].history;
         self.game = history.game();
         self.past.iter_mut().zip(history.past()).for_each(|(kept, stones)| *kept = stones);
+        self.superko = history.superko().clone();
         self.moves.clear();
     }
 
@@ -54,6 +56,7 @@ impl Slot {
             self.past[0] = stones_of(&self.game.board);
         }
         self.game.play_legal(mv);
+        self.superko.push(&self.game.board);
         self.moves.push(mv.byte());
     }
 }
@@ -145,7 +148,7 @@ impl Batch {
     pub fn random_moves(&self, key: u64) -> impl Iterator<Item = Move> {
         (0..).zip(&self.slots).map(move |(index, slot)| {
             let board = &slot.game.board;
-            let points = board.legal_points() - board.eyes(board.to_play());
+            let points = board.legal_points() - slot.superko.banned() - board.eyes(board.to_play());
             let rank = ((mix(key.wrapping_add(index)) >> 32) * u64::from(points.len())) >> 32;
             if points.is_empty() { Move::PASS } else { points.nth(rank as u32).into() }
         })
@@ -154,7 +157,7 @@ impl Batch {
     /// The move of a [`RandomPlayer`] that has each slot's own seed, and is numbered by its moves.
     pub fn seeded_moves(&self, seeds: &[u64]) -> impl Iterator<Item = Move> {
         self.slots.iter().zip(seeds).map(|(slot, &seed)| {
-            RandomPlayer::new(seed, slot.moves.len() as u64).choose(&slot.game.board)
+            RandomPlayer::new(seed, slot.moves.len() as u64).choose(&slot.game.board, &slot.superko)
         })
     }
 
@@ -162,6 +165,10 @@ impl Batch {
     fn refusal(&self, slot: &Slot, mv: Move) -> Option<Refusal> {
         if slot.game.is_over() || slot.moves.len() >= self.max_moves {
             return Some(Refusal::Ended);
+        }
+        let banned = slot.superko.banned();
+        if !banned.is_empty() && mv.point().is_some_and(|point| banned.contains(point)) {
+            return Some(Refusal::Illegal(mv, Illegal::Superko));
         }
         slot.game.board.check(mv).err().map(|rule| Refusal::Illegal(mv, rule))
     }
@@ -212,6 +219,7 @@ impl Batch {
                 rows.write(
                     row,
                     &slot.game,
+                    slot.superko.banned(),
                     slot.past.iter().copied(),
                     &self.starts[slot.start].rules,
                 );

@@ -1,6 +1,6 @@
 //! A position as a network sees it, from the mover's side.
 
-use crate::board::{Color, Move, POINTS};
+use crate::board::{Bitboard, Color, Move, POINTS};
 use crate::game::{Game, Rules, Stones, stones_of};
 
 pub type Plane = [u8; POINTS];
@@ -71,12 +71,14 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Fills one row. `past` gives at least `history - 1` earlier positions, newest first.
+    /// Fills one row. Superko forbids the `banned` points. `past` gives at least `history - 1`
+    /// earlier positions, newest first.
     #[inline]
     pub fn write(
         &mut self,
         row: usize,
         game: &Game,
+        banned: Bitboard,
         past: impl IntoIterator<Item = Stones>,
         rules: &Rules,
     ) {
@@ -97,7 +99,7 @@ impl<'a> Rows<'a> {
         if !game.is_over() {
             let (points, pass) =
                 self.legal[row].split_first_chunk_mut().expect("a mask holds a plane");
-            board.legal_points().write_plane(points);
+            (board.legal_points() - banned).write_plane(points);
             pass[0] = 1;
         }
         // Adding zero turns -0.0 into 0.0.

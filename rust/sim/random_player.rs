@@ -1,6 +1,7 @@
 //! The random player, one game at a time: the plain twin of the vector kernel.
 
 use crate::board::{Bitboard, Board, Move};
+use crate::game::Superko;
 use crate::random::Rng;
 
 /// Picks uniformly among the legal moves that fill none of its own eyes, and passes without one.
@@ -29,8 +30,9 @@ impl RandomPlayer {
         board.empty() - board.eyes(board.to_play()) - board.ko_ban()
     }
 
-    pub fn choose(&mut self, board: &Board) -> Move {
-        self.choose_among(RandomPlayer::candidates(board), board)
+    /// `superko` has `board` as its present position.
+    pub fn choose(&mut self, board: &Board, superko: &Superko) -> Move {
+        self.choose_among(RandomPlayer::candidates(board) - superko.banned(), board)
     }
 
     /// Goes on with a turn in which only these candidates are still untried.

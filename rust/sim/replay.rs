@@ -2,7 +2,7 @@
 
 use super::Rows;
 use crate::board::{Illegal, Move, Symmetry};
-use crate::game::{History, Rules, Turn};
+use crate::game::{History, Ko, Rules, Turn};
 
 /// Writes the position before each of `turns` in each of the first `forms` symmetries.
 pub fn observe_game(
@@ -16,7 +16,7 @@ pub fn observe_game(
         let turned = turns.iter().map(|turn| Turn { mv: symmetry.mv(turn.mv), ..*turn });
         let mut row = form;
         start.tail(rows.history, symmetry).replay(turned, |history, turn| {
-            rows.write(row, &history.game_for(turn.color), history.past(), rules);
+            observe(history, turn, rules, &mut rows, row);
             row += forms;
         })?;
     }
@@ -33,7 +33,9 @@ pub fn observe_last(
 ) -> Result<(), (Turn, Illegal)> {
     let (last, earlier) = turns.split_last().expect("a sample is before a move");
     // A bare board is quicker, up to a stone that is played before all that the row shows.
-    let unseen = &earlier[..earlier.len().saturating_sub(row.history - 1)];
+    // Under superko, its mask shows something of every position.
+    let shown = if start.superko().ko() == Ko::Simple { row.history - 1 } else { earlier.len() };
+    let unseen = &earlier[..earlier.len().saturating_sub(shown)];
     let skipped = unseen.iter().rposition(|turn| turn.mv != Move::PASS).map_or(0, |last| last + 1);
     let mut board = *start.board();
     for &turn in &earlier[..skipped] {
@@ -44,6 +46,17 @@ pub fn observe_last(
     history.replay(earlier[skipped..].iter().copied(), |_, _| {})?;
     let turned = Turn { mv: symmetry.mv(last.mv), ..*last };
     history.tail(row.history, symmetry).replay([turned], |history, turn| {
-        row.write(0, &history.game_for(turn.color), history.past(), rules);
+        observe(history, turn, rules, &mut row, 0);
     })
+}
+
+#[inline]
+fn observe(
+    history: &History,
+    Turn { color, .. }: Turn,
+    rules: &Rules,
+    rows: &mut Rows,
+    row: usize,
+) {
+    rows.write(row, &history.game_for(color), history.banned_for(color), history.past(), rules);
 }

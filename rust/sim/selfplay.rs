@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::kernel::STRAGGLERS;
 use super::{Interrupt, Kernel, Outcomes, RandomPlayer, Stopped, in_parallel};
-use crate::game::{Game, Rules};
+use crate::game::{Game, Ko, Rules, Superko};
 use crate::judge;
 
 /// A job this long keeps the kernel's lanes busy 99% of the time.
@@ -17,6 +17,8 @@ pub struct Run<'a> {
     pub seed: u64,
     /// Unfinished games with their rules, at least one. The games take them in turn.
     pub starts: &'a [(Game, Rules)],
+    /// The ko rule of each start, or none for simple ko in all. The kernel knows only that.
+    pub superkos: &'a [Superko],
     pub max_moves: usize,
 }
 
@@ -29,12 +31,15 @@ impl Run<'_> {
 
     /// Plays and counts one game without the kernel.
     pub fn play_plainly(&self, number: u64, outcomes: &mut Outcomes) {
-        let (mut game, rules) = self.starts[self.start_of(number)];
+        let start = self.start_of(number);
+        let (mut game, rules) = self.starts[start];
+        let mut superko = self.superkos.get(start).cloned().unwrap_or_default();
         let mut player = RandomPlayer::new(self.seed, number);
         let mut moves = Vec::with_capacity(256);
         while !game.is_over() && moves.len() < self.max_moves {
-            let mv = player.choose(&game.board);
+            let mv = player.choose(&game.board, &superko);
             game.play_legal(mv);
+            superko.push(&game.board);
             moves.push(mv.byte());
         }
         outcomes.push_counted(&moves, &game, &rules, judge::count(&game.board, &rules));
@@ -53,12 +58,16 @@ pub fn selfplay(
     // Every thread gets the same number of jobs.
     let jobs = games.div_ceil(MAX_GAMES_PER_JOB).next_multiple_of(threads as u64);
     let size = games.div_ceil(jobs.max(1)).max(MIN_GAMES_PER_JOB);
+    let has_superko = run.superkos.iter().any(|superko| superko.ko() != Ko::Simple);
     in_parallel(games.div_ceil(size) as usize, threads, interrupt, |job, interrupt| {
         let first = numbers.start + job as u64 * size;
         let games = size.min(numbers.end - first);
         let mut outcomes = Outcomes::with_capacity(games as usize);
-        if games <= STRAGGLERS as u64 {
-            (first..first + games).for_each(|number| run.play_plainly(number, &mut outcomes));
+        if games <= STRAGGLERS as u64 || has_superko {
+            for number in first..first + games {
+                interrupt.check()?;
+                run.play_plainly(number, &mut outcomes);
+            }
         } else {
             kernel.play(run, first..first + games, &mut outcomes, interrupt)?;
         }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::board::tests::positions;
 use crate::board::{Color, Move};
-use crate::game::{Game, Rules};
+use crate::game::{Game, Rules, Superko};
 
 fn plainly(run: &Run, numbers: std::ops::Range<u64>) -> Outcomes {
     let mut outcomes = Outcomes::default();
@@ -25,7 +25,8 @@ fn assert_kernels_equal_the_twin(run: &Run, numbers: std::ops::Range<u64>) -> Ou
 
 #[test]
 fn kernels_play_the_twins_games() {
-    let run = Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], max_moves: 400 };
+    let run =
+        Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
     let outcomes = assert_kernels_equal_the_twin(&run, 5..4005);
     let mean = outcomes.moves.len() as f64 / 4000.0;
     assert!((110.0..112.2).contains(&mean), "{mean} moves a game");
@@ -42,7 +43,7 @@ fn kernels_play_the_twins_games_from_any_start() {
         .collect();
     assert!(starts.iter().any(|(game, _)| game.board.ko().is_some()));
     assert!(starts.iter().any(|(game, _)| game.board.prisoners(Color::White) > 0));
-    let run = Run { seed: u64::MAX, starts: &starts, max_moves: 400 };
+    let run = Run { seed: u64::MAX, starts: &starts, superkos: &[], max_moves: 400 };
     assert_kernels_equal_the_twin(&run, u64::MAX - 1500..u64::MAX);
 }
 
@@ -52,7 +53,10 @@ fn the_twin_takes_over_the_last_games_as_they_stand() {
     let games = kernel::STRAGGLERS as u64;
     for (seed, board) in (0..).zip(positions(3, 120).step_by(7)) {
         let starts = &[(Game { board, passes: 0 }, Rules::DEFAULT)];
-        assert_kernels_equal_the_twin(&Run { seed, starts, max_moves: 400 }, 0..games);
+        assert_kernels_equal_the_twin(
+            &Run { seed, starts, superkos: &[], max_moves: 400 },
+            0..games,
+        );
     }
 }
 
@@ -60,7 +64,7 @@ fn the_twin_takes_over_the_last_games_as_they_stand() {
 fn kernels_stop_at_the_move_cap() {
     let rules = Rules { remove_dead: false, ..Rules::DEFAULT };
     for max_moves in [1, 8, 105, 110] {
-        let run = Run { seed: 2, starts: &[(Game::NEW, rules)], max_moves };
+        let run = Run { seed: 2, starts: &[(Game::NEW, rules)], superkos: &[], max_moves };
         let outcomes = assert_kernels_equal_the_twin(&run, 0..600);
         assert!(outcomes.finished.contains(&false));
         assert_eq!(outcomes.lengths.iter().max(), Some(&(max_moves as i32)));
@@ -72,16 +76,17 @@ fn a_pending_pass_can_end_a_game_at_once() {
     let mut player = RandomPlayer::new(3, 0);
     let mut game = Game::NEW;
     while !game.is_over() {
-        game.play_legal(player.choose(&game.board));
+        game.play_legal(player.choose(&game.board, &Superko::default()));
     }
     game.passes = 1;
-    let run = Run { seed: 2, starts: &[(game, Rules::DEFAULT)], max_moves: 400 };
+    let run = Run { seed: 2, starts: &[(game, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
     assert_eq!(assert_kernels_equal_the_twin(&run, 0..30).moves, [Move::PASS.byte(); 30]);
 }
 
 #[test]
 fn threads_change_no_game() {
-    let run = Run { seed: 4, starts: &[(Game::NEW, Rules::DEFAULT)], max_moves: 400 };
+    let run =
+        Run { seed: 4, starts: &[(Game::NEW, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
     let kernel = Kernel::available().next().unwrap();
     for threads in [1, 2, 5] {
         let parts = selfplay(&run, 10..1040, kernel, threads, &mut Interrupt::never()).unwrap();

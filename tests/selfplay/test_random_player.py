@@ -110,7 +110,7 @@ def test_random_moves_depend_only_on_the_seed():
 def test_random_moves_are_uniform_over_those_of_the_random_player(random_games, left):
     for start in [played(random_games[0].moves[:-left]), played(f"A2 J9 B1 pass {KO}")]:
         player = _core.RandomPlayer(1, 0)
-        choices = {player.choose(start.board) for _ in range(2000)}
+        choices = {player.choose(start._history) for _ in range(2000)}
         batch = Batch(200, start=start, seed=left)
         draws = np.array([batch.random_moves() for _ in range(100)])
         assert set(draws.ravel().tolist()) == choices

@@ -27,6 +27,7 @@ _RULES_HELP = {
     "scoring": "what counts (default territory)",
     "remove_dead": "count every stone as alive",
     "seki_territory": "give the eyes of groups in seki to nobody",
+    "ko": "simple ko (the default), or a superko",
 }
 
 

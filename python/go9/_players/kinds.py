@@ -27,7 +27,7 @@ class Random(Player):
         for seat in seats:
             if not seat.state:
                 seat.state["random"] = _core.RandomPlayer(self._seed, seat.number)
-        return [Choice(seat.state["random"].choose(seat.game.board)) for seat in seats]
+        return [Choice(seat.state["random"].choose(seat.game._history)) for seat in seats]
 
     def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
         # From some starts every game runs to the cap, so a call plays only what would fit even

@@ -34,8 +34,12 @@ def read(folder: str) -> Manifest:
         manifest = starts.json_object(file.read()) or {}
     if not all(type(manifest.get(name)) is int for name in ("seed", "shard_size")):
         raise GoError(f"{path} is damaged, or is not the manifest of a go9 run")
+    return _with_every_option(manifest)
+
+
+def _with_every_option(manifest: Manifest) -> Manifest:
     if isinstance(manifest.get("rules"), dict):
-        manifest["rules"] = _USUAL_RULES | manifest["rules"]
+        manifest["rules"] = vars(DEFAULT_RULES) | manifest["rules"]
     return manifest
 
 
@@ -50,7 +54,7 @@ def agree(folder: str, plan: Plan, draft: str) -> None:
     if not (there := read(folder)):
         with atomic.creating(os.path.join(folder, MANIFEST), draft) as file:
             file.write(f"{text}\n".encode())
-    elif found := differences(there, json.loads(text)):
+    elif found := differences(there, _with_every_option(json.loads(text))):
         error = GoError(f"{folder} holds a run with other settings: {found}")
         if not parquet_names(folder):
             error.add_note(f"it has no games yet: remove its {MANIFEST} to start anew")

@@ -69,6 +69,9 @@ class Batch:
         # A slot's own state and ending, and the arrays of this step and of the last, which a
         # caller holds.
         needed = self._size * (900 + 32 * self._history) + 2 * observed
+        # Superko keeps each position, in a list that doubles as it grows.
+        earlier = [len(one._history) for one in self._starts if one.rules.ko != "simple"]
+        needed += self._size * 96 * (max(earlier) + 81) if earlier else 0
         memory.require(f"a batch of {self._size:,}", needed, "use fewer slots or less history")
         self._core = _core.Batch(
             self._size, self._starts, self._max_moves, self._history, _checks.threads(threads)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from go9 import _checks
-from go9._core import Board
+from go9._core import Board, History
 from go9._data.games import Games
 from go9._errors import GameOverError, GoError
 from go9._game import Game
@@ -36,7 +36,11 @@ def _starting_game(start: object, rules: Rules | None) -> Game:
         raise GameOverError(f"a start is over ({start.result}): undo or resume it first")
     if len(start._history) > _checks.MAX_RECORD_MOVES:
         raise GoError(f"a start has more than the limit of {_checks.MAX_RECORD_MOVES:,} moves")
+    if rules is not None and rules.ko != start.rules.ko:
+        # A game whose first moves break its own rule could be saved, but never loaded.
+        History(start.start, rules.ko).replay(start._history.packed())
     game = start.copy()
     game._reopen()
-    game._rules, game._targets = rules or start.rules, None
+    game._set_rules(rules or start.rules)
+    game._targets = None
     return game

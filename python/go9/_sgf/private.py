@@ -12,7 +12,10 @@ from go9._rules import DEFAULT_RULES, FIELDS, PASS, Rules, from_fields, to_field
 from go9._sgf.values import POINT_NAMES, number_text
 
 PROPERTY = "GONINE"
-_VERSION = "1"
+# The second has superko, which a reader of the first would take for simple ko without a word.
+_VERSIONS = ("1", "2")
+# Each option's field. The one named `ko` is the start's ko point.
+_KEYS = {name: name for name in FIELDS} | {"ko": "superko"}
 _FLAGS = {"0": False, "1": True}
 
 
@@ -44,14 +47,15 @@ def write(record: Record, exact: dict[str, str]) -> str:
     fields = {
         "game": _game_digest(start, record.turns),
         "re": digest(record.info.get("RE", "")),
-        **{name: _option_text(value) for name, value in to_fields(rules).items()},
+        **{_KEYS[name]: _option_text(value) for name, value in to_fields(rules).items()},
         "ko": None if start.ko is None else move_name(start.ko),
         "prisoners": ",".join(map(str, prisoners)) if any(prisoners) else None,
         "ending": record.outcome,
         "dead": None if record.dead is None else ",".join(map(move_name, sorted(record.dead))),
     }
     fields |= {name: quote(text, errors="surrogatepass") for name, text in exact.items()}
-    return " ".join([_VERSION, *(f"{k}={v}" for k, v in fields.items() if v is not None)])
+    version = _VERSIONS[rules.ko != "simple"]
+    return " ".join([version, *(f"{k}={v}" for k, v in fields.items() if v is not None)])
 
 
 def _option_text(value: float | str) -> str:
@@ -69,7 +73,7 @@ def read(
     """What go9 saved, if it belongs to this setup and these moves."""
     version, _, rest = text.strip().partition(" ")
     try:
-        if version == _VERSION:
+        if version in _VERSIONS:
             fields = dict(field.split("=") for field in rest.split())
             return _saved(fields, start) if fields["game"] == _game_digest(start, turns) else None
     except (KeyError, ValueError):
@@ -82,7 +86,9 @@ def read(
 
 
 def _saved(fields: dict[str, str], start: Board) -> Saved:
-    rules = from_fields({name: _option(name, fields[name]) for name in FIELDS if name in fields})
+    rules = from_fields(
+        {name: _option(name, fields[k]) for name, k in _KEYS.items() if k in fields}
+    )
     if "ko" in fields or "prisoners" in fields:
         black, white = map(int, fields.get("prisoners", "0,0").split(","))
         start = Board(

@@ -95,7 +95,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
     def _reply(self, episode: Episode) -> None:
         if self._opponent == "random":
             # A new player for each move has no state that a copy would have to carry.
-            move = RandomPlayer(self._seed, episode.length).choose(episode.game.board)
+            move = RandomPlayer(self._seed, episode.length).choose(episode.game._history)
         else:
             [move] = _opponent.ask(as_player(self._opponent), [episode.game], [self._seed])
         if move == _opponent.RESIGN:

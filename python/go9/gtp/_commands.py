@@ -108,7 +108,7 @@ class Commands:
         if self._rule_set and self._rule_set.black_wins_ties and komi % 1 == 0:
             komi -= 0.5
         # In place, since a replay would take longer with every move.
-        self._game._rules = replace(rules, komi=round_komi(komi))
+        self._game._set_rules(replace(rules, komi=round_komi(komi)))
 
     def fixed_handicap(self, stones: str) -> str:
         return self._place_handicap(_syntax.integer(stones), _handicap.FIXED)

@@ -6,13 +6,14 @@ from time import monotonic
 
 from go9._checks import MAX_SECONDS
 from go9._core import move_name
+from go9._errors import GoError
 from go9._game import Game
 from go9._players.analysis import Analysis
 from go9._players.network import Network
 from go9._players.protocol import PlayerLike, Seat
 from go9._players.search import Search
 from go9._players.searcher import MAX_SIMULATIONS, Searcher
-from go9._rules import Rules
+from go9._rules import Rules, from_fields
 from go9._score import points_text
 from go9._sgf.rule_sets import RuleSet, named
 from go9.gtp import _katago_rules, _syntax
@@ -111,7 +112,7 @@ class ExtendedCommands(Commands):
         """Plays as if every stone will count, and never passes while it can attack a dead one."""
         began, seat = monotonic(), replace(self._seat_for(color), may_resign=False)
         game, board = seat.game, seat.game.board
-        game._rules = replace(game.rules, scoring="area", remove_dead=False)
+        game._set_rules(replace(game.rules, scoring="area", remove_dead=False))
         if (answer := self._ask(seat)) == "pass":
             dead = Game(start=board).score().dead
             theirs = [stone for stone in dead if board[stone] is not game.to_play]
@@ -139,7 +140,11 @@ class ExtendedCommands(Commands):
             raise _syntax.Failure("unknown rules: give japanese, chinese, aga or tromp-taylor, say")
         if rule_set.uncounted:
             raise _syntax.Failure(f"go9 has no rules with {rule_set.uncounted}")
-        self._rule_set, self._rules = rule_set, rule_set.applied_to(self._rules)
+        try:
+            rules = from_fields(vars(rule_set.applied_to(self._rules)) | {"ko": rule_set.ko})
+        except GoError as error:
+            raise _syntax.Failure(str(error)) from None
+        self._rule_set, self._rules = rule_set, rules
         # A loaded verdict was reached under other rules.
         self._game._dead = None
         self._begin(self._game, self._rules.komi, self._handicap, rule_set.free_stones)

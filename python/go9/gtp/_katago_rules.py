@@ -24,7 +24,7 @@ def write(rules: Rules, free_stones: int) -> str:
     by_area = rules.scoring == "area"
     bonuses = {stones: bonus for bonus, stones in _FREE_STONES.items()}
     fields = {
-        "ko": "SIMPLE",
+        "ko": rules.ko.upper(),
         "scoring": rules.scoring.upper(),
         "tax": "NONE" if by_area or rules.seki_territory else "SEKI",
         "whiteHandicapBonus": bonuses[free_stones] if by_area else "0",

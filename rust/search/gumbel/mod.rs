@@ -159,6 +159,7 @@ impl Search {
         let is_the_same = |last: &Search| {
             (last.tree.context(0), last.tree.rules, last.focus.avoided)
                 == (Context::of(history), rules, focus.avoided)
+                && last.tree.superko == *history.superko()
         };
         match last {
             Some(last) if focus.deepens && is_the_same(&last) => Search {
@@ -264,6 +265,7 @@ impl Search {
     fn leaves(&self) -> impl Iterator<Item = Leaf<'_>> {
         self.leaves.iter().enumerate().map(|(number, &index)| Leaf {
             context: self.tree.context(index),
+            banned: self.tree.banned_at(index),
             rules: &self.tree.rules,
             past: &self.leaf_pasts[number * self.past.len()..][..self.past.len()],
             seed: self.seed,

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use super::node::{Estimate, NONE, Node};
 use super::owners::Owners;
 use super::priors::Priors;
-use crate::board::{Bitboard, Move, POINTS};
-use crate::game::{Count, Game, History, Rules, Stones, stones_of};
+use crate::board::{Bitboard, Board, Move, POINTS};
+use crate::game::{Count, Game, History, Rules, Stones, Superko, stones_of};
 use crate::judge;
 use crate::search::ending::Ownership;
 use crate::search::{Context, Evaluations, sensible_points};
@@ -43,9 +43,11 @@ pub struct Tree {
     /// The root's child for each move. It has too many to look for one among its siblings.
     branches: [u32; Move::COUNT],
     pub rules: Rules,
+    /// With the root as its present position.
+    pub superko: Superko,
     /// The move before the one that led to the root.
     before_last: Move,
-    /// The points that the root may play: none of them brings back an earlier position.
+    /// The points that the root may play: none of them is [`History::repeating`].
     pub points: Bitboard,
     count: OnceCell<Count>,
 }
@@ -63,6 +65,7 @@ impl Tree {
             has_margin: false,
             branches: [NONE; Move::COUNT],
             rules,
+            superko: history.superko().clone(),
             before_last,
             points: history.legal_points() - history.repeating() - avoided,
             count: OnceCell::new(),
@@ -76,11 +79,12 @@ impl Tree {
         let below = children().chain(children().flat_map(|(_, child)| old.children(child)));
         let is_the_root =
             |(_, node): &(usize, &Node)| (node.game, node.mv) == (self.root().game, self.root().mv);
-        let is_usable = old.has_ownership() && old.rules == self.rules;
+        let is_usable =
+            old.has_ownership() && old.rules == self.rules && self.superko.continues(&old.superko);
         let Some((_, root)) = below.take_while(|_| is_usable).find(is_the_root) else { return };
         self.expect_ownership();
         self.nodes[0] = Node { visits: 1, likeliest: None, ..self.adopt(old, root) };
-        // Only from the root is a pass counted by the judge, and a repetition forbidden.
+        // Only from the root is a pass counted by the judge, and a legal repetition avoided.
         let mut stack = Vec::new();
         for (_, child) in old.children(root) {
             match child.mv.point() {
@@ -147,12 +151,12 @@ impl Tree {
 
     /// The same for any node that has been evaluated.
     fn untried_at(&mut self, index: usize) -> &mut Priors {
-        let node = &mut self.nodes[index];
-        let untried = &mut self.untried[node.evaluation as usize];
-        if !std::mem::replace(&mut node.has_priors, true) {
-            untried.normalize(node.game.board.legal_points());
+        let evaluation = self.nodes[index].evaluation as usize;
+        if !std::mem::replace(&mut self.nodes[index].has_priors, true) {
+            let legal = self.nodes[index].game.board.legal_points() - self.banned_at(index);
+            self.untried[evaluation].normalize(legal);
         }
-        untried
+        &mut self.untried[evaluation]
     }
 
     /// The likeliest of those moves, and its prior.
@@ -208,9 +212,18 @@ impl Tree {
 
     /// The positions from a node's parent up to the root.
     pub fn ancestors(&self, index: usize) -> impl Iterator<Item = Stones> {
+        self.boards_above(index).map(stones_of)
+    }
+
+    fn boards_above(&self, index: usize) -> impl Iterator<Item = &Board> {
         let parent = |&index: &usize| (index != 0).then(|| self.nodes[index].parent as usize);
-        std::iter::successors(parent(&index), parent)
-            .map(|index| stones_of(&self.nodes[index].game.board))
+        std::iter::successors(parent(&index), parent).map(|index| &self.nodes[index].game.board)
+    }
+
+    /// The points that superko forbids at a node.
+    #[inline]
+    pub fn banned_at(&self, index: usize) -> Bitboard {
+        self.superko.banned_at(&self.nodes[index].game.board, self.boards_above(index))
     }
 
     /// 1 where the root's player is to move, and otherwise -1.

@@ -14,7 +14,7 @@ use std::time::Instant;
 use super::ending::{Cleanup, Ownership, decide};
 use super::{Analysis, Budget, Candidate, Context, Focus, Policy, is_opening, listed, outcome};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
-use crate::game::{Count, Game, History, Rules};
+use crate::game::{Count, Game, History, Rules, Superko};
 use crate::judge;
 use crate::random::Rng;
 use crate::sim::{Interrupt, Stopped, in_parallel};
@@ -46,6 +46,7 @@ pub struct Searcher {
 struct Grown {
     game: Game,
     rules: Rules,
+    superko: Superko,
     avoided: Bitboard,
     roots: Vec<Node>,
     tallies: Vec<Tally>,
@@ -96,7 +97,7 @@ impl Searcher {
         Searcher { seed, threads, last: None }
     }
 
-    /// Searches an unfinished game. It plays no stone that brings back an earlier position.
+    /// Searches an unfinished game. It plays none of the points that are [`History::repeating`].
     pub fn analyze(
         &mut self,
         history: &History,
@@ -108,11 +109,13 @@ impl Searcher {
     ) -> Result<Analysis, Stopped> {
         let deadline = budget.deadline();
         let context = &Context::of(history);
-        let (game, threads) = (&context.game, self.threads);
+        let (game, superko, threads) = (&context.game, history.superko(), self.threads);
         let (wanted, required) = ((*game, *rules, focus.avoided), &focus.required);
-        let grown = self
-            .last
-            .take_if(|last| focus.deepens && (last.game, last.rules, last.avoided) == wanted);
+        let grown = self.last.take_if(|last| {
+            focus.deepens
+                && (last.game, last.rules, last.avoided) == wanted
+                && last.superko == *superko
+        });
         // A tree that grows on must not get the rollouts that it has had.
         let had = grown.as_ref().map_or(0, |grown| grown.tallies[0].done);
         let seed = self.seed.wrapping_add(had) ^ mix(game.key());
@@ -132,7 +135,8 @@ impl Searcher {
         in_parallel(threads, threads, interrupt, |thread, interrupt| {
             let (root, tally) = &mut *trees[thread].lock().expect("each tree has one job");
             let room = (MAX_EDGES / threads).saturating_sub(root.size());
-            let simulator = Simulator { rules, rng: Rng::new(seed, thread as u64), room };
+            let rng = Rng::new(seed, thread as u64);
+            let simulator = Simulator { rules, superko, path: Vec::new(), rng, room };
             let simulations = (budget.simulations + (threads - 1 - thread) as u64) / threads as u64;
             grow(
                 (root, tally),
@@ -165,8 +169,8 @@ impl Searcher {
             margin,
             ownership: ownership.0,
         };
-        self.last =
-            Some(Grown { game: *game, rules: *rules, avoided: focus.avoided, roots, tallies });
+        let ((game, rules, avoided), superko) = (wanted, superko.clone());
+        self.last = Some(Grown { game, rules, superko, avoided, roots, tallies });
         Ok(analysis)
     }
 
@@ -181,14 +185,15 @@ impl Searcher {
         let context = &Context::of(history);
         let game = &context.game;
         let mut kept = match self.last.take() {
-            Some(last) if last.rules == *rules => last
-                .roots
-                .into_iter()
-                .filter_map(|root| descend(root, last.game, game, 2))
-                .collect(),
+            Some(last) if last.rules == *rules && history.superko().continues(&last.superko) => {
+                last.roots
+                    .into_iter()
+                    .filter_map(|root| descend(root, last.game, game, 2))
+                    .collect()
+            }
             _ => Vec::new(),
         };
-        kept.resize_with(self.threads, || Node::new(context, 0.5));
+        kept.resize_with(self.threads, || Node::new(context, history.superko().banned(), 0.5));
         let banned = history.repeating() | avoided;
         for root in &mut kept {
             root.edges.retain(|edge| edge.mv.point().is_none_or(|point| !banned.contains(point)));
@@ -255,7 +260,7 @@ fn grow(
             _ => None,
         };
         let sample =
-            root.simulate(probe.unwrap_or_else(|| root.select()), *context, 0, &mut simulator);
+            root.simulate(probe.unwrap_or_else(|| root.select()), *context, &mut simulator);
         if probe.is_none() {
             tally.add(sample.areas, context.game.board.to_play());
         }

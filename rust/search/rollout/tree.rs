@@ -3,8 +3,8 @@
 use super::Features;
 use super::estimate::{margin, utility};
 use super::priors::priors;
-use crate::board::{Bitboard, Color, Move};
-use crate::game::Rules;
+use crate::board::{Bitboard, Board, Color, Move};
+use crate::game::{Rules, Superko};
 use crate::judge;
 use crate::random::Rng;
 use crate::search::{Context, outcome, sensible_points};
@@ -69,6 +69,10 @@ pub struct Sample {
 /// What the simulations of one thread share.
 pub struct Simulator<'a> {
     pub rules: &'a Rules,
+    /// With the root as its present position. It holds in the tree, and rollouts keep to simple ko.
+    pub superko: &'a Superko,
+    /// The boards that the running simulation has gone through below the root.
+    pub path: Vec<Board>,
     pub rng: Rng,
     /// How many more edges may be stored. Without room, the leaves just get more rollouts.
     pub room: usize,
@@ -76,9 +80,9 @@ pub struct Simulator<'a> {
 
 impl Node {
     /// `expected` is the utility that the side to move has had here so far.
-    pub fn new(context: &Context, expected: f32) -> Node {
+    pub fn new(context: &Context, banned: Bitboard, expected: f32) -> Node {
         let board = &context.game.board;
-        let points = sensible_points(board);
+        let points = sensible_points(board) - banned;
         let moves = points
             .into_iter()
             .map(Move::from)
@@ -138,20 +142,26 @@ impl Node {
         &mut self,
         index: usize,
         mut context: Context,
-        depth: usize,
         simulator: &mut Simulator,
     ) -> Sample {
         let (us, edge) = (context.game.board.to_play(), &mut self.edges[index]);
         context.play_legal(edge.mv);
-        let may_grow =
-            !context.game.is_over() && depth < MAX_DEPTH && simulator.room >= Move::COUNT;
+        let may_grow = !context.game.is_over()
+            && simulator.path.len() < MAX_DEPTH
+            && simulator.room >= Move::COUNT;
         if edge.node.is_none() && edge.visits >= EXPAND_AFTER && may_grow {
-            let node = Node::new(&context, 1.0 - edge.utility);
+            let banned = simulator.superko.banned_at(&context.game.board, &simulator.path);
+            let node = Node::new(&context, banned, 1.0 - edge.utility);
             simulator.room -= node.edges.len();
             edge.node = Some(Box::new(node));
         }
         let mut sample = match &mut edge.node {
-            Some(node) => node.simulate(node.select(), context, depth + 1, simulator),
+            Some(node) => {
+                simulator.path.push(context.game.board);
+                let sample = node.simulate(node.select(), context, simulator);
+                simulator.path.pop();
+                sample
+            }
             None => simulator.roll_out(&context),
         };
         if let Some(point) = edge.mv.point() {

@@ -1,0 +1,123 @@
+//! What a ko rule forbids beyond [`Board::ko`]. The history, the batch and the trees all ask here.
+
+use super::{Stones, stones_of};
+use crate::board::{Bitboard, Board, Color, Point};
+
+/// Which earlier positions a stone may not bring back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ko {
+    /// Only the one before the opponent's last move, which a [`Board`] knows by itself.
+    Simple,
+    /// Any.
+    Positional,
+    /// Any that had the same side to move.
+    Situational,
+}
+
+/// A ko rule, and what it must remember of a game. Simple ko needs nothing, and costs nothing.
+#[derive(Clone, Default, PartialEq)]
+pub struct Superko(Option<Box<Seen>>);
+
+#[derive(Clone, PartialEq)]
+struct Seen {
+    ko: Ko,
+    /// The stones and the side to move, from the start up to the present position.
+    positions: Vec<(Stones, Color)>,
+    /// At least the points on which each colour has lost a stone.
+    lost: Stones,
+    /// What the rule forbids in the present position.
+    banned: Bitboard,
+}
+
+impl Superko {
+    /// For a game that has gone through these `boards`.
+    pub fn new<'a>(ko: Ko, boards: impl IntoIterator<Item = &'a Board>) -> Superko {
+        if ko == Ko::Simple {
+            return Superko(None);
+        }
+        let (positions, lost, banned) = Default::default();
+        let mut seen = Seen { ko, positions, lost, banned };
+        boards.into_iter().for_each(|board| seen.push(board));
+        Superko(Some(Box::new(seen)))
+    }
+
+    pub fn ko(&self) -> Ko {
+        self.0.as_ref().map_or(Ko::Simple, |seen| seen.ko)
+    }
+
+    /// Makes `board`, which a stone or a pass has led to, the present position.
+    #[inline]
+    pub fn push(&mut self, board: &Board) {
+        if let Some(seen) = &mut self.0 {
+            seen.push(board);
+        }
+    }
+
+    /// Goes back to the position `before` the present one.
+    pub fn pop(&mut self, before: &Board) {
+        if let Some(seen) = &mut self.0 {
+            seen.positions.pop();
+            seen.banned = seen.banned_at(before, []);
+        }
+    }
+
+    /// The points that superko alone forbids in the present position.
+    #[inline]
+    pub fn banned(&self) -> Bitboard {
+        self.0.as_ref().map_or(Bitboard::EMPTY, |seen| seen.banned)
+    }
+
+    /// The same on any `board`, if the game went on to it by way of the boards in `path`.
+    #[inline]
+    pub fn banned_at<'a>(
+        &self,
+        board: &Board,
+        path: impl IntoIterator<Item = &'a Board>,
+    ) -> Bitboard {
+        self.0.as_ref().map_or(Bitboard::EMPTY, |seen| seen.banned_at(board, path))
+    }
+
+    /// Whether this is the game of `earlier` under the same rule, so that its tree's bans hold.
+    pub fn continues(&self, earlier: &Superko) -> bool {
+        let both = self.0.as_ref().zip(earlier.0.as_ref());
+        self.ko() == earlier.ko()
+            && both.is_none_or(|(now, then)| now.positions.starts_with(&then.positions))
+    }
+}
+
+impl Seen {
+    fn push(&mut self, board: &Board) {
+        let stones = stones_of(board);
+        if let Some((before, _)) = self.positions.last() {
+            self.lost = Color::BOTH.map(|color| self.lost[color] | (before[color] - stones[color]));
+        }
+        self.banned = self.banned_at(board, []);
+        self.positions.push((stones, board.to_play()));
+    }
+
+    fn banned_at<'a>(&self, board: &Board, path: impl IntoIterator<Item = &'a Board>) -> Bitboard {
+        // A stone that the next move cannot capture, on a point where its colour never lost one,
+        // is missing from every position before it was played. So the last few are mostly enough.
+        let us = board.to_play();
+        let ours = board.stones(us) - self.lost[us];
+        let theirs = board.stones(!us) - self.lost[!us] - board.in_atari();
+        let recent = (self.positions.iter().rev().copied())
+            .take_while(|(stones, _)| ours.is_within(stones[us]) && theirs.is_within(stones[!us]));
+        (path.into_iter().map(|board| (stones_of(board), board.to_play())).chain(recent))
+            .filter(|&(_, to_play)| self.ko == Ko::Positional || to_play != us)
+            .filter_map(|(stones, _)| bringing_back(stones, board))
+            .collect()
+    }
+}
+
+/// The legal point on `board` at which a stone would leave exactly these `stones`.
+#[inline]
+pub(super) fn bringing_back(stones: Stones, board: &Board) -> Option<Point> {
+    let us = board.to_play();
+    let added = stones[us] ^ board.stones(us);
+    if added.has_several() || !added.meets(board.empty()) {
+        return None;
+    }
+    let (point, mut next) = (added.first()?, *board);
+    (next.play(point.into()).is_ok() && stones_of(&next) == stones).then_some(point)
+}
