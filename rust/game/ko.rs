@@ -41,6 +41,17 @@ impl Superko {
         Superko(Some(Box::new(seen)))
     }
 
+    /// Becomes a copy of `other`, in the memory that it has.
+    #[inline]
+    pub fn reset_to(&mut self, other: &Superko) {
+        if let (Some(own), Some(seen)) = (&mut self.0, &other.0) {
+            own.positions.clone_from(&seen.positions);
+            (own.ko, own.lost, own.banned) = (seen.ko, seen.lost, seen.banned);
+        } else {
+            *self = other.clone();
+        }
+    }
+
     pub fn ko(&self) -> Ko {
         self.0.as_ref().map_or(Ko::Simple, |seen| seen.ko)
     }
@@ -91,7 +102,9 @@ impl Seen {
         if let Some((before, _)) = self.positions.last() {
             self.lost = Color::BOTH.map(|color| self.lost[color] | (before[color] - stones[color]));
         }
-        self.banned = self.banned_at(board, []);
+        // A stone can bring a position back only on a point where its colour has lost one.
+        let may_repeat = self.lost[board.to_play()].meets(board.legal_points());
+        self.banned = if may_repeat { self.banned_at(board, []) } else { Bitboard::EMPTY };
         self.positions.push((stones, board.to_play()));
     }
 

@@ -45,7 +45,7 @@ impl Slot {
         let history = &starts[self.start].history;
         self.game = history.game();
         self.past.iter_mut().zip(history.past()).for_each(|(kept, stones)| *kept = stones);
-        self.superko = history.superko().clone();
+        self.superko.reset_to(history.superko());
         self.moves.clear();
     }
 
