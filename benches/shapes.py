@@ -88,7 +88,7 @@ def main() -> None:
     parser.add_argument("--teacher", type=Path, help="a KataGo network of model version 8")
     parser.add_argument("--unfinished", type=int, default=2000)
     options = parser.parse_args()
-    pythons = [None, options.other] if options.other else [None]
+    pythons: list[str | None] = [None, options.other] if options.other else [None]
     if options.fights:
         report(solved_fights(options.fights), pythons)
     if options.teacher:

@@ -158,7 +158,7 @@ def learn(network: Network, optimizer: torch.optim.Optimizer, games: go9.Games, 
         + 3 * (owners.abs() * (ownership - owners).square()).mean()
     )
     optimizer.zero_grad()
-    loss.backward()  # type: ignore[no-untyped-call]
+    torch.autograd.backward(loss)
     nn.utils.clip_grad_norm_(network.parameters(), 1.0)
     optimizer.step()
 

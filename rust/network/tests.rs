@@ -9,7 +9,7 @@ use crate::game::Rules;
 use crate::random::Rng;
 
 /// Every prediction that the built-in weights make for [`for_each_input`]. New weights change it.
-const SIGNATURE: u64 = 17319033929968234446;
+const SIGNATURE: u64 = 6632212942970489650;
 /// The magic, the version and the hash.
 const HEADER_BYTES: usize = 20;
 

@@ -5,7 +5,6 @@ over. Living walls and their territories then fill the rest of the board.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -143,7 +142,7 @@ def standoff_with_eyes(rng: Random) -> Sketch:
 
 
 def standoff_without_eyes(rng: Random) -> Sketch:
-    return _standoff(lambda: rng.choice([big_eye, big_eye, partial(race, eye_sizes=(0,))])(rng), 2)
+    return _standoff(lambda: big_eye(rng) if rng.randrange(3) else race(rng, (0,)), 2)
 
 
 def zones(rng: Random, black: int, white: int, free: int) -> tuple[int, int]:

@@ -35,7 +35,8 @@ def verdict_if_finished(position: Position) -> frozenset[int] | None:
         return None
     named = np.flatnonzero(ownership * stones < 0).tolist()
     dead, (black, white), *_ = _core.count(position.board, go9.Rules(), named)
-    neutral = np.delete(ownership, [*black, *white, *set(np.flatnonzero(stones)) - dead])
+    living = set(np.flatnonzero(stones).tolist()) - dead
+    neutral = np.delete(ownership, [*black, *white, *living])
     is_closed = len(neutral) <= 8 and (abs(neutral) < SURE).all()
     return dead if is_closed and len(dead) == len(named) else None
 
