@@ -116,14 +116,16 @@ def test_the_default_threads_are_the_cores_that_the_process_may_use(summary):
 @pytest.fixture
 def calls(monkeypatch):
     """For each part that is played: its size, its rules and how many results were still held."""
-    seen, results, play = [], weakref.WeakSet(), Setup.play
+    seen, results, parts = [], [], Setup.parts
 
     def spy(setup, numbers, threads):
-        seen.append({"size": len(numbers), "rules": setup.starts[0].rules, "held": len(results)})
-        results.add(games := play(setup, numbers, threads))
-        return games
+        held = sum(result() is not None for result in results)
+        seen.append({"size": len(numbers), "rules": setup.starts[0].rules, "held": held})
+        for part in parts(setup, numbers, threads):
+            results.append(weakref.ref(part.moves))
+            yield part
 
-    monkeypatch.setattr(Setup, "play", spy)
+    monkeypatch.setattr(Setup, "parts", spy)
     return seen
 
 

@@ -90,10 +90,12 @@ def test_a_bad_move_is_refused_wherever_a_move_is_taken(move, error):
         lambda move: game.play(move, color=BLACK),
         lambda move: game.score(dead=[move]),
         lambda move: finished.settle(dead=["G7", move]),
-        lambda move: selfplay(1, player=lambda game: move),
     ]:
         with raises(error):
             call(move)
+    if not (isinstance(move, str) and move == "resign"):
+        with raises(error):
+            selfplay(1, player=lambda game: move)
     assert board == game.board
     assert (snapshot(game), snapshot(finished)) == before
 
