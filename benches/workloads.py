@@ -4,7 +4,7 @@ API, so that they run under an earlier release too."""
 
 import random
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -140,7 +140,11 @@ def openspiel_loop() -> Piece:
 
 
 def batch(
-    size: int = 1024, history: int = 1, uniform: bool = False, passes: float = 0, ko: str = ""
+    size: int = 1024,
+    history: int = 1,
+    uniform: bool = False,
+    passes: float = 0,
+    ko: Literal["positional", "situational"] | None = None,
 ) -> Piece:
     """The random player's moves, or `uniform` legal ones, of which a share become `passes`."""
     # Earlier releases are timed too, and have no such option.
