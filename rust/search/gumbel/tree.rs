@@ -333,9 +333,9 @@ impl Tree {
     fn after_passing(&self, index: usize) -> Estimate {
         let Node { game: Game { board, .. }, evaluation, .. } = &self.nodes[index];
         let count = match &self.owners {
-            Some(owners) if index != 0 => owners.of(*evaluation as usize).count(board, &self.rules),
-            _ if stones_of(board) == stones_of(&self.root().game.board) => self.count(),
-            _ => judge::estimate(board, &self.rules),
+            _ if index == 0 => self.count(),
+            Some(owners) => owners.of(*evaluation as usize).count(board, &self.rules),
+            None => judge::estimate(board, &self.rules),
         };
         let margin = count.margin(board, &self.rules) * f32::from(board.to_play().sign());
         Estimate::of_a_count(margin, self.has_margin)
