@@ -230,6 +230,10 @@ TWO_NODES = """
             go9.selfplay_to("there", ray=cluster.address, **options)
             killer.join()
             ray.init(cluster.address, log_to_driver=False)
+            # The run may be over before Ray has noticed the loss.
+            for _ in range(120):
+                if all(node["Alive"] for node in ray.nodes()):
+                    time.sleep(0.5)
             print("alive", sorted(node["Alive"] for node in ray.nodes()))
             try:
                 go9.selfplay_to("broken", 1, ray="auto", player=broken)

@@ -48,15 +48,18 @@ def test_a_trained_student_answers_alike_once_it_is_rounded(labels, tmp_path):
     import torch
 
     from training import checkpoint, weights
+    from training.optimizer import Optimizer
     from training.samples import Samples
     from training.student import Student
-    from training.train import Trainer
+    from training.train import BATCH, loss
 
     torch.manual_seed(0)
     path, samples = tmp_path / "student.npy", Samples.of(labels)
     checkpoint.create(path, Student())
-    trainer = Trainer(checkpoint.mapped(path))
-    losses = [trainer.step(samples, pace=1) for _ in range(16)]
+    learner = checkpoint.mapped(path)
+    optimizer = Optimizer(learner, [p for p in learner.parameters() if p.dim() == 4])
+    batches = (samples.draw(BATCH) for _ in range(16))
+    losses = [optimizer.step(loss(learner(*one.inputs()), one), pace=1) for one in batches]
     assert losses[-1] < 0.9 * losses[0]
 
     student = checkpoint.mapped(path)

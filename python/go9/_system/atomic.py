@@ -9,10 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import BinaryIO
 
-# A draft is locked while it is written. Windows needs no lock: it will not remove an open file.
-if sys.platform != "win32":
-    import fcntl
-
 _LABEL = "go9"
 
 
@@ -63,9 +59,8 @@ def _draft(prefix: str) -> Iterator[BinaryIO]:
         name = f"{prefix}{os.urandom(8).hex()}.tmp"
         try:
             with open(name, "xb") as file:
-                if sys.platform != "win32":
-                    with suppress(OSError):
-                        fcntl.flock(file, fcntl.LOCK_EX)
+                with suppress(OSError):
+                    _lock(file, to_write=True)
                 # Until it was locked, another process could take it for abandoned.
                 if os.path.exists(name):
                     yield file
@@ -79,11 +74,18 @@ def remove_abandoned(folder: str, label: str) -> None:
     """Removes the drafts of processes that were killed."""
     for name in glob.glob(os.path.join(glob.escape(folder), f".{label}-{'[0-9a-f]' * 16}.tmp")):
         with suppress(OSError), open(name, "rb") as file:
+            _lock(file, to_write=False)
             if sys.platform == "win32":
                 file.close()
-            else:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
             os.remove(name)
+
+
+def _lock(file: BinaryIO, to_write: bool) -> None:
+    """Windows has no such lock, and needs none: it will not remove an open file."""
+    with suppress(ImportError):
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX if to_write else fcntl.LOCK_SH | fcntl.LOCK_NB)
 
 
 def _refuse_existing(path: str) -> None:

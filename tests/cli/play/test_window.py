@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pyte
@@ -152,6 +153,8 @@ def test_the_screen_follows_a_resize(window):
     screen = window(TWO)
     screen.press("e5\r")
     screen.see("last move: E5")
+    # The screen polls for its size, and must have seen the old one to notice a change.
+    time.sleep(1)
     screen.resize(40, 20)
     assert "last move" not in screen.see(r"Move 1 .*help quit\nBlack played E5.*^White>")
     screen.click_point("J1")
@@ -159,7 +162,7 @@ def test_the_screen_follows_a_resize(window):
     screen.press("rules\r")
     screen.see("PLAYING.*more")
     screen.click_button("more")
-    assert "PLAYING" not in screen.see("territory")
+    screen.see(r"\A(?!.*PLAYING).*territory")
     screen.press(PAGE_DOWN * 3)
     screen.see("Press Enter")
     screen.click_button("back")
