@@ -31,7 +31,7 @@ MINIBATCH, LEARNING_RATE, KEPT_GENERATIONS = 128, 4e-3, 3
 # It resigns under at most this win rate, and gives up at most this share of the games it would win.
 RESIGN, WRONG_RESIGNATIONS = 0.03, 0.03
 # The Elo of each opponent, from the ladder in docs/performance.md.
-LADDER = {"random": -500, "level1": 300, "level2": 700, "level3": 1100, "level4": 1500}
+LADDER = {"random": -407, "level1": 635, "level2": 941, "level3": 1185, "level4": 1435}
 
 Array = NDArray[Any]
 # A bit for each point. Two that share one are at opposite edges, and seldom liberties of one group.
