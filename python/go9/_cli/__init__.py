@@ -2,8 +2,9 @@
 
 import argparse
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib import import_module
 from typing import NoReturn
 
@@ -12,7 +13,16 @@ from go9._cli import options
 from go9._errors import GoError, describe
 from go9._system.streams import discard, remark
 
-_COMMANDS = ("play", "score", "review", "selfplay", "match", "gtp")
+_COMMANDS = {
+    "play": "Play a game in the terminal, against the computer or a friend.",
+    "score": "Count games from SGF files or diagrams.",
+    "review": "Show where a game was won and lost.",
+    "selfplay": "Play many games, sum them up, and store them if asked.",
+    "match": "Play two players against each other, and give the difference in Elo.",
+    "gtp": "Be an engine for a program that speaks the Go Text Protocol.",
+}
+# These end a command with one line. A missing module is an extra, and its error names that.
+_BAD_INPUT = (GoError, OSError, ModuleNotFoundError)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -21,7 +31,8 @@ class _Parser(argparse.ArgumentParser):
         sys.exit(2)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(named: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
+    """Only the `named` commands are loaded, so that none waits for another's libraries."""
     # An abbreviated option would stop working as soon as a later release adds a similar one.
     parser = _Parser(
         prog="go9",
@@ -30,14 +41,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help="name the version and the kernel")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name in _COMMANDS:
-        # Loaded late, so that a Ctrl-C meanwhile is caught.
-        module = import_module(f"go9._cli.{name}")
-        summary = (module.__doc__ or "").partition("\n")[0]
+    for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        module.add_options(command)
-        options.add_rules(command)
-        command.set_defaults(run=module.run)
+        # Else the value in `--komi -6,5` would be taken for an option.
+        command._negative_number_matcher = re.compile(r"-[\d.,]")
+        if name in named:
+            module = import_module(f"go9._cli.{name}")
+            module.add_options(command)
+            options.add_rules(command)
+            command.set_defaults(run=module.run)
     return parser
 
 
@@ -46,7 +58,7 @@ def _run(arguments: list[str]) -> int:
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
         arguments = ["play", *arguments]
     try:
-        args = _parser().parse_args(options.join_negative_komi(arguments))
+        args = _parser(arguments).parse_args(arguments)
     except SystemExit:
         sys.stdout.flush()
         raise
@@ -55,7 +67,7 @@ def _run(arguments: list[str]) -> int:
         return 0
     try:
         return int(args.run(args))
-    except (GoError, OSError):
+    except _BAD_INPUT:
         raise
     except Exception as error:
         # A user's `Search` runs their code from deep inside go9, where nothing wraps it.
@@ -85,7 +97,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not sys.stdout.seekable():
             discard(sys.stdout)
         return 130
-    except (GoError, OSError) as error:
+    except _BAD_INPUT as error:
         try:
             sys.stdout.flush()
         except OSError:

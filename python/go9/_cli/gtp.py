@@ -1,23 +1,22 @@
-"""Be an engine for a program that speaks the Go Text Protocol."""
+"""`go9 gtp`: any player behind the Go Text Protocol."""
 
 import argparse
 
 from go9 import _checks
 from go9._cli import options
+from go9.gtp import _extensions, _session
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     text = f"{options.PLAYERS} (default network)"
     parser.add_argument("--player", default="network", metavar="P", help=text)
     options.add_search(parser, seconds=True, with_network=10_000)
-    parser.add_argument("--seed", type=options.whole_number, metavar="N", help="repeats a game")
+    options.add_number(parser, "--seed", "repeats a game")
     parser.add_argument("--name", help="the answer to name (default go9)")
     parser.add_argument("--engine-version", metavar="VERSION", help="the answer to version")
 
 
 def run(args: argparse.Namespace) -> int:
-    from go9.gtp import _extensions, _session
-
     rules, seed = options.rules(args), _checks.seed(args.seed)
     options.warn_of_an_unused_budget(args, args.player)
     # A user's module may print as it is imported, and as the process ends.

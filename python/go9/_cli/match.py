@@ -1,4 +1,4 @@
-"""Play two players against each other, and give the difference in Elo."""
+"""`go9 match`: two players, and the result as a summary or as JSON."""
 
 import argparse
 import json
@@ -6,36 +6,31 @@ import math
 import os
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._cli import options
 from go9._cli.progress import progress, unwinding_on_sigterm
 from go9._data import formats
 from go9._errors import GoError
+from go9._study.match import Match, MatchResult
 from go9._system.streams import remark
 from go9._system.text import counted, printable
 
-if TYPE_CHECKING:
-    from go9._study.match import MatchResult
-
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add, number = parser.add_argument, options.whole_number
+    add = parser.add_argument
     add("--player", required=True, metavar="P", help=options.PLAYERS)
     add("--opponent", required=True, metavar="P", help="the other player")
-    add("--games", type=number, default=100, metavar="N", help="how many (default 100)")
+    options.add_number(parser, "--games", "how many (default 100)", default=100)
     options.add_search(parser, seconds=True, with_network=32)
     add("--timeout", type=options.decimal, metavar="S", help="for an engine's answer (default 60)")
-    add("--seed", type=number, metavar="N", help="repeats a match")
-    add("--threads", type=number, metavar="N", help="default: all cores")
+    options.add_number(parser, "--seed", "repeats a match")
+    options.add_number(parser, "--threads", "default: all cores")
     add("--out", metavar="PATH", help=f"a new {' or '.join(formats.FORMATS)} file for the games")
     add("--json", action="store_true", help="print the result as one JSON line")
 
 
 def run(args: argparse.Namespace) -> int:
-    from go9._study.match import Match
-
     total, names = _checks.integer("--games", args.games, 1, 10**18), (args.player, args.opponent)
     if args.out is not None:
         _check_out(args.out)
@@ -53,34 +48,27 @@ def run(args: argparse.Namespace) -> int:
                 remark(f"stopped after {counted(len(result.games), 'game')}: {_standing(result)}")
             if args.out is not None and len(result.games):
                 result.games.save(args.out)
-    print(_json(result) if args.json else _summary(result, names))
+    title = f"{' against '.join(names)}: {counted(total, 'game')}, seed {result.seed}"
+    print(_json(result) if args.json else f"{printable(title)}\n{_standing(result)}")
     return 0
 
 
 def _check_out(path: str) -> None:
     """Before the games, which may take hours."""
-    try:
-        formats.of(path)
-    except ModuleNotFoundError as error:
-        raise GoError(str(error)) from error
+    formats.of(path)
     if os.path.lexists(path):
         raise GoError(f"{path} exists: remove it, or name another file")
     if not os.access(os.path.join(os.path.dirname(path), os.curdir), os.W_OK):
         raise GoError(f"{path}: its folder is missing or cannot be written")
 
 
-def _standing(result: "MatchResult") -> str:
+def _standing(result: MatchResult) -> str:
     elo, low, high = (f"{figure:+z.0f}" for figure in (result.elo, *result.interval))
     score = f"won {result.wins:,}, lost {result.losses:,}, drew {result.draws:,}"
     return f"{score}; Elo {elo} (95% interval {low} to {high})"
 
 
-def _summary(result: "MatchResult", names: tuple[str, str]) -> str:
-    title = f"{' against '.join(names)}: {counted(len(result.games), 'game')}, seed {result.seed}"
-    return f"{printable(title)}\n{_standing(result)}"
-
-
-def _json(result: "MatchResult") -> str:
+def _json(result: MatchResult) -> str:
     counts = {"wins": result.wins, "losses": result.losses, "draws": result.draws}
     figures = zip(("elo", "low", "high"), (result.elo, *result.interval), strict=True)
     finite = {name: figure if math.isfinite(figure) else None for name, figure in figures}

@@ -1,14 +1,14 @@
 """The options that several commands share."""
 
 import argparse
-import functools
 import importlib
 import os
 import re
 import shlex
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, get_args, get_type_hints
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
 from go9._core import parse_move
 from go9._errors import GoError
@@ -67,17 +67,6 @@ def decimal(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def join_negative_komi(arguments: list[str]) -> list[str]:
-    """argparse would take the value in `--komi -6,5` for an option."""
-    joined: list[str] = []
-    for argument in arguments:
-        if joined[-1:] == ["--komi"] and re.match(r"-[\d.,]", argument):
-            joined[-1] += f"={argument}"
-        else:
-            joined.append(argument)
-    return joined
-
-
 def whole_number(text: str) -> int:
     """An argparse type that also takes `10_000` and `10,000`."""
     if not re.fullmatch(r"[+-]?(\d{1,30}|\d{1,3}([,_]\d{3}){1,9})", text.strip()):
@@ -85,19 +74,18 @@ def whole_number(text: str) -> int:
     return int(text.replace(",", ""))
 
 
+def add_number(parser: argparse.ArgumentParser, flag: str, text: str, **more: Any) -> None:
+    parser.add_argument(flag, type=whole_number, help=text, **{"metavar": "N", **more})
+
+
 def add_search(parser: argparse.ArgumentParser, seconds: bool, with_network: int) -> None:
-    """The budget of the players `search` and `network`."""
+    """The budget of the players `search` and `network`. That of `network` is `with_network`
+    simulations, unless one is given."""
     usual = "10,000" + f", and {with_network} for the network" * (with_network != 10_000)
-    text = f"a search's, a move (default {usual})"
-    parser.add_argument("--simulations", type=whole_number, metavar="N", help=text)
+    add_number(parser, "--simulations", f"a search's, a move (default {usual})")
     if seconds:
         parser.add_argument("--seconds", type=decimal, metavar="S", help="a search's time a move")
-    set_search(parser, with_network)
-
-
-def set_search(parser: argparse.ArgumentParser, with_network: int) -> None:
-    """What `player` needs. `with_network` is the usual number of simulations of `network`."""
-    parser.set_defaults(with_network=with_network, simulations=None, seconds=None, timeout=None)
+    parser.set_defaults(with_network=with_network, seconds=None, timeout=None)
 
 
 def warn_of_an_unused_budget(args: argparse.Namespace, *players: str) -> None:
@@ -150,9 +138,7 @@ def _users(module: str, attribute: str) -> PlayerLike:
     if os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())
     try:
-        found: object = functools.reduce(
-            getattr, attribute.split("."), importlib.import_module(module)
-        )
+        found: object = attrgetter(attribute)(importlib.import_module(module))
     except Exception as error:
         raise GoError(f"cannot load the player {name}: {type(error).__name__}: {error}") from error
     if isinstance(found, Search):

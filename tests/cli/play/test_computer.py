@@ -18,7 +18,7 @@ def answers(monkeypatch):
     """The computer's coming moves, for a test to list. `None` resigns."""
     moves = []
 
-    def move(self, game):
+    def move(self):
         if isinstance(name := moves.pop(0), BaseException):
             raise name
         return name and parse_move(name)

@@ -1,12 +1,12 @@
-"""Play a game in the terminal, against the computer or a friend."""
+"""`go9 play`: from its options to a game, its players and its file."""
 
 import argparse
 import io
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from os.path import realpath
-from typing import TYPE_CHECKING
 
 from go9 import _checks
 from go9._cli import options
@@ -17,55 +17,35 @@ from go9._cli.play.seats import LEVELS, Seats
 from go9._cli.play.session import Session
 from go9._color import Color
 from go9._core import Board
+from go9._data.sgf_files import first_game
 from go9._game import Game
+from go9._players.search import Search
 from go9._record import COUNTED
 from go9._rules import Rules
+from go9._study.review import MoveReview
 from go9._system.streams import remark
-
-if TYPE_CHECKING:
-    from go9._study.review import MoveReview
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--color",
-        type=str.lower,
-        choices=["black", "white"],
-        help="your stones (default black, which moves first)",
-    )
-    parser.add_argument(
-        "--level",
-        type=options.whole_number,
-        choices=LEVELS,
-        metavar="1..5",
-        help="the computer's strength (default 1, for a first game)",
-    )
-    parser.add_argument("--player", metavar="P", help=f"another opponent: {options.PLAYERS}")
+    add, number = parser.add_argument, partial(options.add_number, parser)
+    text = "your stones (default black, which moves first)"
+    add("--color", type=str.lower, choices=["black", "white"], help=text)
+    text = "the computer's strength (default 1, for a first game)"
+    number("--level", text, choices=LEVELS, metavar="1..5")
+    add("--player", metavar="P", help=f"another opponent: {options.PLAYERS}")
     options.add_search(parser, seconds=False, with_network=10_000)
-    text = "2 to 9 stones for Black, with komi 0.5"
-    parser.add_argument("--handicap", type=options.whole_number, metavar="N", help=text)
-    parser.add_argument("--two-players", action="store_true", help="two people at one keyboard")
-    parser.add_argument("--load", type=_file, metavar="FILE", help="resume the game in an SGF file")
-    text = "resume it after N moves"
-    parser.add_argument("--move", type=options.whole_number, metavar="N", help=text)
-    parser.add_argument(
-        "--save", type=_file, metavar="FILE", help="write the game as SGF after every move"
-    )
-    parser.add_argument(
-        "--seed", type=options.whole_number, metavar="N", help="repeats the computer's choices"
-    )
-    parser.add_argument("--plain", action="store_true", help="print lines in place of a screen")
-
-
-def _file(name: str) -> str:
-    if not name:
-        raise argparse.ArgumentTypeError("a file's name cannot be empty")
-    return name
+    number("--handicap", "2 to 9 stones for Black, with komi 0.5")
+    add("--two-players", action="store_true", help="two people at one keyboard")
+    add("--load", metavar="FILE", help="resume the game in an SGF file")
+    number("--move", "resume it after N moves")
+    add("--save", metavar="FILE", help="write the game as SGF after every move")
+    number("--seed", "repeats the computer's choices")
+    add("--plain", action="store_true", help="print lines in place of a screen")
 
 
 def run(args: argparse.Namespace) -> int:
-    if conflict := _conflict(args):
-        remark(conflict)
+    if misuse := _misuse(args):
+        remark(misuse)
         return 2
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape")
@@ -93,17 +73,17 @@ def run(args: argparse.Namespace) -> int:
     return Session(game, seats, computer, console_for(args.plain), saver).run()
 
 
-def show_review(path: str, game: Game, review: "Sequence[MoveReview]", console: Console) -> int:
+def show_review(path: str, game: Game, review: Sequence[MoveReview], console: Console) -> int:
     """Steps through the game in a file, with an opponent ready for playing on."""
-    from go9._players.search import Search
-
     saver, seats, seed = Saver(), Seats.of(game), _checks.seed(None)
     saver.loaded(game, path)
     computer = Computer(Search.level(seats.level), seed)
     return Session(game, seats, computer, console, saver).run(review)
 
 
-def _conflict(args: argparse.Namespace) -> str | None:
+def _misuse(args: argparse.Namespace) -> str | None:
+    if "" in (args.load, args.save):
+        return "a file's name cannot be empty"
     if args.two_players and (args.color or args.level or args.player):
         return "--color, --level and --player are for the computer's side: drop --two-players"
     if args.level and args.player:
@@ -123,9 +103,7 @@ def _new_game(args: argparse.Namespace) -> Game:
 
 def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     """The file's first game under the rule options, and whether the file holds nothing else."""
-    from go9._data.sgf_files import first_game
-
-    loaded, alone = first_game(args.load, lambda reading: options.record(args, reading))
+    loaded, alone = first_game(args.load, partial(options.record, args))
     for doubt in loaded.doubts():
         remark(doubt)
     game, plain = loaded.game, Game._from_record(loaded.reading.record)

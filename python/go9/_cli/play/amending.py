@@ -2,9 +2,8 @@
 
 import re
 
-from go9._cli.play import commands
 from go9._color import Color
-from go9._core import move_name
+from go9._core import move_name, parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import COUNTED
@@ -35,7 +34,7 @@ def dispute(game: Game, verdict: str, typed: str) -> str:
     if game._outcome != COUNTED:
         raise GoError("Groups are marked dead or alive after the count: two passes lead to it.")
     # A space may follow a column's letter.
-    points = [*map(commands.point, re.findall(r"\w ?\d+|[^\s,]+", typed))]
+    points = [*map(parse_move, re.findall(r"\w ?\d+|[^\s,]+", typed))]
     if not points or any(point == PASS or game.board[point] is None for point in points):
         raise GoError(f"Name a stone of the group that is {verdict}, as in: {verdict} E5")
     dead, stones = game.score().dead, set().union(*map(game.board.group, points))

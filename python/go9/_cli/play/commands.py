@@ -33,7 +33,7 @@ def parse(line: str) -> int | tuple[str, str]:
     argument = "".join(rest)
     # "h 5" is a move, though "h" begins a command.
     if argument.isdigit() if len(word) == 1 else any(map(str.isdigit, word)):
-        return point(line)
+        return parse_move(line)
     name = complete(word, COMMANDS) or (len(word) > 1 and complete(word, RARE_COMMANDS))
     if not name:
         raise NotationError(
@@ -42,10 +42,6 @@ def parse(line: str) -> int | tuple[str, str]:
     if argument and name not in ("save", "dead", "alive"):
         raise GoError(f"{name} takes nothing after it: type it alone")
     return name, argument
-
-
-def point(text: str) -> int:
-    return parse_move(text.encode(errors="replace").decode())
 
 
 def complete(word: str, commands: Iterable[str]) -> str | None:

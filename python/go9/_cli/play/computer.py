@@ -1,23 +1,19 @@
 """The searches behind the computer's moves, its hints and its estimates."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 from go9._core import parse_move
 from go9._game import Game
+from go9._players.analysis import Analysis
+from go9._players.kinds import as_player
+from go9._players.network import Network
 from go9._players.protocol import PlayerLike, Seat
+from go9._players.search import Search
 from go9._rules import PASS
-
-if TYPE_CHECKING:
-    from go9._players.analysis import Analysis
 
 _ADVICE_SIMULATIONS = 4000
 
 
 class Computer:
     def __init__(self, player: PlayerLike, seed: int) -> None:
-        from go9._players.kinds import as_player
-
         self._player, self._seed, self._games = as_player(player, seed=seed), seed, 0
 
     def sit_down(self, game: Game) -> None:
@@ -25,17 +21,14 @@ class Computer:
         self.seat = Seat(game, self._games, self._seed ^ self._games, may_resign=True)
         self._games += 1
 
-    def move(self, game: Game) -> int | None:
+    def move(self) -> int | None:
         """Its move, or `None` if it resigns. A player that insists on resigning passes."""
-        [choice] = self._player.choose([replace(self.seat, game=game)])
+        [choice] = self._player.choose([self.seat])
         return None if choice.resigns and self.seat.may_resign else parse_move(choice.move)
 
-    def advice(self, game: Game) -> "Analysis":
+    def advice(self) -> Analysis:
         """From a search of its own: advice is as good at every level, and changes no move."""
-        from go9._players.network import Network
-        from go9._players.search import Search
-
-        game = game.copy()
+        game = self.seat.game.copy()
         if game.is_over:
             game.resume()
         search = Search(evaluate=Network(), simulations=_ADVICE_SIMULATIONS, seed=self._seed)

@@ -1,23 +1,22 @@
 """What the terminal shows of a game."""
 
-from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from go9._cli.play.console import Console, View
 from go9._cli.play.seats import Seats
+from go9._cli.wording import GAP, moves_text, open_borders, places, side, title
 from go9._color import Color
-from go9._core import find_gap, move_name
+from go9._core import move_name
 from go9._draw.terminal import draw_board, draw_sum
 from go9._game import Game
+from go9._players.analysis import Analysis
 from go9._record import COUNTED
 from go9._rules import PASS, POINTS
 from go9._system.text import counted, printable
 
-if TYPE_CHECKING:
-    from go9._players.analysis import Analysis
-
 _LOSSES = {"resignation": "resigned", "forfeit": "forfeited the game", "time": "ran out of time"}
+_PASSES = {"You": "you pass", "The computer": "the computer passes"}
 # The expected ownership of a point that goes to one side three times in four.
 _LIKELY = 0.5
 # Further on, a line is hardly more than a guess.
@@ -39,7 +38,7 @@ class Screens:
             notes = self._ending() if self._game.is_over else self._pending_pass() + self._ataris()
             self._console.show(self._view(notes), *news)
 
-    def hint(self, advice: "Analysis") -> None:
+    def hint(self, advice: Analysis) -> None:
         move, line = move_name(advice.move), advice.line[:LINE_MOVES]
         if advice.move == PASS:
             self._console.show(self._view(["Hint: pass. No move gains anything."]))
@@ -49,11 +48,11 @@ class Screens:
         gain = f"about {counted(points, 'point')}" if points > 0 else "little"
         notes = [
             f"Hint: the computer would play {move}. That gains {gain} over a pass.",
-            f"It expects {names(line)}.",
+            f"It expects {moves_text(line)}.",
         ]
         self._console.show(self._view(notes, marks={f"hint: {move}": [advice.move]}, line=line))
 
-    def estimate(self, advice: "Analysis") -> None:
+    def estimate(self, advice: Analysis) -> None:
         """How the game is expected to end, and the count with the stones that this draws dead."""
         game, board, shares = self._game, self._game.board, advice.ownership.ravel().tolist()
         owners, dead = {}, []
@@ -64,7 +63,7 @@ class Screens:
             if abs(share) >= _LIKELY and (stone is None or game.rules.remove_dead):
                 owners[point] = Color.BLACK if share > 0 else Color.WHITE
                 dead += [point] * (stone is owners[point].opponent)
-        leader = name(Color.BLACK if advice.margin > 0 else Color.WHITE)
+        leader = side(Color.BLACK if advice.margin > 0 else Color.WHITE)
         points = round(abs(advice.margin))
         lead = f"{leader} leads by about {points} points" if points > 1 else "the game is close"
         count = f"{game.score(dead=dead)}{' with the marked stones dead' * bool(dead)}"
@@ -76,12 +75,12 @@ class Screens:
 
     def gap(self, gap: frozenset[int]) -> None:
         """Warns the player to move, whose pass could end the game."""
-        whose = f"{name(self._game.to_play)}'s" if self._seats.computer is None else "Your"
+        whose = f"{side(self._game.to_play)}'s" if self._seats.computer is None else "Your"
         ends_game = self._game._follows_a_pass
         end = "A pass ends the game" if ends_game else "If the computer passes too, the game ends"
         self._console.show(
             self._view([], marks={"gap in the border": gap}),
-            f"{whose} border is still open at {_points(gap)}.",
+            f"{whose} border is still open at {places(gap)}.",
             f"{end}, and the points behind the gap then count for nobody.",
         )
 
@@ -94,11 +93,9 @@ class Screens:
 
     def _count(self) -> View:
         board, score, rules = self._game.board, self._game.score(), self._game.rules
-        gaps = {color: gap for color in Color if (gap := find_gap(board, color, score.dead))}
-        borders = "; ".join(f"{name(color)}'s at {_points(gap)}" for color, gap in gaps.items())
-        notes = [f"An open border makes no territory: {borders}."] * bool(gaps) + self._ending()
-        marks = {"gap in a border": [point for gap in gaps.values() for point in gap]}
-        view = self._view(notes, score=score, marks=marks)
+        gaps, where = open_borders(board, score)
+        notes = [f"An open border makes no territory: {where}."] if gaps else []
+        view = self._view(notes + self._ending(), score=score, marks={GAP: gaps})
         view.figure = lambda width: draw_sum(board, score, rules, width=width)
         view.click = lambda point: (
             f"{'alive' if point in score.dead else 'dead'} {move_name(point)}"
@@ -109,10 +106,8 @@ class Screens:
         game, subject = self._game, self._seats.subject
         if not game._follows_a_pass:
             return []
-        passes = {"You": "you pass", "The computer": "the computer passes"}.get(
-            subject(game.to_play), f"{name(game.to_play)} passes"
-        )
-        passer = subject(game.to_play.opponent)
+        mover, passer = subject(game.to_play), subject(game.to_play.opponent)
+        passes = _PASSES.get(mover, f"{mover} passes")
         return [f"{passer} passed. If {passes} too, the game ends and is counted."]
 
     def _ataris(self) -> list[str]:
@@ -127,7 +122,7 @@ class Screens:
             stones = [point for point in range(POINTS) if board[point] is color]
             if groups := {min(board.group(p)) for p in stones if len(board.liberties(p)) == 1}:
                 noun, verb = ("group", "has") if len(groups) == 1 else ("groups", "have")
-                notes.append(f"Atari: {whose} {noun} at {_points(groups)} {verb} one liberty left.")
+                notes.append(f"Atari: {whose} {noun} at {places(groups)} {verb} one liberty left.")
         return notes
 
     def _ending(self) -> list[str]:
@@ -136,7 +131,7 @@ class Screens:
         outcome = "you lose" if winner is computer else "you win"
         if game._outcome and game._outcome.winner and winner:
             if computer is None:
-                outcome = f"{name(winner)} wins"
+                outcome = f"{side(winner)} wins"
             loser, how = self._seats.subject(winner.opponent), _LOSSES.get(game._outcome.reason)
             ending = f"{loser} {how or 'lost'}: {outcome} ({result})."
             return [ending, "You can continue, undo, see the score, review, save or quit."]
@@ -148,21 +143,3 @@ class Screens:
         if self._console.is_window:
             return [f"{how}. Click a group if you dispute its life or death."]
         return [f"{how}. You can review, undo, save, quit, or mark groups dead or alive."]
-
-
-def title(game: Game) -> str:
-    players = [" ".join(game.info.get(key, "")[:24].split()) for key in ("PB", "PW")]
-    against = " against ".join(name or "?" for name in players) * any(players)
-    return printable("  ".join(filter(None, [f"Move {len(game.moves)}", game.result, against])))
-
-
-def name(color: Color) -> str:
-    return color.name.title()
-
-
-def names(moves: Sequence[int]) -> str:
-    return " ".join(map(move_name, moves))
-
-
-def _points(points: Iterable[int]) -> str:
-    return " and ".join(map(move_name, sorted(points)))

@@ -2,24 +2,24 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
 from go9._cli.play import amending, commands, texts
 from go9._cli.play.computer import Computer
 from go9._cli.play.console import YES_OR_NO, Console, is_no, is_yes
 from go9._cli.play.saving import Saver
-from go9._cli.play.screens import Screens, name
+from go9._cli.play.screens import Screens
 from go9._cli.play.seats import Seats
+from go9._cli.play.stepping import Stepper
 from go9._cli.progress import unwinding_on_sigterm
+from go9._cli.wording import side
 from go9._core import find_gap, move_name
 from go9._errors import GoError, SgfError, describe
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
+from go9._study.review import MoveReview, review
 from go9._system.text import counted
-
-if TYPE_CHECKING:
-    from go9._study.review import MoveReview
 
 
 class Session:
@@ -36,19 +36,17 @@ class Session:
         self._game, self._seats, self._screens = game, seats, Screens(self._console, game, seats)
         self._computer.sit_down(game)
 
-    def run(self, review: "Sequence[MoveReview]" = ()) -> int:
-        """Returns the exit status. With the game's `review`, it begins there."""
+    def run(self, found: Sequence[MoveReview] = ()) -> int:
+        """Returns the exit status. With what a review has `found`, it begins there."""
         status = 130
         try:
-            with unwinding_on_sigterm(), self._console.opened():
-                if review:
-                    self._step_through(review)
+            with suppress(EOFError), unwinding_on_sigterm(), self._console.opened():
+                if found:
+                    self._step_through(found)
                 else:
                     self._greet()
                 while not self._leaving:
                     self._take_turn()
-            status = 0
-        except EOFError:
             status = 0
         except KeyboardInterrupt:
             pass
@@ -66,7 +64,7 @@ class Session:
         if not game.is_over and game.to_play is self._seats.computer:
             self._let_computer_move()
             return
-        prompt = "Game over" if game.is_over else name(game.to_play)
+        prompt = "Game over" if game.is_over else side(game.to_play)
         line = self._console.read(f"{prompt}> ")
         try:
             self._obey(line)
@@ -75,7 +73,7 @@ class Session:
 
     def _let_computer_move(self) -> None:
         self._console.wait("The computer is thinking...")
-        move = self._computer.move(self._game)
+        move = self._computer.move()
         if move is None:
             self._resign()
         elif self._game.is_legal(move):
@@ -98,11 +96,11 @@ class Session:
                 self._resign()
             case ("hint", _):
                 self._require_running()
-                self._screens.hint(self._computer.advice(game))
+                self._screens.hint(self._computer.advice())
             case ("score", _) if game._outcome == COUNTED:
                 self._screens.game()
             case ("score", _):
-                self._screens.estimate(self._computer.advice(game))
+                self._screens.estimate(self._computer.advice())
             case ("save", path):
                 self._save(path)
             case ("rules", _):
@@ -206,21 +204,17 @@ class Session:
         self._changed(*news)
 
     def _review(self) -> None:
-        from go9._cli.review.report import report
-        from go9._study.review import review
-
         if not self._game.moves:
             raise GoError("There is no move to review.")
         self._console.wait("Reviewing the game...")
+        found = review(self._game)
         if self._console.is_window:
-            self._step_through(review(self._game))
+            self._step_through(found)
         else:
-            self._console.page(report(self._game, review(self._game), self._console.fancy))
+            self._console.page(texts.review_page(self._game, found, self._console.fancy))
 
-    def _step_through(self, review: "Sequence[MoveReview]") -> None:
-        from go9._cli.play.stepping import Stepper
-
-        game = Stepper(self._console, self._game, review).run()
+    def _step_through(self, found: Sequence[MoveReview]) -> None:
+        game = Stepper(self._console, self._game, found).run()
         if game is self._game:
             self._greet()
         else:

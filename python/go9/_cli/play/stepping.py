@@ -5,7 +5,8 @@ from functools import partial
 
 from go9._cli.play import commands, texts
 from go9._cli.play.console import Console, View
-from go9._cli.play.screens import LINE_MOVES, name, names, title
+from go9._cli.play.screens import LINE_MOVES
+from go9._cli.wording import moves_text, side, title
 from go9._color import Color
 from go9._core import move_name
 from go9._draw.graph import draw_lead
@@ -101,9 +102,9 @@ class Stepper:
         )
         self._console.show(view, verdict(one) if one else "The start of the game.")
         if line:
-            self._console.say(f"The better line is {names(line)}.")
+            self._console.say(f"The better line is {moves_text(line)}.")
 
 
 def _summary(one: MoveReview) -> str:
-    move = f"Move {one.number}, {name(one.color)}'s {move_name(one.move)}"
-    return f"{move}, loses {one.loss:.1f}. Better: {names(one.line[:LINE_MOVES])}"
+    move = f"Move {one.number}, {side(one.color)}'s {move_name(one.move)}"
+    return f"{move}, loses {one.loss:.1f}. Better: {moves_text(one.line[:LINE_MOVES])}"

@@ -1,8 +1,17 @@
-"""The greeting, and the pages of `help` and `rules`, each of which fits a screen of 80×24."""
+"""The greeting, and the pages of `help`, `rules` and `review`. Each fits a screen of 80×24."""
+
+from collections.abc import Sequence
 
 from go9._cli.play.commands import COMMANDS, RARE_COMMANDS
+from go9._cli.wording import moves_text, side
+from go9._color import Color
+from go9._core import move_name
+from go9._draw.graph import draw_lead
+from go9._game import Game
 from go9._rules import Rules
 from go9._score import points_text
+from go9._study.review import MoveReview, worst
+from go9._system.text import counted
 
 TO_TYPE = "Type a move such as E5, help for the commands, or rules to learn Go."
 TO_POINT = "Click a point, use the arrows and Enter, or type E5. Type rules to learn Go."
@@ -53,3 +62,18 @@ ADVICE
   Count before you start a fight, and play safe when you are ahead.
 
 Press Enter to see the board."""
+
+
+def review_page(game: Game, found: Sequence[MoveReview], fancy: bool) -> str:
+    """The graph of the lead, and each side's worst moves."""
+    if not found:
+        return "The game has no move to review."
+    lines = [f"The lead over {counted(len(found), 'move')} ({game.result or 'not over'}):"]
+    lines.append(draw_lead([one.margin for one in found], width=79, rows=4, fancy=fancy))
+    for color in Color:
+        mistakes, name = worst(found, color), side(color)
+        lines += ["", f"{name}'s worst moves:" if mistakes else f"{name} made no clear mistake."]
+        for one in mistakes:
+            played = f"Move {one.number}, {move_name(one.move)}, loses {one.loss:.1f} points."
+            lines.append(f"  {played} Better is {move_name(one.best)}: {moves_text(one.line)}")
+    return "\n".join(lines)

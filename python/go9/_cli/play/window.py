@@ -60,11 +60,8 @@ class Window(Console):
             if loop := self._app.loop:
                 loop.call_soon_threadsafe(self._app.exit)
             thread.join()
-            print(
-                self._frame.view.title,
-                self._frame.board(shutil.get_terminal_size().columns),
-                sep="\n",
-            )
+            print(self._frame.view.title)
+            print(self._frame.board(shutil.get_terminal_size().columns))
 
     def _run(self, is_up: Event) -> None:
         try:

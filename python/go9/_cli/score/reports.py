@@ -3,8 +3,8 @@
 import json
 import sys
 
-from go9._color import Color
-from go9._core import find_gap, move_name
+from go9._cli.wording import GAP, heading, open_borders, side
+from go9._core import move_name
 from go9._data.sgf_files import Loaded
 from go9._draw.terminal import draw_board, draw_sum, is_fancy
 from go9._errors import GoError
@@ -16,7 +16,6 @@ from go9._sgf import values
 from go9._system.streams import remark
 from go9._system.text import excerpt, printable
 
-_GAP = "gap in a border"
 _WAYS = {"resignation": " by resignation", "time": " on time", "forfeit": " by forfeit"}
 
 
@@ -56,25 +55,18 @@ def _json(file: str, game: Game, score: Score) -> str:
     )
 
 
-def heading(loaded: Loaded) -> str:
-    """The game's label and its players, with plain spaces: a wide one would be written out."""
-    names = [loaded.game.info.get(name, "").strip()[:40] for name in ("PB", "PW")]
-    black, white = (" ".join(name.split()) or "?" for name in names)
-    return printable(loaded.label + f": {black} (Black) against {white} (White)" * any(names))
-
-
 def _page(loaded: Loaded, score: Score) -> str:
     game, outcome = loaded.game, loaded.game._outcome
-    gaps, where = ([], "") if outcome and outcome.winner else _gaps(game, score)
-    board = draw_board(game.board, fancy=is_fancy(sys.stdout), score=score, marks={_GAP: gaps})
+    gaps, where = ([], "") if outcome and outcome.winner else open_borders(game.board, score)
+    board = draw_board(game.board, fancy=is_fancy(sys.stdout), score=score, marks={GAP: gaps})
     total = draw_sum(game.board, score, game.rules, final=outcome == COUNTED)
-    lines = [heading(loaded), "", board, "", total]
+    lines = [heading(loaded.label, game), "", board, "", total]
     if gaps:
         lines.append(f"An open border makes no territory: {where}.")
     if outcome is None:
         lines.append("The game is not over: this is the count if play stopped here.")
     elif outcome.winner:
-        won = f"{outcome.winner.name.title()} won{_WAYS.get(outcome.reason, '')} ({outcome})"
+        won = f"{side(outcome.winner)} won{_WAYS.get(outcome.reason, '')} ({outcome})"
         lines.append(f"{won}: this is the count as the board stood.")
     if recorded := _other_result(loaded):
         lines.append(f"The record says {recorded}.")
@@ -84,23 +76,14 @@ def _page(loaded: Loaded, score: Score) -> str:
 def _line(loaded: Loaded, score: Score) -> str:
     game = loaded.game
     totals = f"Black {points_text(score.black)}, White {points_text(score.white)}"
-    if game._outcome == COUNTED:
-        text = f"{score} ({totals})"
-    else:
+    if game._outcome != COUNTED:
         text = f"{game.result or 'not over'}; {score} as it stands ({totals})"
-    if game._outcome == COUNTED and (where := _gaps(game, score)[1]):
-        text += f"; open border: {where}"
+    else:
+        _, where = open_borders(game.board, score)
+        text = f"{score} ({totals})" + (where and f"; open border: {where}")
     if recorded := _other_result(loaded):
         text += f"; the record says {recorded}"
     return f"{printable(loaded.label)}: {text}"
-
-
-def _gaps(game: Game, score: Score) -> tuple[list[int], str]:
-    """The points that would close a border, and the same in words."""
-    gaps = {color: sorted(find_gap(game.board, color, score.dead)) for color in Color}
-    names = {color: " and ".join(map(move_name, gap)) for color, gap in gaps.items() if gap}
-    words = ", ".join(f"{color.name.title()}'s at {points}" for color, points in names.items())
-    return [point for gap in gaps.values() for point in gap], words
 
 
 def _other_result(loaded: Loaded) -> str | None:
