@@ -178,6 +178,11 @@ def test_the_others_are_counted_after_a_failure(score):
     assert second["result"] == "B+73.5"
 
 
+def test_the_games_after_a_bad_first_one_get_a_line_each(score):
+    _, out, _ = score("g", files={"g": "(;SZ[13])" + ONE_STONE.format("") * 2})
+    assert out.splitlines() == [f"g, game {n}: B+73.5 (Black 80, White 6.5)" for n in (2, 3)]
+
+
 def test_a_bad_option_is_reported_once(score):
     status, out, err = score("g", "g", "--komi", "0.1", files={"g": WALLS})
     assert (status, out, err.count("\n")) == (1, "", 1)

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         sys.stdout.writelines(map(_json_line, found))
     elif found and (console := console_for(args.plain or args.out is not None)).is_window:
-        return play.show_review(args.file, game, found, console)
+        return play.show_review(args.file, loaded, found, console)
     else:
         print(wording.heading(loaded.label, game), end="\n\n")
         print(review_page(game, found, is_fancy(sys.stdout)))

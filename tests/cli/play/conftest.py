@@ -36,3 +36,15 @@ def run(monkeypatch, capsys):
 def play(run):
     """As `run`, with two players."""
     return lambda lines, *arguments, **options: run(lines, *arguments, TWO, **options)
+
+
+@pytest.fixture
+def start(request):
+    """Starts `go9` on a kind of `PseudoTerminal`, which is closed after the test."""
+
+    def start(kind, *arguments, **environment):
+        terminal = kind(arguments, environment)
+        request.addfinalizer(terminal.close)
+        return terminal
+
+    return start

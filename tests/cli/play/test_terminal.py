@@ -4,12 +4,12 @@ import os
 import re
 import select
 import signal
-import subprocess
-import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
+from cli.play.pseudo_terminal import PseudoTerminal, without_escapes
 from playing import ALIVE, OPEN_WALL, TWO, moves, resume_arguments, saved
 
 from go9 import Color, Search, move_name
@@ -17,31 +17,16 @@ from go9 import Color, Search, move_name
 pytestmark = pytest.mark.slow
 
 
-class Terminal:
-    """`go9` on a pseudo-terminal of 80×24."""
-
+class Terminal(PseudoTerminal):
     def __init__(self, arguments, environment):
-        pty, self.termios = pytest.importorskip("pty"), pytest.importorskip("termios")
-        self.keys, self.tty = pty.openpty()
-        self.termios.tcsetwinsize(self.tty, (24, 80))
-        self.modes = self.termios.tcgetattr(self.tty)
-        settings = {"TERM": "xterm", "NO_COLOR": "", "LC_ALL": "C.UTF-8", "PYTHONUTF8": "1"}
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "go9", *arguments, "--plain"],
-            stdin=self.tty,
-            stdout=self.tty,
-            stderr=self.tty,
-            env={**os.environ, **settings, "INPUTRC": os.devnull, **environment},
-            # A test run in the background would hand down that Ctrl-C is ignored.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
+        super().__init__([*arguments, "--plain"], environment)
 
     def read(self, until=r"(> |\] )$"):
         """The text up to the next prompt. `raw` keeps it with its colours."""
         data = b""
         while True:
             self.raw = data.decode(errors="replace")
-            text = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|\r", "", self.raw)
+            text = without_escapes(self.raw)
             if re.search(until, text):
                 return text
             assert select.select([self.keys], [], [], 60)[0], f"stuck after {text!r}"
@@ -49,44 +34,29 @@ class Terminal:
 
     def type(self, *lines):
         for line in lines:
-            os.write(self.keys, f"{line}\n".encode())
+            self.press(f"{line}\n")
             screen = self.read(r"\n.*(> |\] )$")
         return screen
 
     def leave(self, keys, status):
         """Types `keys`, or interrupts without any, and returns the last words."""
         if keys:
-            os.write(self.keys, keys.encode())
+            self.press(keys)
         else:
             # Python's readline loop sleeps through a signal that comes between its prompt and
             # its wait. The pause makes that rare, and a line wakes it.
             time.sleep(0.2)
             self.process.send_signal(signal.SIGINT)
             if not select.select([self.keys], [], [], 5)[0]:
-                os.write(self.keys, b"\n")
-        assert self.process.wait(60) == status
-        assert self.termios.tcgetattr(self.tty) == self.modes
+                self.press("\n")
+        self.assert_it_ends(status)
         os.write(self.tty, b"END")
         return self.read("END$").removesuffix("END")
 
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.keys)
-        os.close(self.tty)
-
 
 @pytest.fixture
-def terminal():
-    opened = []
-
-    def start(*arguments, **environment):
-        opened.append(Terminal(arguments, environment))
-        return opened[-1]
-
-    yield start
-    for each in opened:
-        each.close()
+def terminal(start):
+    return partial(start, Terminal)
 
 
 def test_a_whole_game_with_mistakes_undo_save_and_resume(terminal):
@@ -168,7 +138,7 @@ def test_against_the_computer_a_first_pass_is_questioned(terminal, play):
 def test_ctrl_c_stops_the_computers_search(terminal):
     game = terminal("--level", "5")
     game.read()
-    os.write(game.keys, b"e5\n")
+    game.press("e5\n")
     game.read("thinking")
     assert moves(resume_arguments(game.leave("", 130))[-1])[0] == "E5"
 
@@ -208,3 +178,11 @@ def test_a_person_is_asked_before_a_file_is_replaced(terminal):
     agreed.read()
     agreed.type("y", "e5")
     assert moves("notes") == ["E5"]
+
+
+def test_ctrl_d_at_the_first_question_leaves_the_file(terminal):
+    Path("notes").write_text("notes")
+    game = terminal("--save", "notes")
+    game.read()
+    assert game.leave("\x04", 0) == "\n"
+    assert Path("notes").read_text() == "notes"

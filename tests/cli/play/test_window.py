@@ -3,14 +3,12 @@
 import os
 import re
 import select
-import signal
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pyte
 import pytest
+from cli.play.pseudo_terminal import PseudoTerminal, without_escapes
 from playing import ALIVE, OPEN_WALL, TWO, moves, resume_arguments, saved
 
 from go9 import PASS, Search, parse_move
@@ -21,26 +19,13 @@ UP, DOWN, RIGHT, LEFT, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b
 OTHER_SCREEN, MOUSE = "\x1b[?1049", "\x1b[?1000"
 
 
-class Window:
-    """`go9` on a pseudo-terminal, with the screen that a person would see."""
+class Window(PseudoTerminal):
+    """With the screen that a person would see."""
 
     def __init__(self, arguments, environment):
-        pty, self.termios = pytest.importorskip("pty"), pytest.importorskip("termios")
-        self.keys, self.tty = pty.openpty()
+        super().__init__(arguments, environment)
         self.screen, self.raw = pyte.Screen(80, 24), b""
         self.stream = pyte.ByteStream(self.screen)
-        self.resize(80, 24)
-        self.modes = self.termios.tcgetattr(self.tty)
-        settings = {"TERM": "xterm", "NO_COLOR": "", "LC_ALL": "C.UTF-8", "PYTHONUTF8": "1"}
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "go9", *arguments],
-            stdin=self.tty,
-            stdout=self.tty,
-            stderr=self.tty,
-            env={**os.environ, **settings, **environment},
-            # A test run in the background would hand down that Ctrl-C is ignored.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
 
     def resize(self, columns, lines):
         self.screen.resize(lines, columns)
@@ -58,9 +43,6 @@ class Window:
             self.stream.feed(data := os.read(self.keys, 65536))
             self.raw += data
 
-    def press(self, keys):
-        os.write(self.keys, keys.encode())
-
     def click(self, x, y):
         self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
@@ -77,33 +59,22 @@ class Window:
     def last_words(self, status):
         """What stays in view, on a terminal that must be as it was."""
         self.see("come back")
-        assert self.process.wait(60) == status
+        self.assert_it_ends(status)
         self.see("")
-        assert self.termios.tcgetattr(self.tty) == self.modes
         output = self.raw.decode()
         for mode in (OTHER_SCREEN, MOUSE):
             assert output.rindex(f"{mode}l") > output.rindex(f"{mode}h")
-        return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|\r", "", output.rpartition(f"{OTHER_SCREEN}l")[2])
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.keys)
-        os.close(self.tty)
+        return without_escapes(output.rpartition(f"{OTHER_SCREEN}l")[2])
 
 
 @pytest.fixture
-def window():
-    opened = []
+def window(start):
+    def at_the_prompt(*arguments, **environment):
+        screen = start(Window, *arguments, **environment)
+        screen.see(r"^\w[\w ]*>$")
+        return screen
 
-    def start(*arguments, **environment):
-        opened.append(Window(arguments, environment))
-        opened[-1].see(r"^\w[\w ]*>$")
-        return opened[-1]
-
-    yield start
-    for each in opened:
-        each.close()
+    return at_the_prompt
 
 
 def test_a_whole_game_by_mouse(window):
@@ -203,6 +174,13 @@ def test_a_review_is_stepped_through_and_played_on(window):
     screen.press("review\rdone\rquit\r")
     assert moves(resume_arguments(screen.last_words(0))[-1])[:2] == ["E5", "C3"]
     assert Path("f.sgf").read_text() == record
+
+
+def test_a_review_under_other_rules_comes_back_with_them(window):
+    Path("f.sgf").write_text("(;SZ[9]KM[6.5];B[ee])")
+    screen = window("review", "f.sgf", "--simulations", "2", "--komi", "0.5")
+    screen.press("quit\r")
+    assert saved(resume_arguments(screen.last_words(0))[-1]).rules.komi == 0.5
 
 
 def test_a_dumb_terminal_gets_lines(window):

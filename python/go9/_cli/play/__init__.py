@@ -17,7 +17,7 @@ from go9._cli.play.seats import LEVELS, Seats
 from go9._cli.play.session import Session
 from go9._color import Color
 from go9._core import Board
-from go9._data.sgf_files import first_game
+from go9._data.sgf_files import Loaded, first_game
 from go9._game import Game
 from go9._players.search import Search
 from go9._record import COUNTED
@@ -69,16 +69,19 @@ def run(args: argparse.Namespace) -> int:
     options.warn_of_an_unused_budget(args, opponent)
     computer = Computer(options.player(opponent, args), args.seed)
     if args.save is not None:
-        saver.follow(game, args.save, own=resumes_in_place)
+        try:
+            saver.follow(game, args.save, own=resumes_in_place)
+        except EOFError:
+            return 0
     return Session(game, seats, computer, console_for(args.plain), saver).run()
 
 
-def show_review(path: str, game: Game, review: Sequence[MoveReview], console: Console) -> int:
+def show_review(path: str, loaded: Loaded, found: Sequence[MoveReview], console: Console) -> int:
     """Steps through the game in a file, with an opponent ready for playing on."""
-    saver, seats, seed = Saver(), Seats.of(game), _checks.seed(None)
-    saver.loaded(game, path)
-    computer = Computer(Search.level(seats.level), seed)
-    return Session(game, seats, computer, console, saver).run(review)
+    saver, seats = Saver(), Seats.of(loaded.game)
+    saver.loaded(Game._from_record(loaded.reading.record), path)
+    computer = Computer(Search.level(seats.level), _checks.seed(None))
+    return Session(loaded.game, seats, computer, console, saver).run(found)
 
 
 def _misuse(args: argparse.Namespace) -> str | None:

@@ -41,7 +41,8 @@ class Saver:
         if own:
             self._own.add(realpath(path))
         else:
-            self.save(game, path, Console())
+            with (console := Console()).opened():
+                self.save(game, path, console)
         self.following = self._latest = path
 
     def turn_over(self) -> None:

@@ -39,9 +39,7 @@ def run(args: argparse.Namespace) -> int:
                 advance(1)
         return status
     games, total = _games(files[0], args)
-    # A game is drawn if it is alone. An error need not wait for the next game to be found.
-    first = [next(games)]
-    first += [] if isinstance(first[0], GoError) else islice(games, 1)
+    first = list(islice(games, 2))
     is_alone = len(first) == 1
     with progress(0 if is_alone else total, "games") as advance:
         for game in chain(first, games):
