@@ -4,6 +4,7 @@ import io
 import sys
 
 import pytest
+from helpers import output_of
 
 from go9._cli import main
 from go9._rules import FIELDS
@@ -25,6 +26,17 @@ def test_each_field_of_the_rules_is_an_option(capsys, command):
         main([command, "--help"])
     page = capsys.readouterr().out.replace("--no-", "--")
     assert [name for name in FIELDS if f"--{name.replace('_', '-')}" not in page] == []
+
+
+@pytest.mark.parametrize("option", ["--help", "--version"])
+def test_without_a_command_no_dependency_is_loaded(option):
+    script = f"""
+        import contextlib, sys, go9._cli
+        with contextlib.suppress(SystemExit):
+            go9._cli.main([{option!r}])
+        print({{"numpy", "prompt_toolkit", "rich", "sgfmill"}} & set(sys.modules))
+    """
+    assert output_of(script).endswith("set()")
 
 
 def test_a_subclass_of_search_that_raises_is_one_line(tmp_path, monkeypatch, capsys):

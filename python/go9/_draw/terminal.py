@@ -10,6 +10,7 @@ from go9._core import Board, move_name
 from go9._draw import STAR_POINTS
 from go9._rules import PASS, POINTS, Rules
 from go9._score import Score, points_text
+from go9._system.text import counted
 
 # Numbers in the 256-colour palette, above the 16 that a terminal's theme changes.
 _WOOD, _INK, _BLACK, _WHITE, _RED, _BLUE = 179, 94, 16, 231, 124, 19
@@ -79,23 +80,18 @@ def draw_board(
             points[point] = symbol
 
     for color in Color:
-        captured = board.prisoners(color)
-        prisoners = f"{captured} prisoner{'s' * (captured != 1)}"
+        prisoners = counted(board.prisoners(color), "prisoner")
         legend.append((_STONE[color], f"{color.name.title()} has taken {prisoners}"))
+    owned, likely = owners or {}, "likely "
     if score is not None:
-        for color in Color:
-            land = score.territory(color) - score.dead
-            show(_LAND[color], f"{color.name.title()}'s territory", land)
-        for color in Color:
-            dead = [point for point in score.dead if board[point] is color]
-            show(_DEAD[color], f"dead {color.name.lower()} stone", dead)
-    if owners is not None:
-        for color in Color:
-            likely = [p for p, owner in owners.items() if owner is color and board[p] is None]
-            show(_LAND[color], f"likely {color.name.title()}'s territory", likely)
-        for color in Color:
-            dead = [p for p, owner in owners.items() if owner is not color and board[p] is color]
-            show(_DEAD[color], f"likely dead {color.name.lower()} stone", dead)
+        owned, likely = {p: color for color in Color for p in score.territory(color)}, ""
+        owned |= {p: stone.opponent for p in score.dead if (stone := board[p])}
+    for color in Color:
+        land = [p for p, owner in owned.items() if owner is color and board[p] is None]
+        show(_LAND[color], f"{likely}{color.name.title()}'s territory", land)
+    for color in Color:
+        dead = [p for p, owner in owned.items() if owner is not color and board[p] is color]
+        show(_DEAD[color], f"{likely}dead {color.name.lower()} stone", dead)
     if board.ko is not None:
         ban = f"ko: {board.to_play.name.title()} may not play {move_name(board.ko)} this turn"
         show(_KO, ban, [board.ko])

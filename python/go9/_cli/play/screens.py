@@ -55,14 +55,14 @@ class Screens:
     def estimate(self, advice: Analysis) -> None:
         """How the game is expected to end, and the count with the stones that this draws dead."""
         game, board, shares = self._game, self._game.board, advice.ownership.ravel().tolist()
-        owners, dead = {}, []
+        owners = {}
         for point in range(POINTS):
             # A group lives or dies as a whole.
             group = [point] if (stone := board[point]) is None else board.group(point)
             share = sum(shares[member] for member in group) / len(group)
             if abs(share) >= _LIKELY and (stone is None or game.rules.remove_dead):
                 owners[point] = Color.BLACK if share > 0 else Color.WHITE
-                dead += [point] * (stone is owners[point].opponent)
+        dead = [point for point, owner in owners.items() if board[point] is owner.opponent]
         leader = side(Color.BLACK if advice.margin > 0 else Color.WHITE)
         points = round(abs(advice.margin))
         lead = f"{leader} leads by about {points} points" if points > 1 else "the game is close"
@@ -97,9 +97,7 @@ class Screens:
         notes = [f"An open border makes no territory: {where}."] if gaps else []
         view = self._view(notes + self._ending(), score=score, marks={GAP: gaps})
         view.figure = lambda width: draw_sum(board, score, rules, width=width)
-        view.click = lambda point: (
-            f"{'alive' if point in score.dead else 'dead'} {move_name(point)}"
-        )
+        view.click = lambda point: ("alive " if point in score.dead else "dead ") + move_name(point)
         return view
 
     def _pending_pass(self) -> list[str]:
