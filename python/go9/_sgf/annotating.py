@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from go9._color import Color
 from go9._errors import SgfError
 from go9._sgf import info, splitting
-from go9._sgf.parsing import Node
-from go9._sgf.syntax import grammar
+from go9._sgf.syntax import Node, grammar
 from go9._sgf.writing import move_node
 
 

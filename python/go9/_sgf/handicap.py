@@ -1,28 +1,25 @@
 """How many of Black's first stones are a handicap."""
 
-from collections.abc import Sequence
 from itertools import takewhile
 
 from go9._color import Color
 from go9._core import Board
 from go9._record import stones_text
 from go9._rules import PASS, POINTS, handicap_compensation
-from go9._sgf import values
 from go9._sgf.rule_sets import RuleSet
+from go9._sgf.values import Turns, number, quote
 
 
-def declared(text: str, start: Board, turns: Sequence[tuple[Color, int]]) -> tuple[int, str | None]:
+def declared(text: str, start: Board, turns: Turns) -> tuple[int, str | None]:
     """The handicap that `HA` gives and the record bears out, and what is doubtful about it."""
-    number = values.number(text)
-    if number is None or number < 0 or number % 1:
-        return 0, f"{values.quote('HA', text)} is not a number of stones: it is ignored"
-    stones = int(number)
-    if stones == 0:
-        return 0, None
+    value = number(text)
+    if value is None or value < 0 or value % 1:
+        return 0, f"{quote('HA', text)} is not a number of stones: it is ignored"
+    stones = int(value)
     black, white = map(stones_text(start).count, "XO")
-    if stones == 1:
+    if stones <= 1:
         # Servers write HA[1] for a game without komi, in which Black simply moves first.
-        return min(black, 1), None
+        return min(black, stones), None
     if white:
         # The setup is a later position of a handicap game.
         return min(stones, POINTS), None
@@ -33,13 +30,11 @@ def declared(text: str, start: Board, turns: Sequence[tuple[Color, int]]) -> tup
     if black == stones:
         return stones, None
     found = min(stones, black) if black > 1 else 0
-    doubt = f"{values.quote('HA', text)} does not match the {black} that Black starts with"
+    doubt = f"{quote('HA', text)} does not match the {black} that Black starts with"
     return found, f"{doubt}: the handicap is {found}"
 
 
-def compensated(
-    text: str, start: Board, turns: Sequence[tuple[Color, int]], rules: RuleSet
-) -> tuple[int, str | None]:
+def compensated(text: str, start: Board, turns: Turns, rules: RuleSet) -> tuple[int, str | None]:
     """The stones that each earn White a point by area, and what is doubtful about them."""
     stones, doubt = declared(text or "0", start, turns)
     # Without HA, only black stones with White to move are a handicap.

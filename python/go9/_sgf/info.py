@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from go9 import _checks
 from go9._errors import SgfError
 from go9._record import Record
-from go9._sgf.parsing import Node
 from go9._sgf.private import PROPERTY
-from go9._sgf.syntax import grammar
+from go9._sgf.syntax import Node, grammar
 from go9._system.text import excerpt
 
 # go9 writes these itself, or they describe a position and not the game.
@@ -27,8 +26,7 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def text(name: str, value: bytes) -> str:
     unescape = grammar.text_value if name in _MULTILINE else grammar.simpletext_value
-    unescaped: bytes = unescape(value)
-    return unescaped.decode(errors="replace")
+    return str(unescape(value), errors="replace")
 
 
 def escape(value: str) -> bytes:
@@ -82,12 +80,10 @@ def check(record: Record) -> None:
         if moves:
             _checks.instance(f"comments[{moves}]", comment, str)
     for name, value in record.info.items():
-        if not isinstance(name, str):
-            raise TypeError(f"a key of info must be a str, not {type(name).__name__}")
+        _checks.instance("a key of info", name, str)
         key = f'info["{excerpt(name)}"]'
         if not grammar.is_valid_property_identifier(name):
             raise SgfError(f"{key} is no SGF property: use up to 64 capitals, such as PB or DT")
         if name in _NOT_INFO:
             raise SgfError(f"{key} cannot be written: SGF keeps {name} for the rules or the board")
-        if not isinstance(value, str):
-            raise TypeError(f"{key} must be a str, not {type(value).__name__}")
+        _checks.instance(key, value, str)

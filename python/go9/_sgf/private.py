@@ -1,15 +1,14 @@
 """The private property, which holds what standard SGF cannot. docs/sgf.md gives its format."""
 
 import hashlib
-from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from go9._color import Color
 from go9._core import Board, move_name, parse_move
 from go9._record import Outcome, Record, stones_text
-from go9._rules import DEFAULT_RULES, FIELDS, PASS, Rules, from_fields, to_fields
-from go9._sgf.values import POINT_NAMES, number_text
+from go9._rules import DEFAULT_RULES, FIELDS, Rules, from_fields, to_fields
+from go9._sgf.values import MOVE_NAMES, Turns, number_text
 
 PROPERTY = "GONINE"
 # The second has superko, which a reader of the first would take for simple ko without a word.
@@ -34,10 +33,8 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
-def _game_digest(start: Board, turns: Sequence[tuple[Color, int]]) -> str:
-    moves = "".join(
-        color.name[0] + POINT_NAMES[m] if m != PASS else color.name[0] for color, m in turns
-    )
+def _game_digest(start: Board, turns: Turns) -> str:
+    moves = "".join(color.name[0] + MOVE_NAMES[move] for color, move in turns)
     return digest(f"{stones_text(start)}{start.to_play.name[0]}:{moves}")
 
 
@@ -67,9 +64,7 @@ def _option(name: str, text: str) -> object:
     return _FLAGS[text] if kind is bool else kind(text)
 
 
-def read(
-    text: str, start: Board, turns: Sequence[tuple[Color, int]], doubts: list[str]
-) -> Saved | None:
+def read(text: str, start: Board, turns: Turns, doubts: list[str]) -> Saved | None:
     """What go9 saved, if it belongs to this setup and these moves."""
     version, _, rest = text.strip().partition(" ")
     try:
@@ -86,9 +81,7 @@ def read(
 
 
 def _saved(fields: dict[str, str], start: Board) -> Saved:
-    rules = from_fields(
-        {name: _option(name, fields[k]) for name, k in _KEYS.items() if k in fields}
-    )
+    options = {name: _option(name, fields[key]) for name, key in _KEYS.items() if key in fields}
     if "ko" in fields or "prisoners" in fields:
         black, white = map(int, fields.get("prisoners", "0,0").split(","))
         start = Board(
@@ -98,4 +91,5 @@ def _saved(fields: dict[str, str], start: Board) -> Saved:
     if "dead" in fields:
         dead = frozenset(parse_move(name) for name in fields["dead"].split(",") if name)
     exact = {k: unquote(v, errors="surrogatepass") for k, v in fields.items() if k.isupper()}
-    return Saved(rules, start, Outcome.parse(fields.get("ending")), dead, fields["re"], exact)
+    outcome = Outcome.parse(fields.get("ending"))
+    return Saved(from_fields(options), start, outcome, dead, fields["re"], exact)

@@ -1,7 +1,6 @@
 """From a game's main line to its `Record`."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,12 +11,10 @@ from go9._errors import NotationError, SgfError
 from go9._record import COUNTED, Outcome, Record
 from go9._rules import DEFAULT_RULES, PASS, POINTS, Rules, handicap_compensation, round_komi
 from go9._sgf import handicap, info, limits, private, rule_sets, values
-from go9._sgf.parsing import Node
 from go9._sgf.rule_sets import RuleSet
 from go9._sgf.splitting import MainLine
-from go9._sgf.values import Result, Source, quote
-
-Turns = Sequence[tuple[Color, int]]
+from go9._sgf.syntax import Node
+from go9._sgf.values import Result, Source, Turns, quote
 
 _COLORS = {"B": Color.BLACK, "W": Color.WHITE}
 _PLAYERS = {**_COLORS, "1": Color.BLACK, "2": Color.WHITE} | {color.name: color for color in Color}
@@ -57,9 +54,8 @@ def read(line: MainLine | SgfError) -> Reading:
     turns = _turns(nodes, doubts)
     first = next((i for i, node in enumerate(nodes) if "B" in node or "W" in node), len(nodes))
     start = _start(nodes[: first + 1], turns, doubts)
-    saved = None
-    if marks := info.texts(nodes[:1], private.PROPERTY):
-        saved = private.read(marks[0], start, turns, doubts)
+    marks = info.texts(nodes[:1], private.PROPERTY)
+    saved = private.read(marks[0], start, turns, doubts) if marks else None
     details, comments = _texts(nodes, saved.exact if saved else {}, doubts)
     source = _source(nodes)
     rule_set = _rule_set(nodes, source, saved, doubts)
@@ -73,7 +69,9 @@ def read(line: MainLine | SgfError) -> Reading:
     base = saved.rules if saved else Rules(komi=0) if has_setup else DEFAULT_RULES
     usual = base.komi - compensation if saved else base.komi
     is_even = not has_setup and not values.number(declared)
-    komi = _komi(_single(nodes, "KM", doubts), usual, rule_set, source, is_even, doubts)
+    by_area = rule_set.scoring == "area"
+    komi, doubt = values.komi(_single(nodes, "KM", doubts).strip(), usual, by_area, source, is_even)
+    doubts += [doubt] if doubt else []
     rules = replace(rule_set.applied_to(base), komi=komi + compensation - rule_set.tie_break(komi))
 
     text = details.get("RE", "")
@@ -201,20 +199,6 @@ def _rule_set(
         doubts.append(f"{quote('RU', text)} {doubt}: the scoring is {found.scoring}")
     # go9 saves that every stone is alive under names that do not say so.
     return found._replace(remove_dead=found.remove_dead and rules.remove_dead)
-
-
-def _komi(
-    text: str, usual: float, rule_set: RuleSet, source: Source, is_even: bool, doubts: list[str]
-) -> float:
-    if not text.strip() or values.number(text) == usual:
-        return usual
-    by_area = rule_set.scoring == "area"
-    komi, doubt = values.komi(text.strip(), usual, by_area, source)
-    if source == "fox" and is_even and komi == 0:
-        komi, doubt = 7.5 if by_area else 6.5, f"{quote('KM', text)} is how Fox leaves a komi out"
-    if doubt:
-        doubts.append(f"{doubt}: it is read as {values.number_text(komi)}")
-    return komi
 
 
 def _result(text: str, komi: float, rule_set: RuleSet, source: Source) -> Result | None:

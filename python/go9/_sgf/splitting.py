@@ -3,13 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from go9._errors import SgfError
-from go9._sgf import decoding, limits, parsing
+from go9._sgf import decoding, limits, syntax
 from go9._sgf.limits import MAX_GAME_BYTES
-from go9._sgf.parsing import MOVE, Node
-from go9._sgf.syntax import NAME, SPACE
+from go9._sgf.syntax import MOVE, NAME, SPACE, Node
 
 _START = re.compile(rb"\(%b*+;(?:;|%b)*+%b\[" % (SPACE, SPACE, NAME))
 # GM, FF and SZ mark a new game even where the last one was cut off. A game quoted in a comment has
@@ -22,8 +22,6 @@ _ROOT = re.compile(
 _LIKELY_ROOT = re.compile(rb"\(\s*+;(?:[^(S]++|\((?!\s*+;)|S(?!Z\s*+\[))*+SZ")
 _LEFT_OVER = re.compile(rb"%b|\](?:KM|RE|RU|HA|AB|AW)\[" % MOVE)
 _JUST_BEGUN = re.compile(rb"\(\s*+;\s*+[A-Z]{0,2}\s*+\Z")
-# Room for the largest game and for the first node of the next.
-_WINDOW_BYTES = MAX_GAME_BYTES + 2**16
 
 
 class MainLine(NamedTuple):
@@ -41,7 +39,7 @@ def main_lines(data: bytes | str) -> Iterator[MainLine | SgfError]:
         yield SgfError(limits.FILE_TOO_LARGE)
         return
     text, is_utf8 = decoding.whole_file(data)
-    lines = (line for i, j in _with_variations(text) for line in _games(text[i:j], is_utf8))
+    lines = (line for i, j in _parts(text) for line in _games(text[i:j], is_utf8))
     is_empty = not text or text.isspace()
     cause = "it is empty" if is_empty else 'no game starts with "(;" and a property'
     yield next(lines, SgfError(f"this is not SGF: {cause}"))
@@ -51,28 +49,22 @@ def main_lines(data: bytes | str) -> Iterator[MainLine | SgfError]:
 def around_first_game(data: bytes) -> tuple[bytes, bytes, bytes]:
     """A readable file in three pieces. The second begins with its first game, in mended UTF-8."""
     text, is_utf8 = decoding.whole_file(data)
-    start, end = next((i, j) for i, j in _with_variations(text) if holds_a_game(text[i:j]))
+    start, end = next((i, j) for i, j in _parts(text) if holds_a_game(text[i:j]))
     part, _ = decoding.one_game(text[start:end], is_utf8)
     first = next(_START.finditer(part)).start()
-    return text[:start] + part[:first], parsing.mended(part[first:])[0], text[end:]
+    return text[:start] + part[:first], syntax.mended(part[first:])[0], text[end:]
 
 
 def _parts(text: bytes) -> Iterator[tuple[int, int]]:
-    """From each first node to the next. One past the limit is refused before its end is sought."""
-    start = 0
-    while start < len(text):
-        root = _ROOT.search(text, start + 1, start + _WINDOW_BYTES)
-        yield start, root.start() if root else min(start + _WINDOW_BYTES, len(text))
-        root = root or _ROOT.search(text, start + MAX_GAME_BYTES)
-        start = root.start() if root else len(text)
+    """From each game's first node to the next game's.
 
-
-def _with_variations(text: bytes) -> Iterator[tuple[int, int]]:
-    """Rejoins a game whose variations repeat SZ. Unlike a cut-off game, it closes behind them."""
+    A variation may repeat SZ too. Unlike a cut-off game, its game closes behind it.
+    """
+    roots = (root.start() for root in _ROOT.finditer(text, 1))
     # The parts since a game that is still open, each with the parentheses that it leaves open.
     held = deque[tuple[int, int, int]]()
-    for start, end in _parts(text):
-        depth = parsing.left_open(text[start:end]) if end - start <= MAX_GAME_BYTES else 0
+    for start, end in pairwise(chain([0], roots, [len(text)])):
+        depth = syntax.left_open(text[start:end]) if end - start <= MAX_GAME_BYTES else 0
         while depth < 0 and held:
             start, _, earlier = held.pop()
             depth += earlier
@@ -96,11 +88,11 @@ def _games(part: bytes, is_utf8: bool) -> Iterator[MainLine | SgfError]:
         yield error
         return
     first = _START.search(text)
-    text, doubts = parsing.mended(text[first.start() :] if first else b"")
+    text, doubts = syntax.mended(text[first.start() :] if first else b"")
     doubts = [guess, *doubts] if guess else doubts
     start = _START.search(text)
     while start:
-        nodes, end = parsing.main_line(text, start.start())
+        nodes, end = syntax.main_line(text, start.start())
         if isinstance(nodes, SgfError):
             yield SgfError(f"{nodes} ({guess})") if guess else nodes
             start = _LIKELY_ROOT.search(text, max(end, start.end()))

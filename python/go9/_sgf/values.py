@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from go9._color import Color
@@ -11,13 +11,12 @@ from go9._record import COUNTED, Outcome
 from go9._rules import MAX_KOMI, PASS, POINTS, round_komi
 from go9._system.text import excerpt
 
+Turns = Sequence[tuple[Color, int]]
 # Where a record comes from, if that changes what its values mean.
 Source = Literal["go9", "fox", "gogod", "cgos"] | None
 
-_LETTERS = "abcdefghi"
-POINT_NAMES = [column + row for row in _LETTERS for column in _LETTERS]
-_POINTS = {name.encode(): point for point, name in enumerate(POINT_NAMES)}
-_MOVES = {**_POINTS, b"": PASS, b"tt": PASS}
+MOVE_NAMES = [column + row for row in "abcdefghi" for column in "abcdefghi"] + [""]
+_MOVES = {name.encode(): move for move, name in enumerate(MOVE_NAMES)} | {b"tt": PASS}
 
 
 def quote(name: str, value: str | bytes) -> str:
@@ -26,23 +25,19 @@ def quote(name: str, value: str | bytes) -> str:
 
 
 def move(value: bytes) -> int | None:
-    return _MOVES.get(b"".join(value.split(None, 2)))
+    return _MOVES.get(b"".join(value.split()))
 
 
 def points(name: str, values: Iterable[bytes]) -> set[int]:
     """The points of a list, in which `aa:cc` is a rectangle."""
     found: set[int] = set()
-    for value in dict.fromkeys(b"".join(value.split(None, 5)) for value in values):
-        if not value:
-            continue
-        first, colon, last = value.partition(b":")
-        corners = [first, last if colon else first]
-        if not all(corner in _POINTS for corner in corners):
+    for value in dict.fromkeys(b"".join(value.split()) for value in values if value.strip()):
+        corners = [_MOVES.get(corner, PASS) for corner in value.split(b":", 1)]
+        if PASS in corners:
             raise SgfError(f"{quote(name, value)} is not a point of a 9×9 board")
-        top, bottom = sorted(_POINTS[corner] // 9 for corner in corners)
-        left, right = sorted(_POINTS[corner] % 9 for corner in corners)
-        for row in range(top, bottom + 1):
-            found.update(range(9 * row + left, 9 * row + right + 1))
+        rows, columns = zip(*(divmod(corner, 9) for corner in corners), strict=True)
+        for row in range(min(rows), max(rows) + 1):
+            found.update(range(9 * row + min(columns), 9 * row + max(columns) + 1))
     return found
 
 
@@ -74,9 +69,13 @@ def number_text(value: float) -> str:
 _HUNDREDTHS = (275, 325, 350, 375, 450, 550, 650, 700, 750)
 
 
-def komi(text: str, default: float, by_area: bool, source: Source) -> tuple[float, str | None]:
+def komi(
+    text: str, usual: float, by_area: bool, source: Source, is_even: bool
+) -> tuple[float, str | None]:
     """The komi that `KM` gives, and what is doubtful about it."""
     value, doubt = number(text), None
+    if not text or value == usual:
+        return usual, None
     if value is None and (inside := re.fullmatch(rf"[^\d+-]*?({_NUMBER})(\D*)", plain(text))):
         value, doubt = number(inside[1]), "is not just a number"
         if value and re.search(_STONES, inside[2]):
@@ -84,14 +83,16 @@ def komi(text: str, default: float, by_area: bool, source: Source) -> tuple[floa
     elif value:
         value, doubt = _in_points(value, by_area, source)
     if value is None:
-        value, doubt = default, "is not a number"
+        value, doubt = usual, "is not a number"
+    elif value == 0 and source == "fox" and is_even:
+        value, doubt = 7.5 if by_area else 6.5, "is how Fox leaves a komi out"
     elif not abs(value) <= MAX_KOMI:
-        value, doubt = default, f"is beyond ±{MAX_KOMI}"
+        value, doubt = usual, f"is beyond ±{MAX_KOMI}"
     elif value % 0.25:
         value, doubt = round_komi(value), "is not a multiple of 0.25"
     elif abs(value) > POINTS or value in (55, 65, 75):
         doubt = "may have lost its decimal point"
-    return value, doubt and f"{quote('KM', text)} {doubt}"
+    return value, doubt and f"{quote('KM', text)} {doubt}: it is read as {number_text(value)}"
 
 
 def _in_points(komi: float, by_area: bool, source: Source) -> tuple[float, str | None]:

@@ -10,9 +10,7 @@ from go9._record import Record
 from go9._rules import POINTS
 from go9._sgf import handicap, info, limits, private, rule_sets, values
 from go9._sgf.syntax import grammar
-from go9._sgf.values import POINT_NAMES
-
-_MOVE_NAMES = [*POINT_NAMES, ""]
+from go9._sgf.values import MOVE_NAMES
 
 
 def write(
@@ -37,23 +35,16 @@ def write(
 
 
 def move_node(color: Color, move: int) -> bytes:
-    return f";{color.name[0]}[{_MOVE_NAMES[move]}]".encode()
+    return f";{color.name[0]}[{MOVE_NAMES[move]}]".encode()
 
 
 def _root(record: Record) -> list[bytes]:
     start, turns = record.start, record.turns
     stones, _ = handicap.declared(record.info.get("HA", "0"), start, turns)
     name, komi = rule_sets.describing(record.rules, stones)
-    standard = {
-        "FF": "4",
-        "GM": "1",
-        "CA": "UTF-8",
-        "AP": f"go9:{VERSION}",
-        "SZ": "9",
-        "KM": values.number_text(komi),
-        "RU": name,
-    }
-    pieces = [b"(;", *(info.written(*item) for item in (standard | record.info).items())]
+    standard = {"FF": "4", "GM": "1", "CA": "UTF-8", "AP": f"go9:{VERSION}", "SZ": "9"}
+    properties = standard | {"KM": values.number_text(komi), "RU": name} | record.info
+    pieces = [b"(;", *(info.written(*item) for item in properties.items())]
 
     setup = _point_lists("A", lambda color: [p for p in range(POINTS) if start[p] is color])
     pieces += setup
@@ -67,7 +58,7 @@ def _root(record: Record) -> list[bytes]:
 def _point_lists(prefix: str, points: Callable[[Color], Iterable[int]]) -> list[bytes]:
     """Such as `AB[aa][bb]AW[cc]`, in pieces between which a line may break."""
     return [
-        f"{prefix + color.name[0] if index == 0 else ''}[{POINT_NAMES[point]}]".encode()
+        f"{prefix + color.name[0] if index == 0 else ''}[{MOVE_NAMES[point]}]".encode()
         for color in Color
         for index, point in enumerate(sorted(points(color)))
     ]
