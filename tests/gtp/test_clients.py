@@ -4,6 +4,7 @@ import queue
 import re
 import sys
 import threading
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -188,6 +189,14 @@ def test_cgos_gets_a_report_before_the_move_of_any_player(connect, command, play
     assert candidates(report)
     assert command.startswith("lz") or abs(ownership_in(report)).max() <= 1
     assert client.ask(f"play w {play.removeprefix('play ')}") == ["? illegal move"]
+
+
+def test_the_report_on_another_players_move_is_charged_to_the_clock(connect, monkeypatch):
+    spent = []
+    monkeypatch.setattr("go9.gtp._clock.Clock.spend", lambda _, seconds: spent.append(seconds))
+    monkeypatch.setattr("go9.gtp._analysis.Query.report", lambda *_: time.sleep(0.05) or "info")
+    connect("random").ask("lz-genmove_analyze b")
+    assert spent[0] > 0.04
 
 
 @pytest.mark.parametrize("options", [{"evaluate": go9.Network()}, {}], ids=["network", "rollouts"])

@@ -4,12 +4,12 @@ import math
 
 import pytest
 
-from go9.gtp._clock import Clock, TimeSettings
+from go9.gtp._clock import Clock
 
 
 def shares(settings, *, lag, told=None, moves=100):
     """Plays a long game, uses every allowance to the full, and must never run out of time."""
-    clock, (left, period, period_stones), stones = Clock(settings), settings, 0
+    clock, (left, period, period_stones), stones = Clock(*settings), settings, 0
     allowances = []
     for move in range(moves):
         if told:
@@ -34,24 +34,24 @@ def shares(settings, *, lag, told=None, moves=100):
     ids=str,
 )
 def test_the_time_never_runs_out(settings, told):
-    assert min(shares(TimeSettings(*settings), lag=0.04, told=told)) > 0
+    assert min(shares(settings, lag=0.04, told=told)) > 0
 
 
 def test_the_time_is_used():
-    assert sum(shares(TimeSettings(300, 0, 0), lag=0, moves=35)) > 200
-    assert min(shares(TimeSettings(0, 30, 5), lag=0)) > 5
-    assert min(shares(TimeSettings(5, 1, 1), lag=0)) > 0.5
+    assert sum(shares((300, 0, 0), lag=0, moves=35)) > 200
+    assert min(shares((0, 30, 5), lag=0)) > 5
+    assert min(shares((5, 1, 1), lag=0)) > 0.5
 
 
 @pytest.mark.parametrize("settings", [(), (0, 1, 0), (600, 30, 0)], ids=str)
 def test_no_limit(settings):
-    clock = Clock(TimeSettings(*settings))
+    clock = Clock(*settings)
     clock.spend(1000)
     assert clock.allowance(81) is None
 
 
 def test_time_left_is_believed_unless_there_is_no_limit():
-    unset, unlimited = Clock(TimeSettings()), Clock(TimeSettings(0, 1, 0))
+    unset, unlimited = Clock(), Clock(0, 1, 0)
     unset.correct(0, 0)
     unlimited.correct(0, 0)
     assert (unset.allowance(81), unlimited.allowance(81)) == (0.001, None)

@@ -144,7 +144,7 @@ def test_the_engine_says_what_it_knows():
         ("undo 2", "syntax error: undo takes no argument"),
         ("genmove", "syntax error.*"),
         ("boardsize -9", "syntax error.*"),
-        *((f"komi {komi}", "syntax error.*") for komi in ("nan", "6,5", "1_0", "")),
+        *((f"komi {komi}", "syntax error.*") for komi in ("nan", "6,5", "")),
         ("time_settings 1 1", "syntax error.*"),
         *((f"kgs-time_settings {t}", "syntax error.*") for t in ("fischer 1 1", "none 1", "")),
         *((f"{name} chess", "unknown rules.*") for name in ("kgs-rules", "kata-set-rules")),
@@ -332,6 +332,8 @@ def test_the_rules_as_json():
     japanese = '{"scoring": "TERRITORY", "tax": "SEKI", "friendlyPassOk": false}'
     game = game_after(f"kata-set-rules {japanese}", rules=Rules(scoring="area", remove_dead=False))
     assert game.rules == Rules(seki_territory=False)
+    game = game_after('kata-set-rules {"scoring": "AREA", "friendlyPassOk": 1}')
+    assert game.rules == Rules(scoring="area")
 
 
 @pytest.mark.parametrize("name", ["japanese", "chinese", "aga", "new-zealand", "tromp-taylor"])

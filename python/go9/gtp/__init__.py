@@ -22,9 +22,7 @@ def serve(
     `name` and `version` replace go9's answers to those commands.
     Meanwhile, whatever else is printed to standard output goes to standard error.
     """
-    if rules is None:
-        rules = _rules.DEFAULT_RULES
-    _checks.instance("rules", rules, _rules.Rules)
+    rules = _checks.instance("rules", _rules.Rules() if rules is None else rules, _rules.Rules)
     commands = _extensions.ExtendedCommands(player, rules, _checks.seed(None), name, version)
     with _session.reserved_output(give_back=True) as send:
         _session.converse(commands, send)

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
 from time import monotonic
 
 from go9._core import move_name
+from go9._errors import GoError
 from go9._game import Game
 from go9._players.analysis import Analysis, Candidate
 from go9._players.protocol import Seat
@@ -19,41 +19,31 @@ _SLICE = 0.03
 _KATAGOS_SWITCHES = {"ownership", "rootInfo", "ownershipStdev", "pvVisits", "pvEdgeVisits"}
 
 
-@dataclass
 class Query:
-    """What a client wants to know of a game, in which the analysed colour is to play."""
+    """What `[COLOR] [N] [KEY VALUE]...` asks of a game."""
 
-    game: Game
-    is_katago: bool
-    # Seconds between reports, or 0 for none.
-    interval: float = 0
-    minmoves: int = 0
-    maxmoves: int = PASS + 1
-    avoided: set[int] = field(default_factory=set)
-    switches: dict[str, bool] = field(default_factory=dict)
-
-    @staticmethod
-    def parse(game: Game, arguments: Sequence[str], *, is_katago: bool) -> "Query":
-        """Of `[COLOR] [N] [KEY VALUE]...`."""
-        words = list(arguments)
-        mover = _syntax.color(words.pop(0)) if words and _syntax.is_color(words[0]) else None
-        query = Query(game._on_turn(mover or game.to_play), is_katago)
+    def __init__(self, game: Game, words: Sequence[str], *, is_katago: bool) -> None:
+        mover = game.to_play
+        if words and words[0].lower() in _syntax.COLORS:
+            mover, words = _syntax.color(words[0]), words[1:]
+        self.game, self.is_katago = game._on_turn(mover), is_katago
+        # The interval is in hundredths of a second, and 0 asks for no reports.
+        self.numbers = {"interval": 0, "minmoves": 0, "maxmoves": PASS + 1}
+        self.avoided: set[int] = set()
+        self.switches: dict[str, bool] = {}
         rest = iter(["interval", *words] if words and words[0].isdigit() else words)
         for key in rest:
             value = next(rest, "")
-            if key == "interval":
-                query.interval = _syntax.integer(value) / 100
-            elif key in ("minmoves", "maxmoves"):
-                setattr(query, key, _syntax.integer(value))
+            if key in self.numbers:
+                self.numbers[key] = _syntax.integer(value)
             elif key in ("avoid", "allow"):
-                query._restrict(key, value, next(rest, ""), next(rest, ""))
+                self._restrict(key, value, next(rest, ""), next(rest, ""))
             elif is_katago and key in _KATAGOS_SWITCHES:
-                query.switches[key] = _syntax.boolean(value)
+                self.switches[key] = _syntax.boolean(value)
             else:
                 raise _syntax.wrong(key, "an option of this command")
-        if query.avoided.issuperset(query.game.legal_moves()):
-            raise _syntax.Failure("no legal move is allowed")
-        return query
+        if self.avoided.issuperset(self.game.legal_moves()):
+            raise GoError("no legal move is allowed")
 
     def _restrict(self, key: str, color: str, vertices: str, depth: str) -> None:
         """Only the first move is bound, whatever the depth."""
@@ -63,11 +53,11 @@ class Query:
 
     def reports(self, searcher: Searcher, seat: Seat) -> Generator[str, None, Analysis]:
         """Searches, and returns what it found. Between reports it yields empty text."""
-        due = 0.0
-        seconds = min(self.interval / 2 or _SLICE, _SLICE)
+        interval, due = self.numbers["interval"] / 100, 0.0
+        seconds = min(interval / 2 or _SLICE, _SLICE)
         for found in searcher.deepen(seat, seconds, sorted(self.avoided)):
-            if is_due := self.interval and monotonic() + seconds >= due:
-                due = monotonic() + self.interval
+            if is_due := interval and monotonic() + seconds >= due:
+                due = monotonic() + interval
             yield self.report(found) if is_due else ""
         return found
 
@@ -95,11 +85,11 @@ class Query:
         listed = [one for one in found.candidates if one.move not in self.avoided]
         others = set(self.game.legal_moves()) - self.avoided - {one.move for one in listed}
         figures = {"win_rate": found.win_rate, "margin": found.margin}
-        missing = max(max(self.minmoves, 1) - len(listed), 0)
+        missing = max(max(self.numbers["minmoves"], 1) - len(listed), 0)
         for move in sorted(others, key=lambda move: -found.policy[move])[:missing]:
             prior = float(found.policy[move])
             listed.append(Candidate(move=move, visits=0, prior=prior, line=(move,), **figures))
-        return listed[: max(self.maxmoves, 1)]
+        return listed[: max(self.numbers["maxmoves"], 1)]
 
     def _standing(self, win_rate: float, margin: float, spread: float) -> str:
         lead = f"{margin * self.game.to_play:z.2f}"

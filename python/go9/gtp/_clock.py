@@ -1,7 +1,5 @@
 """A player's clock under Canadian byo-yomi, and how long the next move may take."""
 
-from typing import NamedTuple
-
 # What a move may cost beyond its search: the controller, the network, the search's own end.
 _LAG = 0.1
 # Never planned for, so that a delay near the end of a period loses no game.
@@ -11,19 +9,12 @@ _LEAST = 0.001
 _MIN_MOVES_LEFT = 20
 
 
-class TimeSettings(NamedTuple):
-    """In seconds. Without a `period` the main time is all there is."""
-
-    main: float = 0
-    period: float = 0
-    stones: int = 0
-
-
 class Clock:
     """Counts for itself, and takes the controller's word where that comes."""
 
-    def __init__(self, settings: TimeSettings) -> None:
-        main, period, stones = self._settings = settings
+    def __init__(self, main: float = 0, period: float = 0, stones: int = 0) -> None:
+        """In seconds. Without a `period` the main time is all there is."""
+        self._period, self._stones_per_period = period, stones
         self._unlimited = period > 0 and stones == 0
         # `None` while no limit is known: no game could be played with no time at all.
         self._left = main if main or period else None
@@ -32,7 +23,7 @@ class Clock:
 
     def correct(self, left: float, stones: int) -> None:
         # Under Japanese byo-yomi the controller counts periods, each of one stone.
-        stones = min(stones, self._settings.stones or stones)
+        stones = min(stones, self._stones_per_period or stones)
         if self._left is not None and stones == self._stones:
             # A controller may round up to whole seconds.
             left = min(max(self._left, left - 1), left)
@@ -42,8 +33,7 @@ class Clock:
         """The most seconds for the next move, or `None` without a limit."""
         if self._unlimited or self._left is None:
             return None
-        _, period, stones = self._settings
-        even_share = _share(period, stones) if period else 0
+        even_share = _share(self._period, self._stones_per_period) if self._period else 0
         if self._stones:
             # Time saved is not spent: the controller's period may have begun at another move.
             share = min(_share(self._left, self._stones), even_share or self._left)
@@ -56,7 +46,7 @@ class Clock:
         """Charges one move, and the lag that only the controller can see."""
         if self._unlimited or self._left is None:
             return
-        _, period, stones = self._settings
+        period, stones = self._period, self._stones_per_period
         self._left -= seconds + _LAG
         if not self._stones and self._left <= 0 and period:
             self._left, self._stones = self._left + period, stones

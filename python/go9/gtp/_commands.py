@@ -20,8 +20,8 @@ from go9._sgf import Reading
 from go9._sgf.rule_sets import RuleSet
 from go9._system.streams import remark
 from go9.gtp import _handicap, _syntax
-from go9.gtp._clock import Clock, TimeSettings
-from go9.gtp._syntax import Command, Failure, Stream
+from go9.gtp._clock import Clock
+from go9.gtp._syntax import Command, Stream, failure
 
 
 class Commands:
@@ -52,19 +52,20 @@ class Commands:
         self._rules = rules
         # The rules that the controller has named.
         self._rule_set: RuleSet | None = None
-        self._time_settings = TimeSettings()
+        # The main time, the period and its stones.
+        self._time_settings = (0.0, 0.0, 0)
         self.clear_board()
 
     def obey(self, command: Command) -> str | Stream:
-        """The response, or else a `Failure`."""
+        """The response, or else a `GoError` with the message of the failure."""
         if (method := self._methods.get(command.name)) is None:
-            raise Failure("unknown command")
+            raise GoError("unknown command")
         signature = inspect.signature(method)
         try:
             signature.bind(*command.arguments)
         except TypeError:
             expected = " ".join(signature.parameters).upper() or "no argument"
-            raise Failure(f"syntax error: {command.name} takes {expected}") from None
+            raise GoError(f"syntax error: {command.name} takes {expected}") from None
         return method(*command.arguments) or ""
 
     def protocol_version(self) -> str:
@@ -87,12 +88,12 @@ class Commands:
 
     def boardsize(self, size: str) -> None:
         if _syntax.integer(size) != 9:
-            raise Failure("unacceptable size", "go9 plays 9x9 only")
+            raise failure("unacceptable size", "go9 plays 9x9 only")
         self.clear_board()
 
     def clear_board(self) -> None:
         self._begin(Game(), self._rules.komi)
-        self._clocks = {color: Clock(self._time_settings) for color in Color}
+        self._clocks = {color: Clock(*self._time_settings) for color in Color}
 
     def _begin(self, game: Game, komi: float, handicap: int = 0, free_stones: int = 0) -> None:
         """Under area scoring, White gets a point for each handicap stone but the free ones."""
@@ -105,8 +106,7 @@ class Commands:
     def _set_komi(self, komi: float) -> None:
         self._rules = rules = replace(self._rules, komi=round_komi(komi))
         komi = rules.komi + handicap_compensation(rules.scoring, self._handicap, self._free_stones)
-        if self._rule_set and self._rule_set.black_wins_ties and komi % 1 == 0:
-            komi -= 0.5
+        komi -= self._rule_set.tie_break(komi) if self._rule_set else 0
         # In place, since a replay would take longer with every move.
         self._game._set_rules(replace(rules, komi=round_komi(komi)))
 
@@ -121,14 +121,14 @@ class Commands:
         points = {move for move in moves if move is not None and move != PASS}
         self._require_empty()
         if len(points) != len(vertices) or len(points) not in _handicap.FREE:
-            raise Failure("bad vertex list", "give 2 to 80 different points of the board")
+            raise failure("bad vertex list", "give 2 to 80 different points of the board")
         # Boards set up problems with this command too.
         self._set_handicap(points, free_stones=POINTS)
 
     def _place_handicap(self, stones: int, allowed: range) -> str:
         self._require_empty()
         if stones not in allowed:
-            raise Failure("invalid number of stones", f"give {allowed[0]} to {allowed[-1]}")
+            raise failure("invalid number of stones", f"give {allowed[0]} to {allowed[-1]}")
         points = _handicap.placement(stones)
         self._set_handicap(points)
         return _syntax.vertices(points)
@@ -139,7 +139,7 @@ class Commands:
 
     def _require_empty(self) -> None:
         if self._stones():
-            raise Failure("board not empty")
+            raise GoError("board not empty")
 
     def _stones(self) -> set[int]:
         board = self._game.board
@@ -148,11 +148,11 @@ class Commands:
     def play(self, color: str, vertex: str) -> None:
         mover, move = _syntax.color(color), _syntax.vertex(vertex)
         if move is None:
-            raise Failure("illegal move", f"{vertex.upper()} is not on a 9x9 board")
+            raise failure("illegal move", f"{vertex.upper()} is not on a 9x9 board")
         try:
             self._game.play(move, color=mover)
         except GoError as error:
-            raise Failure("illegal move", str(error)) from None
+            raise failure("illegal move", error) from None
         if self._game.is_over:
             self._game.resume()
 
@@ -183,13 +183,13 @@ class Commands:
 
     def undo(self) -> None:
         if self._game._last_move is None:
-            raise Failure("cannot undo")
+            raise GoError("cannot undo")
         self._game.undo()
 
     def time_settings(self, main_time: str, byo_yomi_time: str, byo_yomi_stones: str) -> None:
         main, period = _syntax.seconds(main_time), _syntax.seconds(byo_yomi_time)
-        self._time_settings = TimeSettings(main, period, _syntax.integer(byo_yomi_stones))
-        self._clocks = {color: Clock(self._time_settings) for color in Color}
+        self._time_settings = (main, period, _syntax.integer(byo_yomi_stones))
+        self._clocks = {color: Clock(*self._time_settings) for color in Color}
 
     def time_left(self, color: str, time: str, stones: str) -> None:
         self._clocks[_syntax.color(color)].correct(_syntax.seconds(time), _syntax.integer(stones))
@@ -216,11 +216,11 @@ class Commands:
 
         # Reading a pipe or a terminal could wait for ever, or eat the commands that follow.
         if not os.path.isfile(filename):
-            raise Failure("cannot load file", f"{filename} is not a file")
+            raise failure("cannot load file", f"{filename} is not a file")
         try:
             loaded, _ = sgf_files.first_game(filename, beginning)
         except (GoError, OSError) as error:
-            raise Failure("cannot load file", str(error)) from None
+            raise failure("cannot load file", error) from None
         loaded.game.info.pop("RE", None)
         self._begin(loaded.game, loaded.reading.komi("territory"), loaded.reading.handicap)
         for doubt in loaded.doubts():

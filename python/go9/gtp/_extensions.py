@@ -39,16 +39,16 @@ class ExtendedCommands(Commands):
         self._analyst = search._with(simulations=MAX_SIMULATIONS, seconds=MAX_SECONDS)
 
     def lz__analyze(self, *arguments: str) -> Stream:
-        return self._analyze(Query.parse(self._game, arguments, is_katago=False))
+        return self._analyze(Query(self._game, arguments, is_katago=False))
 
     def kata__analyze(self, *arguments: str) -> Stream:
-        return self._analyze(Query.parse(self._game, arguments, is_katago=True))
+        return self._analyze(Query(self._game, arguments, is_katago=True))
 
     def lz__genmove_analyze(self, *arguments: str) -> Stream:
-        return self._genmove_analyze(Query.parse(self._game, arguments, is_katago=False))
+        return self._genmove_analyze(Query(self._game, arguments, is_katago=False))
 
     def kata__genmove_analyze(self, *arguments: str) -> Stream:
-        return self._genmove_analyze(Query.parse(self._game, arguments, is_katago=True))
+        return self._genmove_analyze(Query(self._game, arguments, is_katago=True))
 
     def _analyze(self, query: Query) -> Stream:
         # With a seed it gets a new tree. To take over a large one would hold up the first report.
@@ -58,12 +58,12 @@ class ExtendedCommands(Commands):
     def _genmove_analyze(self, query: Query) -> Stream:
         """It always reports before it plays, since CGOS asks for no interval."""
         player, color = self._player, query.game.to_play.name
+        began, seat = monotonic(), self._seat_for(color)
         if not isinstance(player, Searcher):
             report = query.report(self._glance(query.game))
-            return Stream([report, f"play {self.genmove(color)}"])
+            return Stream([report, f"play {self._commit(color, self._ask(seat), began)}"])
 
         def lines() -> Iterator[str]:
-            began, seat = monotonic(), self._seat_for(color)
             found = yield from query.reports(player, seat)
             yield query.report(found)
             answer = _syntax.answer(player.choice(found, seat))
@@ -106,7 +106,7 @@ class ExtendedCommands(Commands):
                 self.time_settings(main, *((period, "1") if has_periods else ("0", "0")))
             case _:
                 forms = "none, absolute MAIN, or canadian or byoyomi MAIN PERIOD COUNT"
-                raise _syntax.Failure(f"syntax error: kgs-time_settings takes {forms}")
+                raise GoError(f"syntax error: kgs-time_settings takes {forms}")
 
     def kgs__genmove_cleanup(self, color: str) -> str:
         """Plays as if every stone will count, and never passes while it can attack a dead one."""
@@ -128,23 +128,19 @@ class ExtendedCommands(Commands):
     def kata__set__rules(self, *rules: str) -> None:
         text = " ".join(rules)
         is_json = text.startswith("{")
-        self._set_rules(
-            _katago_rules.read(text, self.kata__get__rules()) if is_json else named(text)
-        )
+        found = _katago_rules.read(text, self.kata__get__rules()) if is_json else named(text)
+        self._set_rules(found)
 
     def kata__get__rules(self) -> str:
         return _katago_rules.write(self._rules, self._rule_set.free_stones if self._rule_set else 0)
 
     def _set_rules(self, rule_set: RuleSet | None) -> None:
         if rule_set is None:
-            raise _syntax.Failure("unknown rules: give japanese, chinese, aga or tromp-taylor, say")
+            raise GoError("unknown rules: give japanese, chinese, aga or tromp-taylor, say")
         if rule_set.uncounted:
-            raise _syntax.Failure(f"go9 has no rules with {rule_set.uncounted}")
-        try:
-            rules = from_fields(vars(rule_set.applied_to(self._rules)) | {"ko": rule_set.ko})
-        except GoError as error:
-            raise _syntax.Failure(str(error)) from None
-        self._rule_set, self._rules = rule_set, rules
+            raise GoError(f"go9 has no rules with {rule_set.uncounted}")
+        self._rules = from_fields(vars(rule_set.applied_to(self._rules)) | {"ko": rule_set.ko})
+        self._rule_set = rule_set
         # A loaded verdict was reached under other rules.
         self._game._dead = None
         self._begin(self._game, self._rules.komi, self._handicap, rule_set.free_stones)

@@ -3,17 +3,17 @@
 import json
 from typing import Any
 
+from go9._errors import GoError
 from go9._rules import POINTS, Rules
-from go9._sgf.rule_sets import RuleSet
-from go9.gtp._syntax import Failure
+from go9._sgf.rule_sets import RuleSet, named
 
-# By `whiteHandicapBonus`.
-_FREE_STONES = {"N": 0, "N-1": 1, "0": POINTS}
+# By the handicap stones that earn White no point.
+_BONUSES = {0: "N", 1: "N-1", POINTS: "0"}
 _PLAYABLE: dict[str, list[Any]] = {
     "ko": ["SIMPLE", "POSITIONAL", "SITUATIONAL"],
     "scoring": ["AREA", "TERRITORY"],
     "tax": ["NONE", "SEKI"],
-    "whiteHandicapBonus": [*_FREE_STONES],
+    "whiteHandicapBonus": [*_BONUSES.values()],
     "suicide": [False, True],
     "hasButton": [False],
     "friendlyPassOk": [False, True],
@@ -22,12 +22,11 @@ _PLAYABLE: dict[str, list[Any]] = {
 
 def write(rules: Rules, free_stones: int) -> str:
     by_area = rules.scoring == "area"
-    bonuses = {stones: bonus for bonus, stones in _FREE_STONES.items()}
     fields = {
         "ko": rules.ko.upper(),
         "scoring": rules.scoring.upper(),
         "tax": "NONE" if by_area or rules.seki_territory else "SEKI",
-        "whiteHandicapBonus": bonuses[free_stones] if by_area else "0",
+        "whiteHandicapBonus": _BONUSES[free_stones] if by_area else "0",
         "suicide": False,
         "hasButton": False,
         "friendlyPassOk": rules.remove_dead,
@@ -35,22 +34,16 @@ def write(rules: Rules, free_stones: int) -> str:
     return json.dumps(fields)
 
 
-def read(text: str, current: str) -> RuleSet:
+def read(text: str, current: str) -> RuleSet | None:
     """A key that `text` lacks stays as it is in `current`."""
     try:
         fields = json.loads(current) | json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Failure(f"syntax error: the rules are not JSON: {error}") from None
+        raise GoError(f"syntax error: the rules are not JSON: {error}") from None
     for key, value in fields.items():
         if value not in _PLAYABLE.get(key, []):
-            raise Failure(f"go9 has no rules with {json.dumps({key: value})}")
-    by_area = fields["scoring"] == "AREA"
-    return RuleSet(
-        name="KataGo's",
-        scoring="area" if by_area else "territory",
-        ko=fields["ko"].lower(),
-        free_stones=_FREE_STONES[fields["whiteHandicapBonus"]],
-        # KataGo's Japanese rules have no friendly pass, yet they remove dead stones.
-        remove_dead=fields["friendlyPassOk"] or not by_area,
-        seki_territory=None if by_area else fields["tax"] == "NONE",
-    )
+            raise GoError(f"go9 has no rules with {json.dumps({key: value})}")
+    found = named("ko{ko}score{scoring}tax{tax}whb{whiteHandicapBonus}".format_map(fields))
+    # KataGo's Japanese rules have no friendly pass, yet they remove dead stones.
+    remove_dead = fields["scoring"] == "TERRITORY" or bool(fields["friendlyPassOk"])
+    return found and found._replace(remove_dead=remove_dead)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from functools import partial
 from threading import Event, Thread
 
+from go9._errors import GoError
 from go9._system.streams import remark
 from go9.gtp import _syntax
 from go9.gtp._commands import Commands
@@ -25,10 +26,10 @@ def converse(commands: Commands, send: Send) -> None:
                 continue
             try:
                 sign, response = "=", commands.obey(command)
-            except _syntax.Failure as failure:
-                if failure.reason:
-                    remark(_syntax.one_line(f"{failure}: {failure.reason}"))
-                sign, response = "?", _syntax.one_line(str(failure))
+            except GoError as error:
+                for reason in getattr(error, "__notes__", ()):
+                    remark(_syntax.one_line(f"{error}: {reason}"))
+                sign, response = "?", _syntax.one_line(str(error))
             if isinstance(response, str):
                 send(f"{sign}{command.id}{response and ' '}{response}\n\n")
             else:
@@ -50,9 +51,9 @@ def _relay(lines: Iterable[str], send: Send, stop: Event) -> None:
                     send(f"{line}\n")
                 if stop.is_set():
                     return
-    except _syntax.Failure as failure:
+    except GoError as error:
         # The response has begun as a success.
-        remark(_syntax.one_line(str(failure)))
+        remark(_syntax.one_line(str(error)))
 
 
 @contextmanager

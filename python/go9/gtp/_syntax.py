@@ -1,10 +1,11 @@
 """Commands, their arguments and their responses, as the protocol writes them."""
 
 import codecs
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from go9._color import Color
@@ -14,15 +15,14 @@ from go9._players.protocol import Choice
 
 _MAX_INT = 2**31 - 1
 _CONTROLS = bytes([*range(9), *range(10, 32), 127])
-_COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
+COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
 
 
-class Failure(Exception):
-    """A command is refused. Where the protocol fixes the message, `reason` tells a person more."""
-
-    def __init__(self, message: str, reason: str = "") -> None:
-        super().__init__(message)
-        self.reason = reason
+def failure(message: str, reason: object) -> GoError:
+    """Where the protocol fixes the message, `reason` tells a person more."""
+    error = GoError(message)
+    error.add_note(str(reason))
+    return error
 
 
 @contextmanager
@@ -31,9 +31,9 @@ def blaming_the_player(lack: str) -> Iterator[None]:
     try:
         yield
     except GoError as error:
-        raise Failure(f"{lack}: {error}") from None
+        raise GoError(f"{lack}: {error}") from None
     except Exception as error:
-        raise Failure(f"{lack}: the player failed: {type(error).__name__}: {error}") from None
+        raise GoError(f"{lack}: the player failed: {type(error).__name__}: {error}") from None
 
 
 class Stream(NamedTuple):
@@ -65,8 +65,8 @@ def one_line(text: str) -> str:
     return re.sub("[^ -~]", lambda found: ascii(found[0])[1:-1], text[:1000])
 
 
-def wrong(text: str, expected: str) -> Failure:
-    return Failure(f"syntax error: '{text[:24]}' is not {expected}")
+def wrong(text: str, expected: str) -> GoError:
+    return GoError(f"syntax error: '{text[:24]}' is not {expected}")
 
 
 def boolean(text: str) -> bool:
@@ -75,14 +75,10 @@ def boolean(text: str) -> bool:
     return text.lower() == "true"
 
 
-def is_color(text: str) -> bool:
-    return text.isascii() and text.lower() in _COLORS
-
-
 def color(text: str) -> Color:
-    if not is_color(text):
+    if text.lower() not in COLORS:
         raise wrong(text, "black, b, white or w")
-    return _COLORS[text.lower()]
+    return COLORS[text.lower()]
 
 
 def vertex(text: str) -> int | None:
@@ -103,16 +99,16 @@ def answer(choice: Choice) -> str:
 
 
 def integer(text: str) -> int:
-    if not re.fullmatch("[0-9]+", text):
+    if not text.isdecimal():
         raise wrong(text, "a whole number")
     return int(min(float(text), _MAX_INT))
 
 
 def number(text: str) -> float:
-    pattern = r"[+-]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|inf(inity)?)"
-    if not re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE):
-        raise wrong(text, "a number such as 6.5")
-    return float(text)
+    with suppress(ValueError):
+        if not math.isnan(value := float(text)):
+            return value
+    raise wrong(text, "a number such as 6.5")
 
 
 def seconds(text: str) -> float:
