@@ -1,5 +1,6 @@
 """A match: which of two players is the stronger, and by how much."""
 
+import random
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,7 +19,11 @@ from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.matches import play
 from go9._selfplay.starts import Start, starting_games
 from go9._study import rating
-from go9._study.openings import opening
+
+_OPENING_MOVES = 4
+# From the third line inwards, where four moves can capture nothing.
+_OPENING_POINTS = [9 * row + column for row in range(2, 7) for column in range(2, 7)]
+_OPENINGS_TRIED = 8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -92,9 +97,8 @@ class Match:
         self._parts: list[Columns] = []
 
     def play(self, games: int, on_game: Callable[[Game], object] = lambda _: None) -> None:
-        numbers = range(games)
-        with closing(play(self._run, self._players, numbers)) as finished:
-            for number, played in zip(numbers, finished, strict=True):
+        with closing(play(self._run, self._players, range(games))) as finished:
+            for number, played in enumerate(finished):
                 self._parts.append(part := Columns.from_games([played], number))
                 on_game(part.game(0))
 
@@ -110,16 +114,26 @@ class _Pairs(Run):
     """Two games in a row share their start, which names their players."""
 
     names: tuple[str, str]
-    # It picks the openings, unless the starts are given.
+    # It picks the openings, which vary the games of any players, unless the starts are given.
     network: Network | None
 
     def start_of(self, number: int) -> Game:
         pair, is_return_game = divmod(number, 2)
         game = super().start_of(pair).copy()
         if self.network:
-            game = opening(self.network, game.rules, self.seed_of(pair, Color.BLACK))
+            game = _fair_opening(self.network, game.rules, self.seed_of(pair, Color.BLACK))
         game.info.update(PB=self.names[is_return_game], PW=self.names[not is_return_game])
         return game
+
+
+def _fair_opening(network: Network, rules: Rules, seed: int) -> Game:
+    """Of a few random openings, the one that the network takes to be closest to even."""
+    rng, search = random.Random(seed), Search(evaluate=network, simulations=0, seed=seed)
+    games = [Game(rules=rules) for _ in range(_OPENINGS_TRIED)]
+    for game in games:
+        for point in rng.sample(_OPENING_POINTS, _OPENING_MOVES):
+            game.play(point)
+    return min(games, key=lambda game: abs(search.analyze(game).margin))
 
 
 def _name(player: Any) -> str:
