@@ -7,6 +7,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cache
 from typing import BinaryIO
 
 _LABEL = "go9"
@@ -21,10 +22,7 @@ def replacing(path: str | os.PathLike[str]) -> AbstractContextManager[BinaryIO]:
 
 
 def creating(path: str, label: str = _LABEL) -> AbstractContextManager[BinaryIO]:
-    """As `replacing`, but whatever is at `path` stays.
-
-    `label` begins the draft's name. Whoever gives one must call `remove_abandoned` for it.
-    """
+    """As `replacing`, but whatever is at `path` stays. `label` begins the draft's name."""
     return _writing(path, label, _refuse_existing)
 
 
@@ -32,9 +30,9 @@ def creating(path: str, label: str = _LABEL) -> AbstractContextManager[BinaryIO]
 def _writing(path: str, label: str, check: Callable[[str], None]) -> Iterator[BinaryIO]:
     check(path)
     target = os.path.realpath(path)
-    if label == _LABEL:
-        remove_abandoned(os.path.dirname(target), label)
-    prefix = os.path.join(os.path.dirname(target), f".{label}-")
+    folder = os.path.dirname(target)
+    _remove_abandoned_once(folder, label)
+    prefix = os.path.join(folder, f".{label}-")
     try:
         with _draft(prefix) as file:
             with suppress(FileNotFoundError):
@@ -78,6 +76,10 @@ def remove_abandoned(folder: str, label: str) -> None:
             if sys.platform == "win32":
                 file.close()
             os.remove(name)
+
+
+# To list a folder for each file would make saving many files quadratic.
+_remove_abandoned_once = cache(remove_abandoned)
 
 
 def _lock(file: BinaryIO, to_write: bool) -> None:
