@@ -9,45 +9,14 @@ from go9._rules import Rules
 
 _Move: TypeAlias = SupportsIndex | str
 _Points: TypeAlias = frozenset[int]
+# What an environment shows: the planes, and the mask of legal actions.
+_View: TypeAlias = tuple[NDArray[np.float32], NDArray[np.int8]]
 # Called now and then, and stops the work by raising.
 _Check: TypeAlias = Callable[[], None] | None
 # A game, its seed, and the tree to use and to keep.
 _Root: TypeAlias = tuple[_Game, int, Tree | None]
 # The moves that are required, those that are avoided, and whether it deepens the last search.
 _Focus: TypeAlias = tuple[Sequence[int], Sequence[int], bool]
-
-__all__ = [
-    "VERSION",
-    "Batch",
-    "Board",
-    "Endings",
-    "Gumbel",
-    "History",
-    "Network",
-    "RandomPlayer",
-    "Searcher",
-    "SelfPlay",
-    "Tree",
-    "available_kernels",
-    "count",
-    "find_gap",
-    "group_graph",
-    "is_fast",
-    "kernel",
-    "move_name",
-    "network_inputs",
-    "network_outputs",
-    "parse_move",
-    "pick",
-    "positions",
-    "possible_verdicts",
-    "prior_features",
-    "seki_stones",
-    "selfplay",
-    "solve",
-    "strict_areas",
-    "transform_move",
-]
 
 VERSION: str
 
@@ -98,6 +67,9 @@ class Board:
         territory: Sequence[Sequence[int]] | None = None,
         caption: str | None = None,
     ) -> str: ...
+    def _pixels(
+        self, last: int | None, territory: Sequence[Sequence[int]] | None
+    ) -> NDArray[np.uint8]: ...
 
 @final
 class History:
@@ -128,6 +100,7 @@ class History:
     def observe(
         self, rules: Rules, depth: int, is_over: bool
     ) -> tuple[NDArray[np.uint8], float, NDArray[np.bool_]]: ...
+    def view(self, agent: Color, rules: Rules, depth: int, is_over: bool) -> _View: ...
 
 class _Game(Protocol):
     _history: History
@@ -139,9 +112,12 @@ def transform_move(move: _Move, k: SupportsIndex) -> int: ...
 def count(
     board: Board, rules: Rules, dead: Sequence[_Move] | None
 ) -> tuple[_Points, list[_Points], list[int], list[int]]: ...
+def packed_count(game: _Game, dead: Iterable[int]) -> tuple[bytes, bytes]: ...
 def possible_verdicts(board: Board) -> list[tuple[_Points, list[float]]]: ...
 def group_graph(board: Board) -> bytes: ...
 def solve(board: Board, stone: int, walls: Iterable[int], budget: int) -> str | None: ...
+def handicap_points(stones: int) -> list[int]: ...
+def instinct(game: _Game) -> list[float]: ...
 def kernel() -> str: ...
 def available_kernels() -> list[str]: ...
 def selfplay(
@@ -173,15 +149,11 @@ class Batch:
         threads: int,
     ) -> Self: ...
     def step(
-        self,
-        planes: NDArray[np.uint8],
-        moves: NDArray[np.int64] | list[_Move],
-        chosen: NDArray[np.bool_] | None,
-        restart: bool,
+        self, planes: NDArray[np.uint8], moves: NDArray[np.int64] | list[_Move] | None
     ) -> tuple[Endings, list[NDArray[Any]]]: ...
-    def restart(
-        self, planes: NDArray[np.uint8], slots: Sequence[int]
-    ) -> tuple[Endings, list[NDArray[Any]]]: ...
+    def play(self, moves: NDArray[np.int64], chosen: NDArray[np.bool_]) -> NDArray[np.float64]: ...
+    def restart(self, slots: Sequence[int]) -> None: ...
+    def view(self, agents: NDArray[np.int64], are_over: NDArray[np.bool_]) -> _View: ...
     def seeded_moves(self, seeds: NDArray[np.uint64]) -> NDArray[np.int64]: ...
     def random_moves(self, seed: int, draw: int) -> NDArray[np.int64]: ...
     def games(self, first: int, end: int) -> list[tuple[int, bytes]]: ...
@@ -234,13 +206,9 @@ class SelfPlay:
     def __iter__(self) -> Self: ...
     def __next__(self) -> tuple[Any, ...]: ...
 
-def positions(
-    starts: Sequence[_Game],
-    lengths: NDArray[np.int32],
-    moves: NDArray[np.uint8],
-    history: int,
-    forms: int,
-) -> list[NDArray[Any]]: ...
-def pick(
-    parts: Sequence[object], picks: NDArray[np.int64], history: int
-) -> tuple[list[NDArray[Any]], tuple[NDArray[Any], ...]]: ...
+def all_samples(
+    parts: Sequence[object], winners: Sequence[int], rows: int, history: int, forms: int
+) -> dict[str, Any]: ...
+def picked_samples(
+    parts: Sequence[object], winners: Sequence[int], picks: NDArray[np.int64], history: int
+) -> dict[str, Any]: ...

@@ -13,20 +13,31 @@ pub enum Impossible {
     NoKo(Point),
 }
 
-/// The rows and columns of the usual handicap stones, but for the centre.
-const HANDICAP: [(usize, usize); 8] =
-    [(6, 2), (2, 6), (2, 2), (6, 6), (4, 2), (4, 6), (6, 4), (2, 4)];
+/// The rows and columns of the usual handicap stones, in the order of GTP's specification.
+const HANDICAP: [(usize, usize); 9] =
+    [(6, 2), (2, 6), (2, 2), (6, 6), (4, 2), (4, 6), (6, 4), (2, 4), (4, 4)];
+
+/// Where handicap stones go: up to nine on the usual points, and more from the centre outwards.
+/// There are at most 41, since with one on every second point each white move is suicide.
+pub fn handicap_points(stones: usize) -> Vec<Point> {
+    let mut points = HANDICAP.map(|(row, column)| Point::at(row, column)).to_vec();
+    let center = points[8];
+    if stones == 5 || stones == 7 {
+        points[stones - 1] = center;
+    }
+    let mut others: Vec<_> = Point::all().step_by(2).filter(|one| !points.contains(one)).collect();
+    others.sort_by_key(|one| {
+        let distance = one.row().abs_diff(4).pow(2) + one.column().abs_diff(4).pow(2);
+        (distance, one.index().abs_diff(center.index()))
+    });
+    points.into_iter().chain(others).take(stones).collect()
+}
 
 impl Board {
     /// Two to nine black stones on the usual points, with White to play.
     pub fn handicap(stones: usize) -> Option<Board> {
-        if !(2..=9).contains(&stones) {
-            return None;
-        }
-        let center = (stones >= 5 && stones % 2 == 1).then_some(&(4, 4));
-        let points = HANDICAP[..stones - usize::from(center.is_some())].iter().chain(center);
-        let black = points.map(|&(row, column)| Point::at(row, column)).collect();
-        Board::from_stones([black, Bitboard::EMPTY], Color::White).ok()
+        let black = (2..=9).contains(&stones).then(|| handicap_points(stones))?;
+        Board::from_stones([black.into_iter().collect(), Bitboard::EMPTY], Color::White).ok()
     }
 
     /// The position with these black and white stones, no ko and no prisoners.

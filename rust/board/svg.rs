@@ -20,6 +20,9 @@ pub struct Picture {
 }
 
 impl Picture {
+    pub(super) const STARS: [Point; 5] =
+        [Point::at(2, 2), Point::at(2, 6), Point::at(4, 4), Point::at(6, 2), Point::at(6, 6)];
+
     pub fn to_svg(&self, board: &Board) -> String {
         let (pixels, height) = if self.caption.is_some() { (321, 10.8) } else { (300, 10.1) };
         let mut svg = format!(
@@ -34,9 +37,7 @@ impl Picture {
             svg += &format!(r#"<text x="{i}" y="-.7">{letter}</text>"#);
             svg += &format!(r#"<text x="-.85" y="{i}.15">{}</text>"#, SIZE - i);
         }
-        for (row, column) in [(2, 2), (2, 6), (4, 4), (6, 2), (6, 6)] {
-            svg += &circle(Point::at(row, column), 0.08, "black", "black", 1.0);
-        }
+        svg.extend(Picture::STARS.map(|point| circle(point, 0.08, "black", "black", 1.0)));
         for color in Color::BOTH {
             for point in board.stones(color) {
                 let opacity = if self.territory[!color].contains(point) { 0.45 } else { 1.0 };

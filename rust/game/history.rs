@@ -21,15 +21,6 @@ pub struct Turn {
 impl Turn {
     /// In packed form a turn is its move's byte, plus this if it was played out of turn.
     const OUT_OF_TURN: u8 = 128;
-
-    /// The turns of a packed game in which `to_play` is to move. A byte that is no move is `None`.
-    pub fn unpack(bytes: &[u8], mut to_play: Color) -> impl Iterator<Item = Option<Turn>> {
-        bytes.iter().map(move |&byte| {
-            let color = if byte < Turn::OUT_OF_TURN { to_play } else { !to_play };
-            to_play = !color;
-            Move::new(usize::from(byte % Turn::OUT_OF_TURN)).map(|mv| Turn { color, mv })
-        })
-    }
 }
 
 /// A position, the move that led to it, and the passes in a row there.
@@ -170,7 +161,19 @@ impl History {
         self.entries[1..].iter().map(|entry| Turn { color: !entry.board.to_play(), mv: entry.mv })
     }
 
-    /// The turns in the form that [`Turn::unpack`] reads.
+    /// The turns that `bytes` hold, if they were to follow, or `None` if one is no move.
+    pub fn unpack(&self, bytes: &[u8]) -> Option<Vec<Turn>> {
+        // Collecting an `Option` would lose the length, and grow the vector several times.
+        let (mut turns, mut to_play) = (Vec::with_capacity(bytes.len()), self.board().to_play());
+        for &byte in bytes {
+            let color = if byte < Turn::OUT_OF_TURN { to_play } else { !to_play };
+            turns.push(Turn { color, mv: Move::new(usize::from(byte % Turn::OUT_OF_TURN))? });
+            to_play = !color;
+        }
+        Some(turns)
+    }
+
+    /// The turns in the form that [`History::unpack`] reads.
     pub fn packed(&self) -> impl Iterator<Item = u8> {
         self.turns().zip(&self.entries).map(|(turn, before)| {
             turn.mv.byte() + Turn::OUT_OF_TURN * u8::from(turn.color != before.board.to_play())

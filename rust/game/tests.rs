@@ -22,8 +22,8 @@ fn packed_turns_read_back_also_out_of_turn() {
     history.replay(turns, |_, _| ()).unwrap();
     let packed: Vec<u8> = history.packed().collect();
     assert_eq!(packed, [128 + 40, 128 + 81, 0]);
-    assert!(Turn::unpack(&packed, Color::Black).eq(turns.map(Some)));
-    assert!(Turn::unpack(&[82, 255], Color::Black).eq([None, None]));
+    assert_eq!(History::new(Board::EMPTY).unpack(&packed), Some(turns.to_vec()));
+    assert_eq!([82, 255].map(|byte| history.unpack(&[byte])), [None, None]);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use crate::game::Count;
 const MAX_EMPTY_POINTS: u32 = 14;
 /// The network reads fights badly, so it is trusted with one only beyond these log odds.
 const CLEAR: f32 = 4.5;
+/// Only the solver's verdicts are beyond these.
+const PROVED: f32 = f32::MAX;
 /// A fight is tight if no more of its empty points than this lie away from the walls.
 const MAX_INNER_POINTS: u32 = 6;
 
@@ -41,7 +43,7 @@ pub fn fighters(board: &Board, opinion: &Opinion) -> Bitboard {
 /// `budget`, which they share.
 pub fn settle(board: &Board, opinion: &mut Opinion, mut fighters: Bitboard, mut budget: u32) {
     let mut done = Bitboard::EMPTY;
-    while let Some((color, group)) = largest(board, (fighters - done) & opinion.within(f32::MAX)) {
+    while let Some((color, group)) = largest(board, (fighters - done) & opinion.within(PROVED)) {
         done |= group;
         let room = (!board.stones(!color)).connected_to(group);
         let area = |walls: Bitboard| (!walls).connected_to(group);
@@ -78,9 +80,14 @@ pub fn settle(board: &Board, opinion: &mut Opinion, mut fighters: Bitboard, mut 
     }
 }
 
+/// Both colours' groups among some `stones`.
+pub fn groups(board: &Board, stones: Bitboard) -> impl Iterator<Item = (Color, Bitboard)> {
+    let of = move |color| (stones & board.stones(color)).parts().map(move |group| (color, group));
+    Color::BOTH.into_iter().flat_map(of)
+}
+
 fn largest(board: &Board, stones: Bitboard) -> Option<(Color, Bitboard)> {
-    let groups = |color| (stones & board.stones(color)).parts().map(move |group| (color, group));
-    Color::BOTH.into_iter().flat_map(groups).max_by_key(|(_, group)| group.len())
+    groups(board, stones).max_by_key(|(_, group)| group.len())
 }
 
 fn is_small(board: &Board, area: Bitboard) -> bool {

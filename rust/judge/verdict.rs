@@ -1,6 +1,6 @@
 //! Which stones are dead: the network's opinion where that is clear, and care where it is not.
 
-use super::fights::{fighters, settle};
+use super::fights::{fighters, groups, settle};
 use super::opinion::{DOUBTFUL, Opinion, SURE};
 use super::weighing::{QUICK, verdicts};
 use crate::board::{Bitboard, Board, Color, Symmetry};
@@ -39,7 +39,8 @@ pub fn dead_stones(board: &Board) -> Bitboard {
         (opinion.finished > FINISHED, opinion.finished > UNFINISHED);
     let needs_rollouts =
         |opinion: &Opinion| may_be_finished && !opinion.within(DOUBTFUL).is_empty();
-    let is_worth_solving = is_finished || has_few_groups(board, opinion.within(SURE));
+    let is_worth_solving =
+        is_finished || groups(board, opinion.within(SURE)).count() <= MAX_GROUPS_IF_UNFINISHED;
     let fighters = if is_worth_solving { fighters(board, &opinion) } else { Bitboard::EMPTY };
     if fighters.is_empty() && !needs_rollouts(&opinion) {
         return likeliest(board, &opinion);
@@ -65,11 +66,6 @@ fn likeliest(board: &Board, opinion: &Opinion) -> Bitboard {
     let count = Count::new(board, opinion.above(0.0));
     let shut_in = Color::BOTH.map(|color| board.stones(color) & count.territory[!color]);
     opinion.above(DEAD_IN_THE_OPEN) | shut_in[0] | shut_in[1]
-}
-
-fn has_few_groups(board: &Board, stones: Bitboard) -> bool {
-    let groups = Color::BOTH.into_iter().flat_map(|color| (stones & board.stones(color)).parts());
-    groups.count() <= MAX_GROUPS_IF_UNFINISHED
 }
 
 /// Judges the least of the board's 16 turned, flipped and recoloured forms in its place, since the

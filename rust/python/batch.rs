@@ -7,15 +7,15 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFrozenSet};
 
-use super::convert::{numbered_move, py_points};
+use super::convert::{numbered_move, py_points, viewed_as};
 use super::errors::{go_error, illegal_move};
 use super::history::PyGame;
 use super::interruptibly;
-use crate::board::{Move, SIZE, Symmetry};
+use crate::board::{Color, Move, SIZE, Symmetry};
 use crate::random::Rng;
-use crate::sim::{Batch, Ending, Observations, Observed, Refusal, Start, planes};
+use crate::sim::{Batch, Ending, Observations, Observed, Refusal, Start, Step, View, planes};
 
-/// The planes, leads, legal moves as bytes, and sides to move.
+/// The planes, leads, legal moves, and sides to move.
 pub fn arrays(py: Python<'_>, mut observations: Observations) -> PyResult<[Bound<'_, PyAny>; 4]> {
     let shape = [observations.leads.len(), planes(observations.history), SIZE, SIZE];
     let all = std::mem::take(&mut observations.planes).into_flattened().into_pyarray(py);
@@ -27,9 +27,22 @@ fn beside_planes<P>(py: Python<'_>, all: Observations<P>) -> PyResult<[Bound<'_,
     let shape = [all.leads.len(), Move::COUNT];
     Ok([
         all.leads.into_pyarray(py).into_any(),
-        all.legal.into_flattened().into_pyarray(py).reshape(shape)?.into_any(),
+        viewed_as::<bool>(&all.legal.into_flattened().into_pyarray(py).reshape(shape)?.into_any())?,
         all.to_play.into_pyarray(py).into_any(),
     ])
+}
+
+/// The planes and the mask of legal actions.
+pub type PyView<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
+
+/// Both arrays' shapes begin with `games`, which is empty for a single one.
+pub fn py_view<'py>(py: Python<'py>, view: View, games: &[usize]) -> PyResult<PyView<'py>> {
+    let shape = [games, &[view.planes.len() / view.legal.len(), SIZE, SIZE]].concat();
+    let legal: Vec<i8> = view.legal.into_flattened().into_iter().map(u8::cast_signed).collect();
+    Ok((
+        view.planes.into_flattened().into_pyarray(py).reshape(shape)?.into_any(),
+        legal.into_pyarray(py).reshape([games, &[Move::COUNT]].concat())?.into_any(),
+    ))
 }
 
 #[pyclass(name = "Batch", module = "go9._core", frozen)]
@@ -77,44 +90,57 @@ impl PyBatch {
         )))
     }
 
-    /// Plays a move in each `chosen` slot, or in all. Fills `planes`, and returns the endings and
-    /// a step's other arrays.
+    /// Plays a move in each slot, or with `None` starts a new game in each that has had one. Fills
+    /// `planes`, and returns the endings and a step's other arrays.
     fn step<'py>(
         &self,
         py: Python<'py>,
         mut planes: PyReadwriteArray1<'py, u8>,
-        moves: &Bound<'py, PyAny>,
-        chosen: Option<PyReadonlyArray1<'py, bool>>,
-        restart: bool,
+        moves: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
-        let moves =
-            read_moves(moves, chosen.as_ref().map(|chosen| chosen.as_slice()).transpose()?)?;
-        let mut batch = self.lock()?;
-        let step = batch.check(&moves).map_err(|(slot, refusal)| match refusal {
-            Refusal::Illegal(mv, rule) => illegal_move(&format!("slot {slot}: "), mv, rule),
-            Refusal::Ended => {
-                go_error(format!("slot {slot}: the game has ended and must be reset"))
-            }
-        })?;
-        let planes = planes.as_slice_mut()?.as_chunks_mut().0;
-        let (observations, endings) =
-            interruptibly(py, |interrupt| step.play(planes, restart, interrupt))?;
+        let moves = moves.map(|moves| read_moves(moves, None)).transpose()?;
+        let (batch, planes) = (&mut *self.lock()?, planes.as_slice_mut()?.as_chunks_mut().0);
+        let Some(moves) = moves else {
+            return step_arrays(py, py.detach(|| batch.reset(planes)), Vec::new());
+        };
+        let step = checked(batch, &moves)?;
+        let (observations, endings) = interruptibly(py, |interrupt| step.play(planes, interrupt))?;
         step_arrays(py, observations, endings)
     }
 
-    /// Gives these slots their next games, and returns what `step` does.
-    fn restart<'py>(
+    /// Plays a move in each `chosen` slot. Returns the margins of the games that this ended, which
+    /// stay in their slots, and NaN for the others.
+    fn play<'py>(
         &self,
         py: Python<'py>,
-        mut planes: PyReadwriteArray1<'py, u8>,
-        slots: Vec<usize>,
-    ) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
-        let (batch, planes) = (&mut *self.lock()?, planes.as_slice_mut()?.as_chunks_mut().0);
-        let observations = py.detach(|| {
-            slots.into_iter().for_each(|slot| batch.restart(slot));
-            batch.observe(planes)
-        });
-        step_arrays(py, observations, Vec::new())
+        moves: &Bound<'py, PyAny>,
+        chosen: PyReadonlyArray1<'py, bool>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let (moves, batch) = (read_moves(moves, Some(chosen.as_slice()?))?, &mut *self.lock()?);
+        let (step, mut margins) = (checked(batch, &moves)?, vec![f64::NAN; moves.len()]);
+        for end in interruptibly(py, |interrupt| step.play_in_place(interrupt))? {
+            margins[end.slot] = end.margin.into();
+        }
+        Ok(margins.into_pyarray(py))
+    }
+
+    /// Gives these slots their next games.
+    fn restart(&self, slots: Vec<usize>) -> PyResult<()> {
+        let mut batch = self.lock()?;
+        slots.into_iter().for_each(|slot| batch.restart(slot));
+        Ok(())
+    }
+
+    /// What an environment shows to the `agents`, which are the colours' signs.
+    fn view<'py>(
+        &self,
+        py: Python<'py>,
+        agents: PyReadonlyArray1<'py, i64>,
+        are_over: PyReadonlyArray1<'py, bool>,
+    ) -> PyResult<PyView<'py>> {
+        let (batch, signs, are_over) = (&*self.lock()?, agents.as_slice()?, are_over.as_slice()?);
+        let agents = signs.iter().map(|&sign| if sign > 0 { Color::Black } else { Color::White });
+        py_view(py, py.detach(|| batch.view(agents, are_over)), &[signs.len()])
     }
 
     /// The random player's moves on the `draw`th call with this seed.
@@ -152,7 +178,7 @@ impl PyBatch {
     ) -> PyResult<Vec<(usize, Bound<'py, PyBytes>)>> {
         Ok(self.lock()?.slots()[first..end]
             .iter()
-            .map(|slot| (slot.start, PyBytes::new(py, &slot.moves.bytes().collect::<Vec<_>>())))
+            .map(|slot| (slot.start, PyBytes::new(py, &slot.moves.to_vec())))
             .collect())
     }
 
@@ -169,6 +195,13 @@ impl PyBatch {
             go_error("another thread is using this Batch: take turns, or give each its own")
         })
     }
+}
+
+fn checked<'a>(batch: &'a mut Batch, moves: &'a [Option<Move>]) -> PyResult<Step<'a>> {
+    batch.check(moves).map_err(|(slot, refusal)| match refusal {
+        Refusal::Illegal(mv, rule) => illegal_move(&format!("slot {slot}: "), mv, rule),
+        Refusal::Ended => go_error(format!("slot {slot}: the game has ended and must be reset")),
+    })
 }
 
 /// From an `int64` array, or else item by item.

@@ -2,7 +2,7 @@
 //!
 //! Moves are converted in the bodies: PyO3 would add a note with the name `r#move` to their errors.
 
-use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFrozenSet, PyList, PyMapping, PyString, PyTuple, PyType};
 
@@ -175,6 +175,18 @@ impl PyBoard {
             .to_svg(&self.0)
     }
 
+    fn _pixels<'py>(
+        &self,
+        py: Python<'py>,
+        last: Option<Move>,
+        territory: Option<[Vec<Point>; 2]>,
+    ) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let territory = territory.unwrap_or_default().map(Bitboard::from_iter);
+        let picture = Picture { last: last.and_then(Move::point), territory, ..Picture::default() };
+        let pixels = picture.to_pixels(&self.0).into_flattened();
+        PyArray1::from_vec(py, pixels).reshape([Picture::PIXELS, Picture::PIXELS, 3])
+    }
+
     fn __reduce__<'py>(
         &self,
         py: Python<'py>,
@@ -289,4 +301,10 @@ pub fn move_name(r#move: &Bound<'_, PyAny>) -> PyResult<String> {
 #[pyfunction]
 pub fn transform_move(r#move: &Bound<'_, PyAny>, k: Symmetry) -> PyResult<usize> {
     Ok(k.mv(r#move.extract()?).index())
+}
+
+/// Where so many handicap stones go, up to 41.
+#[pyfunction]
+pub fn handicap_points(stones: usize) -> Vec<usize> {
+    crate::board::handicap_points(stones).into_iter().map(Point::index).collect()
 }

@@ -7,12 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use pyo3::{Borrowed, intern};
 
+use super::batch::{PyView, py_view};
 use super::board::PyBoard;
 use super::convert::{py_color, py_mask, py_moves};
 use super::errors::{go_error, illegal_move};
-use crate::board::{Color, Move, Point, SIZE};
+use crate::board::{Bitboard, Color, Move, Point, SIZE};
 use crate::game::{Game, History, Ko, Rules, Turn};
-use crate::sim::{Observations, planes};
+use crate::sim::{Observations, View, planes};
 
 /// Copies share their positions until one of them changes.
 #[pyclass(name = "History", module = "go9._core")]
@@ -32,16 +33,6 @@ impl<'a, 'py> FromPyObject<'a, 'py> for PyGame {
         let rules = game.getattr(intern!(game.py(), "_rules"))?.extract()?;
         Ok(PyGame { history: history.borrow().0.clone(), rules })
     }
-}
-
-/// The turns that `bytes` hold, after `history`.
-pub fn unpack(bytes: &[u8], history: &History) -> PyResult<Vec<Turn>> {
-    // Collecting an `Option` would lose the length, and grow the vector several times.
-    let mut turns = Vec::with_capacity(bytes.len());
-    for turn in Turn::unpack(bytes, history.board().to_play()) {
-        turns.push(turn.ok_or_else(|| go_error("a stored move is neither a point nor a pass"))?);
-    }
-    Ok(turns)
 }
 
 fn py_turn(py: Python<'_>, turn: Turn) -> PyResult<(Py<PyAny>, usize)> {
@@ -107,7 +98,8 @@ impl PyHistory {
     /// Plays pairs of a colour and a move, or packed turns, and names the first that is illegal.
     fn replay(&mut self, turns: &Bound<'_, PyAny>) -> PyResult<()> {
         let turns = match turns.extract::<&[u8]>() {
-            Ok(bytes) => unpack(bytes, &self.0)?,
+            Ok(bytes) => (self.0.unpack(bytes))
+                .ok_or_else(|| go_error("a stored move is neither a point nor a pass"))?,
             Err(_) => turns
                 .extract::<Vec<_>>()?
                 .into_iter()
@@ -181,5 +173,20 @@ impl PyHistory {
         let stones = PyArray1::from_slice(py, one.planes.as_flattened());
         let legal = PyArray1::from_slice(py, &one.legal[0].map(|legal| legal == 1 && !is_over));
         (stones.reshape([planes(depth), SIZE, SIZE])?, one.leads[0], legal).into_pyobject(py)
+    }
+
+    /// What an environment shows to `agent`. Once the episode `is_over`, only a pass is legal.
+    fn view<'py>(
+        &self,
+        py: Python<'py>,
+        agent: Color,
+        rules: Rules,
+        depth: usize,
+        is_over: bool,
+    ) -> PyResult<PyView<'py>> {
+        let legal = if is_over { Bitboard::EMPTY } else { self.0.legal_points() };
+        let mut view = View::with_room(1, depth);
+        view.push(agent, &self.0.last(), legal, self.0.past(), &rules);
+        py_view(py, view, &[])
     }
 }

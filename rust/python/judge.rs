@@ -6,6 +6,7 @@ use pyo3::types::{PyBytes, PyFrozenSet};
 use super::board::PyBoard;
 use super::convert::py_points;
 use super::errors::go_error;
+use super::history::PyGame;
 use crate::board::{Bitboard, Color, Point};
 use crate::game::Rules;
 use crate::judge::{self, Status, Unconditional, stones_in_seki};
@@ -38,6 +39,13 @@ pub fn count<'py>(
         u64::from(board.prisoners(color)) + u64::from((count.dead & board.stones(!color)).len())
     });
     Ok((py_points(py, count.dead)?, [black?, white?], count.living.map(Bitboard::len), prisoners))
+}
+
+/// Black's and White's areas, and the `dead` stones, with a bit for each point.
+#[pyfunction]
+pub fn packed_count(game: PyGame, dead: &Bound<'_, PyAny>) -> PyResult<(Vec<u8>, Vec<u8>)> {
+    let count = judge::count_with(game.history.board(), &game.rules, bitboard(dead)?);
+    Ok((count.areas().map(Bitboard::to_bytes).concat(), count.dead.to_bytes().into()))
 }
 
 /// The verdicts that rollouts leave open, best first, each with its evidence: for training.

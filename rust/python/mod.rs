@@ -53,25 +53,35 @@ fn cancellably<T: Send>(
 
 #[pymodule]
 mod _core {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::batch::{PyBatch, PyEndings};
     #[pymodule_export]
-    use super::board::{PyBoard, move_name, parse_move, transform_move};
+    use super::board::{PyBoard, handicap_points, move_name, parse_move, transform_move};
     #[pymodule_export]
     use super::gumbel::{PyGumbel, PySelfPlay, PyTree};
     #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]
-    use super::judge::{count, find_gap, group_graph, possible_verdicts, seki_stones, solve};
+    use super::judge::{
+        count, find_gap, group_graph, packed_count, possible_verdicts, seki_stones, solve,
+    };
     #[pymodule_export]
     use super::network::{PyNetwork, network_inputs, network_outputs, strict_areas};
     #[pymodule_export]
-    use super::samples::{pick, positions};
+    use super::samples::{all_samples, picked_samples};
     #[pymodule_export]
-    use super::search::{PySearcher, is_fast, prior_features};
+    use super::search::{PySearcher, instinct, is_fast, prior_features};
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// PyO3 lists every name in `__all__`, which the stub would have to repeat.
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.delattr("__all__")
+    }
 }

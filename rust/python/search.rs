@@ -11,9 +11,10 @@ use super::board::PyBoard;
 use super::cancellably;
 use super::errors::go_error;
 use super::history::PyGame;
-use crate::board::{Move, POINTS};
+use crate::board::{Move, POINTS, Point};
 use crate::search::rollout::{Features, Searcher, Style};
 use crate::search::{self, Budget, Focus};
+use crate::tactics;
 
 /// The fields of the Python layer's `Settings`, as they hold at one seat.
 #[derive(FromPyObject)]
@@ -50,6 +51,13 @@ impl From<PyFocus> for Focus {
 #[pyfunction]
 pub fn is_fast(seed: u64, moves: usize, share: f32) -> bool {
     search::is_fast(seed, moves, share)
+}
+
+/// A beginner's odds of playing on each point.
+#[pyfunction]
+pub fn instinct(game: PyGame) -> Vec<f64> {
+    let (board, last) = (game.history.board(), game.history.recent()[0].point());
+    Point::all().map(|point| tactics::instinct(board, last, point)).collect()
 }
 
 #[pyclass(name = "Searcher", module = "go9._core", frozen)]

@@ -1,13 +1,12 @@
 //! Many games that advance in step, with moves that the caller chooses.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::move_log::MoveLog;
-use super::observation::{Observations, Plane};
+use super::observation::{Observations, Plane, View};
 use super::{Interrupt, RandomPlayer, Stopped, in_parallel};
-use crate::board::{Bitboard, Illegal, Move, mix};
-use crate::game::{Game, History, Rules, Stones, Superko, Turn, stones_of};
+use crate::board::{Bitboard, Color, Illegal, Move, mix};
+use crate::game::{Game, History, Rules, Stones, Superko, stones_of};
 use crate::judge::{self, is_settled};
 
 /// Stepping fewer slots than this takes less time than starting a thread for them.
@@ -50,6 +49,11 @@ impl Slot {
     }
 
     #[inline]
+    fn legal_points(&self) -> Bitboard {
+        self.game.board.legal_points() - self.superko.banned()
+    }
+
+    #[inline]
     fn play_legal(&mut self, mv: Move) {
         if let Some(kept) = self.past.len().checked_sub(1) {
             self.past.copy_within(..kept, 1);
@@ -85,8 +89,8 @@ pub enum Refusal {
 pub struct Batch {
     starts: Vec<Start>,
     slots: Vec<Slot>,
-    /// The games that were last asked of [`Batch::history`], which may lag behind their slots.
-    histories: HashMap<usize, Arc<History>>,
+    /// Once [`Batch::history`] has been asked, the games that it gave, which may lag behind.
+    histories: Vec<Option<Arc<History>>>,
     max_moves: usize,
     /// The positions in an observation.
     depth: usize,
@@ -106,7 +110,7 @@ impl Batch {
             Slot::new(start, history.game(), history, depth)
         };
         let slots = (0..slots).map(|index| slot(index % starts.len())).collect();
-        Batch { starts, slots, histories: HashMap::new(), max_moves, depth, threads }
+        Batch { starts, slots, histories: Vec::new(), max_moves, depth, threads }
     }
 
     pub fn slots(&self) -> &[Slot] {
@@ -117,7 +121,8 @@ impl Batch {
     pub fn history(&mut self, index: usize) -> (Arc<History>, Rules) {
         let Slot { start, ref moves, .. } = self.slots[index];
         let Start { ref history, rules } = self.starts[start];
-        let kept = self.histories.entry(index).or_insert_with(|| Arc::new(history.clone()));
+        self.histories.resize(self.slots.len(), None);
+        let kept = self.histories[index].get_or_insert_with(|| Arc::new(history.clone()));
         for byte in moves.bytes().skip(kept.moves() - history.moves()) {
             Arc::make_mut(kept).play_legal(Move::new(byte.into()).expect("a slot holds moves"));
         }
@@ -127,13 +132,12 @@ impl Batch {
     /// Puts a game into a slot by replaying it. Changes nothing unless that is possible.
     pub fn restore(&mut self, index: usize, start: usize, moves: &[u8]) -> Option<()> {
         let mut history = self.starts.get(start)?.history.clone();
-        let turns: Option<Vec<Turn>> = Turn::unpack(moves, history.board().to_play()).collect();
-        history.replay(turns?, |_, _| {}).ok()?;
+        history.replay(history.unpack(moves)?, |_, _| {}).ok()?;
         let game = if moves.is_empty() { history.game() } else { history.last() };
         let mut slot = Slot::new(start, game, &history, self.depth);
         moves.iter().for_each(|&byte| slot.moves.push(byte));
         *self.slots.get_mut(index)? = slot;
-        self.histories.remove(&index);
+        self.histories.get_mut(index).map(Option::take);
         Some(())
     }
 
@@ -141,14 +145,14 @@ impl Batch {
     pub fn restart(&mut self, slot: usize) {
         let slots = self.slots.len();
         self.slots[slot].restart(&self.starts, slots);
-        self.histories.remove(&slot);
+        self.histories.get_mut(slot).map(Option::take);
     }
 
     /// The random player's move in each slot. The same `key` gives the same candidates.
     pub fn random_moves(&self, key: u64) -> impl Iterator<Item = Move> {
         (0..).zip(&self.slots).map(move |(index, slot)| {
             let board = &slot.game.board;
-            let points = board.legal_points() - slot.superko.banned() - board.eyes(board.to_play());
+            let points = slot.legal_points() - board.eyes(board.to_play());
             let rank = ((mix(key.wrapping_add(index)) >> 32) * u64::from(points.len())) >> 32;
             if points.is_empty() { Move::PASS } else { points.nth(rank as u32).into() }
         })
@@ -193,8 +197,26 @@ impl Batch {
         Ok(Step { batch: self, moves, last_moves })
     }
 
-    pub fn observe<'p>(&mut self, planes: &'p mut [Plane]) -> Observed<'p> {
-        self.observe_after(planes, |_, _, _| {})
+    /// Gives each slot in which a move has been played its next game, and observes.
+    pub fn reset<'p>(&mut self, planes: &'p mut [Plane]) -> Observed<'p> {
+        let slots = self.slots.len();
+        self.histories.clear();
+        self.observe_after(planes, |_, slot, starts| {
+            if slot.moves.len() > 0 {
+                slot.restart(starts, slots);
+            }
+        })
+    }
+
+    /// Each slot as its agent sees it. Where the episode is over, only a pass is legal.
+    pub fn view(&self, agents: impl Iterator<Item = Color>, are_over: &[bool]) -> View {
+        let mut view = View::with_room(self.slots.len(), self.depth);
+        for ((slot, agent), &is_over) in self.slots.iter().zip(agents).zip(are_over) {
+            let legal = if is_over { Bitboard::EMPTY } else { slot.legal_points() };
+            let (past, rules) = (slot.past.iter().copied(), &self.starts[slot.start].rules);
+            view.push(agent, &slot.game, legal, past, rules);
+        }
+        view
     }
 
     /// Changes each slot and observes it while it is in the cache, on threads where that pays.
@@ -242,28 +264,34 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Plays the moves, and with `restart` gives each ended game's slot the next one. The slow part,
+    /// Plays the moves, gives each ended game's slot the next one, and observes. The slow part,
     /// counting, comes first, so that an interrupt leaves the batch as it was.
     pub fn play<'p>(
         self,
         planes: &'p mut [Plane],
-        restart: bool,
         interrupt: &mut Interrupt,
     ) -> Result<(Observed<'p>, Vec<Ending>), Stopped> {
         let endings = self.count(interrupt)?;
-        if restart {
-            self.batch.histories.clear();
-        }
+        self.batch.histories.clear();
         let (slots, max_moves) = (self.batch.slots.len(), self.batch.max_moves);
         let observations = self.batch.observe_after(planes, |index, slot, starts| {
             if let Some(mv) = self.moves[index] {
                 slot.play_legal(mv);
-                if restart && (slot.game.is_over() || slot.moves.len() == max_moves) {
+                if slot.game.is_over() || slot.moves.len() == max_moves {
                     slot.restart(starts, slots);
                 }
             }
         });
         Ok((observations, endings))
+    }
+
+    /// Only plays the moves: an ended game stays in its slot.
+    pub fn play_in_place(self, interrupt: &mut Interrupt) -> Result<Vec<Ending>, Stopped> {
+        let endings = self.count(interrupt)?;
+        for (slot, mv) in self.batch.slots.iter_mut().zip(self.moves) {
+            mv.inspect(|&mv| slot.play_legal(mv));
+        }
+        Ok(endings)
     }
 
     fn count(&self, interrupt: &mut Interrupt) -> Result<Vec<Ending>, Stopped> {

@@ -7,17 +7,18 @@ mod observation;
 mod outcomes;
 mod random_player;
 mod replay;
+mod samples;
 mod selfplay;
 #[cfg(test)]
 mod tests;
 mod threads;
 
-pub use batch::{Batch, Ending, Observed, Refusal, Start};
+pub use batch::{Batch, Ending, Observed, Refusal, Start, Step};
 pub(crate) use kernel::InstructionSet;
 pub use kernel::{Kernel, KernelError};
-pub use observation::{Observations, Plane, Rows, planes};
+pub use observation::{Observations, Plane, Rows, View, planes};
 pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
-pub use replay::{observe_game, observe_last};
+pub use samples::{Damaged, Recorded, Samples};
 pub use selfplay::{Run, selfplay};
 pub use threads::{Interrupt, Stopped, in_parallel};

@@ -31,4 +31,8 @@ impl MoveLog {
     pub fn bytes(&self) -> impl Iterator<Item = u8> {
         self.older.iter().chain(&self.newest[..self.held.into()]).copied()
     }
+
+    pub fn to_vec(&self) -> Vec<u8> {
+        [&self.older, &self.newest[..self.held.into()]].concat()
+    }
 }

@@ -24,6 +24,29 @@ impl Observations {
     pub fn blank(games: usize, history: usize) -> Observations {
         Observations::on(vec![[0; POINTS]; games * planes(history)], games, history)
     }
+
+    /// Without rows, but with the memory for so many.
+    pub fn with_room(games: usize, history: usize) -> Observations {
+        Observations {
+            planes: Vec::with_capacity(games * planes(history)),
+            leads: Vec::with_capacity(games),
+            legal: Vec::with_capacity(games),
+            to_play: Vec::with_capacity(games),
+            history,
+        }
+    }
+
+    /// Adds some rows, to be written.
+    pub fn grow(&mut self, games: usize) -> Rows<'_> {
+        let written = self.leads.len();
+        self.planes.resize((written + games) * planes(self.history), [0; POINTS]);
+        self.leads.resize(written + games, 0.0);
+        self.legal.resize(written + games, [0; Move::COUNT]);
+        self.to_play.resize(written + games, 0);
+        let mut rows = self.rows();
+        rows.split_off(written);
+        rows
+    }
 }
 
 impl<Planes: AsMut<[Plane]>> Observations<Planes> {
@@ -84,26 +107,81 @@ impl<'a> Rows<'a> {
     ) {
         let (board, us) = (&game.board, game.board.to_play());
         let count = planes(self.history);
-        let (pairs, rest) = self.planes[row * count..][..count].split_at_mut(count - 3);
-        let positions = std::iter::once(stones_of(board)).chain(past);
-        for ([own, theirs], stones) in pairs.as_chunks_mut().0.iter_mut().zip(positions) {
-            stones[us].write_plane(own);
-            stones[!us].write_plane(theirs);
-        }
-        rest[0] = [0; POINTS];
-        if let Some(point) = board.ko() {
-            rest[0][point.index()] = 1;
-        }
-        rest[1] = [u8::from(us == Color::Black); POINTS];
-        rest[2] = [u8::from(game.passes > 0); POINTS];
+        write_planes(&mut self.planes[row * count..][..count], us, game, past);
         if !game.is_over() {
-            let (points, pass) =
-                self.legal[row].split_first_chunk_mut().expect("a mask holds a plane");
-            (board.legal_points() - banned).write_plane(points);
-            pass[0] = 1;
+            write_mask(&mut self.legal[row], board.legal_points() - banned);
         }
-        // Adding zero turns -0.0 into 0.0.
-        self.leads[row] = rules.lead(board) * f32::from(us.sign()) + 0.0;
+        self.leads[row] = lead_of(us, game, rules);
         self.to_play[row] = us.sign();
     }
+}
+
+/// What the environments show of several games, each from an agent's side, whoever is to move.
+pub struct View {
+    /// An observation's planes, and then one that holds the lead as a share of the board.
+    pub planes: Vec<[f32; POINTS]>,
+    pub legal: Vec<Mask>,
+    /// One observation's planes, before they become floats.
+    bytes: Vec<Plane>,
+}
+
+impl View {
+    pub fn with_room(games: usize, history: usize) -> View {
+        View {
+            planes: Vec::with_capacity(games * (planes(history) + 1)),
+            legal: Vec::with_capacity(games),
+            bytes: vec![[0; POINTS]; planes(history)],
+        }
+    }
+
+    /// A pass is always legal, since a softmax over no action at all is NaN.
+    pub fn push(
+        &mut self,
+        agent: Color,
+        game: &Game,
+        legal: Bitboard,
+        past: impl IntoIterator<Item = Stones>,
+        rules: &Rules,
+    ) {
+        write_planes(&mut self.bytes, agent, game, past);
+        self.planes.extend(self.bytes.iter().map(|plane| plane.map(f32::from)));
+        self.planes.push([(lead_of(agent, game, rules) / POINTS as f32).clamp(-1.0, 1.0); POINTS]);
+        let mut mask = [0; Move::COUNT];
+        write_mask(&mut mask, legal);
+        self.legal.push(mask);
+    }
+}
+
+#[inline]
+fn write_planes(
+    planes: &mut [Plane],
+    us: Color,
+    game: &Game,
+    past: impl IntoIterator<Item = Stones>,
+) {
+    let (pairs, [ko, is_black, has_passed]) =
+        planes.split_last_chunk_mut().expect("there are five");
+    let positions = std::iter::once(stones_of(&game.board)).chain(past);
+    for ([own, theirs], stones) in pairs.as_chunks_mut().0.iter_mut().zip(positions) {
+        stones[us].write_plane(own);
+        stones[!us].write_plane(theirs);
+    }
+    *ko = [0; POINTS];
+    if let Some(point) = game.board.ko() {
+        ko[point.index()] = 1;
+    }
+    *is_black = [u8::from(us == Color::Black); POINTS];
+    *has_passed = [u8::from(game.passes > 0); POINTS];
+}
+
+#[inline]
+fn write_mask(mask: &mut Mask, legal: Bitboard) {
+    legal.write_plane(mask.first_chunk_mut().expect("the points come first"));
+    mask[Move::PASS.index()] = 1;
+}
+
+#[inline]
+fn lead_of(us: Color, game: &Game, rules: &Rules) -> f32 {
+    // Adding zero turns -0.0 into 0.0.
+    rules.lead(&game.board) * f32::from(us.sign()) + 0.0
 }

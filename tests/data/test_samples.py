@@ -146,8 +146,7 @@ def rows_of(samples):
 
 
 @pytest.mark.parametrize(("history", "symmetries"), [(1, False), (4, True)])
-def test_a_draw_is_among_the_samples(history, symmetries, monkeypatch):
-    monkeypatch.setattr("go9._data.samples._BYTES_PER_PIECE", 2**20)
+def test_a_draw_is_among_the_samples(history, symmetries):
     games, options = everything(), {"history": history, "symmetries": symmetries}
     drawn = games.sample(3000, seed=1, **options)
     assert set(rows_of(drawn)) <= set(rows_of(games.samples(**options)))

@@ -10,15 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from go9._color import Color
-from go9._core import Board
+from go9._core import packed_count
 from go9._data import targets
 from go9._data.starts import cycle
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import OUTCOMES
 from go9._rules import POINTS
-from go9._score import Score
 from go9._system import memory
 
 # Added to a move that was played out of turn.
@@ -29,7 +27,7 @@ _BYTES_PER_GAME = 900
 # The arrays that all games have, with their types in a pickle.
 _KINDS = {"moves": "u1", "lengths": "<i4", "margins": "<f4", "areas": "u1", "endings": "u1"}
 # Black's outcome for each ending that names a winner.
-_WINNERS = np.array([(outcome and outcome.winner) or 0 for outcome in OUTCOMES], np.float32)
+WINNERS = [(outcome and outcome.winner) or 0 for outcome in OUTCOMES]
 
 
 @dataclass(frozen=True)
@@ -83,8 +81,9 @@ class Columns:
             memory.require(f"game {len(starts):,}", needed, "hold fewer games at a time")
             moves += turns
             score = game.score()
-            areas += _areas(game.board, score)
-            dead += _bits(score.dead)
+            area_bits, dead_bits = packed_count(game, score.dead)
+            areas += area_bits
+            dead += dead_bits
             starts.append(start)
             lengths.append(len(turns))
             margins.append(score.margin)
@@ -177,7 +176,7 @@ class Columns:
             raise GoError("its dead stones do not fit its moves")
         # What is a seki is a judgement, which a later release may make otherwise.
         if game.rules.seki_territory or game.rules.scoring == "area":
-            if _areas(game.board, score) != self.areas[index].tobytes():
+            if packed_count(game, score.dead)[0] != self.areas[index].tobytes():
                 raise GoError("its areas do not fit its moves and its dead stones")
             if np.float32(score.margin) != self.margins[index]:
                 raise GoError("its margin does not fit its moves")
@@ -188,7 +187,7 @@ class Columns:
 
     def outcomes(self) -> NDArray[np.float32]:
         """+1, -1 or 0 for Black: by the winner, or else by the count."""
-        winners = _WINNERS[self.endings]
+        winners = np.array(WINNERS, np.float32)[self.endings]
         return np.where(winners, winners, np.sign(self.margins))
 
     def ownership(self) -> NDArray[np.int8]:
@@ -287,15 +286,3 @@ def _joined_targets(name: str, parts: Sequence[Columns]) -> NDArray[Any] | None:
     if all(rows is None for rows, _ in runs):
         return None
     return np.concatenate([targets.blank(name, n) if rows is None else rows for rows, n in runs])
-
-
-def _bits(points: Iterable[int]) -> bytes:
-    return sum(1 << point for point in points).to_bytes(AREA_BYTES, "little")
-
-
-def _areas(board: Board, score: Score) -> bytes:
-    living = [point for point in range(POINTS) if point not in score.dead]
-    return b"".join(
-        _bits(score.territory(color).union(point for point in living if board[point] is color))
-        for color in Color
-    )

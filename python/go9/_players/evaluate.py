@@ -14,7 +14,7 @@ _NAMES = ("logits", "value", "margin")
 def ask(evaluate: Evaluate, observation: Any, lead: Any, legal: Any) -> tuple[Any, ...]:
     """The network's logits, values and any margins, as arrays whose numbers the core checks."""
     try:
-        answer = evaluate(observation, lead, legal.view(np.bool_))
+        answer = evaluate(observation, lead, legal)
     except Exception as error:
         error.add_note(f"raised by evaluate, on {len(lead):,} positions")
         raise
@@ -22,7 +22,7 @@ def ask(evaluate: Evaluate, observation: Any, lead: Any, legal: Any) -> tuple[An
         expected = "the pair (logits, value), or (logits, value, margin)"
         raise TypeError(f"evaluate must return {expected}, not {type(answer).__name__}")
     try:
-        arrays = [np.require(np.asarray(part), np.float32, ["C", "A"]) for part in answer]
+        arrays = [np.array(np.asarray(part), np.float32, order="C") for part in answer]
     except (OverflowError, RuntimeError, TypeError, ValueError) as error:
         raise TypeError(f"evaluate must return NumPy arrays of numbers: {error}") from error
     for name, array in zip(_NAMES, arrays, strict=False):

@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from go9 import _checks
+from go9 import _checks, _core
 from go9._color import Color
-from go9._core import Board
 from go9._game import Game
 from go9._players.analysis import Analysis
 from go9._players.gumbel import BuiltIn
@@ -26,8 +25,6 @@ from go9._rules import PASS, POINTS
 
 # The weight of the policy against instinct.
 _INSIGHT = {1: 0.0, 2: 0.18, 3: 0.34, 4: 0.5}
-# Instinct's odds from the edge inwards, for a self-atari, and for each step from the last move.
-_BY_LINE, _SELF_ATARI, _PER_STEP = (0.01, 0.1, 1, 1, 1), 0.15, 0.35
 # With less of the policy than this, a move inside a territory has no purpose.
 _PURPOSEFUL = 0.02
 # Enough to know when the game is over.
@@ -86,8 +83,8 @@ class _Shortsighted(Searcher):
     def _overlook(self, found: Analysis, seat: Seat) -> Analysis:
         """With the level's own move in place of the search's."""
         game, policy, insight = seat.game, found.policy.tolist(), _INSIGHT[self._level]
-        board, last, closed = game.board, game._last_move, _closed_points(game)
-        is_early = np.count_nonzero(board.to_numpy()) < _HALF
+        instinct, closed = _core.instinct(game), _closed_points(game)
+        is_early = np.count_nonzero(game.board.to_numpy()) < _HALF
         if self._level == 1 and game._follows_a_pass and not is_early:
             # It takes its opponent's word that the game is over.
             return replace(found, move=PASS, line=(PASS,))
@@ -99,7 +96,7 @@ class _Shortsighted(Searcher):
             points, insight = [p for p in game.legal_moves()[:-1] if p not in closed], 0
             if game._follows_a_pass or not (is_early and points):
                 return found
-        odds = [policy[p] ** insight * _instinct(board, last, p) ** (1 - insight) for p in points]
+        odds = [policy[p] ** insight * instinct[p] ** (1 - insight) for p in points]
         [move] = random.Random(f"{self.settings.seed_at(seat)} {game.key}").choices(points, odds)
         return replace(found, move=move, line=(move,))
 
@@ -109,13 +106,3 @@ def _closed_points(game: Game) -> frozenset[int]:
     count, stones = game.score(dead=()), game.board.to_numpy()
     closed = count.territory(Color.BLACK) | count.territory(Color.WHITE)
     return closed if stones.min() < 0 < stones.max() else frozenset()
-
-
-def _instinct(board: Board, last: int | None, point: int) -> float:
-    """How much a move draws a beginner's eye."""
-    (row, column), after = divmod(point, 9), board.copy()
-    steps = 0 if last is None or last == PASS else abs(row - last // 9) + abs(column - last % 9)
-    if after.play(point):
-        return _PER_STEP**steps
-    safety = _SELF_ATARI if len(after.liberties(point)) == 1 else 1
-    return _PER_STEP**steps * _BY_LINE[min(row, column, 8 - row, 8 - column)] * safety

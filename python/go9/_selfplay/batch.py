@@ -1,7 +1,7 @@
 """Many games in step, for learning code that chooses the moves itself."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -89,11 +89,11 @@ class Batch:
 
     def reset(self) -> Step:
         """Starts a new game in every slot in which a move has been played."""
-        return self._restart([slot for slot, (_, moves) in enumerate(self._save()) if moves])
+        return self._step(None)
 
     def step(self, moves: ArrayLike | Sequence[Move]) -> Step:
         """Plays one move in each slot. A bad move raises, names its slot, and changes no slot."""
-        return self._step(moves, None, restart=True)
+        return self._step(self._one_for_each_slot(moves))
 
     def random_moves(self) -> NDArray[np.int64]:
         """A fresh draw of the random player's move in each slot."""
@@ -112,15 +112,9 @@ class Batch:
         ended = self._ended_games()
         return {slot: self._replay(start, moves, dead) for slot, start, moves, dead in ended}
 
-    def _step(self, moves: object, chosen: NDArray[np.bool_] | None, *, restart: bool) -> Step:
-        """Moves only in the `chosen` slots. Without `restart`, an ended game stays in its slot."""
-        checked, planes = self._one_for_each_slot(moves), self._planes.take()
-        return self._show(planes, *self._core.step(planes, checked, chosen, restart))
-
-    def _restart(self, slots: Sequence[int]) -> Step:
-        """Starts the next game in these slots, and shows all slots."""
-        planes = self._planes.take()
-        return self._show(planes, *self._core.restart(planes, slots))
+    def _step(self, moves: NDArray[np.int64] | list[Move] | None) -> Step:
+        self._ended, arrays = self._core.step(planes := self._planes.take(), moves)
+        return Step(planes.reshape(self._size, -1, 9, 9), *arrays)
 
     def _save(self) -> list[tuple[int, bytes]]:
         """Each slot's start and moves, from which `_load` rebuilds it."""
@@ -130,12 +124,6 @@ class Batch:
         for slot, game in enumerate(games):
             self._core.restore(slot, *game)
 
-    def _show(
-        self, planes: NDArray[np.uint8], ended: _core.Endings, arrays: list[NDArray[Any]]
-    ) -> Step:
-        self._ended, arrays[1] = ended, arrays[1].view(np.bool_)
-        return Step(planes.reshape(self._size, -1, 9, 9), *arrays)
-
     def _one_for_each_slot(self, moves: object) -> NDArray[np.int64] | list[Move]:
         expected = f"moves must be {self._size:,} integers, one for each slot"
         if hasattr(moves, "__array__"):
@@ -143,7 +131,7 @@ class Batch:
             if array.shape != (self._size,):
                 raise GoError(f"{expected}, not an array of shape {array.shape}")
             if np.can_cast(array.dtype, np.int64) and array.dtype != np.bool_:
-                return np.require(array, np.int64, ["C", "A"])
+                return np.array(array, np.int64)
             return list(array.tolist())
         if isinstance(moves, str) or not isinstance(moves, Sequence):
             raise TypeError(f"{expected}, not {type(moves).__name__}")

@@ -75,10 +75,10 @@ class Go9AECEnv(AECEnv[str, dict[str, Any], Move | None]):  # type: ignore[misc]
         """The position from this agent's side. Its mask is empty unless it is to act."""
         if agent not in _COLORS:
             raise GoError(f"the agents are 'black_0' and 'white_0', not {agent!r:.24}")
-        observation, mask = self._episode.observe(_COLORS[agent], channels_last=True)
+        planes, mask = self._episode.observe(_COLORS[agent])
         if agent != self.agent_selection:
             mask.fill(0)
-        return {"observation": observation, "action_mask": mask}
+        return {"observation": planes.transpose(1, 2, 0).copy(), "action_mask": mask}
 
     def step(self, action: Move | None) -> None:
         """Plays the selected agent's move. After the end, each agent steps once with `None`."""

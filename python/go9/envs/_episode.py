@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from go9 import _checks
 from go9._color import Color
 from go9._errors import GameOverError, IllegalMoveError
@@ -12,7 +10,6 @@ from go9._record import COUNTED
 from go9._rules import DEFAULT_RULES, Move, Rules
 from go9._score import Score
 from go9._system import pickles
-from go9.envs import _spaces
 from go9.envs._spaces import Mask, Observation
 
 
@@ -55,15 +52,9 @@ class Episode:
             self.score, self.is_over = game.score(), True
         self.length += 1
 
-    def observe(self, color: Color, *, channels_last: bool = False) -> tuple[Observation, Mask]:
+    def observe(self, color: Color) -> tuple[Observation, Mask]:
         """The position from this player's side, and the mask of the player to move."""
-        # `Game.observe` would check `history` on every move.
-        game, history = self.game, self.history
-        stones, lead, legal = game._history.observe(game._rules, history, game.is_over)
-        if color is not game.to_play:
-            stones, lead = _spaces.from_the_other_side(stones), 0.0 - lead
-        mask = _spaces.final_mask() if self.is_over else legal.view(np.int8)
-        return _spaces.encode(stones, lead, channels_last=channels_last), mask
+        return self.game._history.view(color, self.game._rules, self.history, self.is_over)
 
     def outcome(self, color: Color) -> tuple[float, dict[str, Any]]:
         """This player's reward, and what its `info` says of the end."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from go9 import _checks
-from go9._draw.picture import draw_picture
+from go9._color import Color
 from go9._draw.terminal import draw_board, is_fancy
 from go9._errors import GoError
 from go9._game import Game
@@ -33,7 +33,8 @@ def render(mode: str | None, game: Game, score: Score | None, illegal: str | Non
         gymnasium.logger.warn("render draws nothing: make the environment with a render_mode")
         return None
     if mode == "rgb_array":
-        return draw_picture(game.board, game._last_move, score)
+        territory = None if score is None else [list(score.territory(color)) for color in Color]
+        return game.board._pixels(game._last_move, territory)
     mover = game.to_play.name.title()
     if score is not None or game.is_over:
         state = f"Result: {game.result or score}"

@@ -21,7 +21,7 @@ from go9._game import Game
 from go9._players.kinds import as_player
 from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, PASS, Rules
-from go9._selfplay.batch import Batch, Step
+from go9._selfplay.batch import Batch
 from go9._system import memory
 from go9.envs import _opponent, _rendering, _spaces
 from go9.envs._single import Go9Env
@@ -116,7 +116,8 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 super().reset(seed=_checks.seed(seed))
                 self._randoms = []
             self._restart(slots)
-            return self._show(self._reply(slots & (self._colors == Color.WHITE)))
+            self._reply(slots & (self._colors == Color.WHITE))
+            return self._show()
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], _Slots, _Slots, _Info]:
         """Plays the agent's move and the reply in each slot. If any raises, none is played."""
@@ -128,22 +129,23 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         with self._all_or_nothing():
             self._steps = self._steps + 1
             self._restart(stale)
-            own = self._batch._step(moves, ~stale & ~illegal, restart=False)
-            ended = illegal | own.terminated | own.truncated
-            reply = self._reply(~ended & (own.to_play != self._colors))
-            resigned, truncated = self._resigned, self._steps >= self._max_steps
-            self._ended = ended = ended | reply.terminated | reply.truncated | resigned
+            margins = self._batch._core.play(moves, ~stale & ~illegal)
+            # The opponent answers the agent's move, or opens a new game.
+            is_due = ~illegal & np.isnan(margins) & ~(stale & (self._colors == Color.BLACK))
+            margins = np.fmax(margins, self._reply(is_due))
+            counted, resigned = ~np.isnan(margins), self._resigned
+            margins[~counted] = 0
+            rewards = np.sign(margins * self._colors) - illegal + resigned
+            self._ended = ended = counted | illegal | resigned
             self._illegal = {slot: self._broken_rule(slot, moves[slot]) for slot in _list(illegal)}
 
-            observations, info = self._show(reply)
-            margins = (own.margin + reply.margin).astype(np.float64)
-            _add(info, "margin", margins, ended & ~illegal & ~resigned)
+            (observations, info), truncated = self._show(), self._steps >= self._max_steps
+            _add(info, "margin", margins, counted)
             _add(info, "resigned", resigned.copy(), resigned)
             if self._illegal:
                 _add(info, "illegal", self._objects(self._illegal), illegal)
             if self.autoreset_mode is AutoresetMode.SAME_STEP and (ended | truncated).any():
                 observations, info = self._start_again(ended | truncated, observations, info)
-        rewards = (own.reward - reply.reward - illegal + resigned).astype(np.float64)
         return observations, rewards, ended.copy(), truncated, info
 
     def action_masks(self) -> Mask:
@@ -259,7 +261,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         """Gives these slots empty boards, and the agent its colours there."""
         if not (numbers := _list(slots)):
             return
-        self._batch._restart(numbers)
+        self._batch._core.restart(numbers)
         self._colors, self._steps = self._colors.copy(), np.where(slots, 0, self._steps)
         self._ended, self._resigned = self._ended & ~slots, self._resigned & ~slots
         self._illegal = {slot: rule for slot, rule in self._illegal.items() if not slots[slot]}
@@ -272,8 +274,8 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             random, _ = self._randoms[slot] = deepcopy(self._randoms[slot])
             self._colors[slot], self._seeds[slot] = _opponent.draw_game(self._fixed_color, random)
 
-    def _reply(self, slots: _Slots) -> Step:
-        """Plays the opponent's move in these slots."""
+    def _reply(self, slots: _Slots) -> NDArray[np.float64]:
+        """Plays the opponent's move in these slots. Returns the margins, or NaN without a count."""
         if self._opponent != "random":
             moves = self._ask(_list(slots))
             self._resigned = self._resigned | (moves == _opponent.RESIGN)
@@ -282,7 +284,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             moves = self._batch._core.seeded_moves(self._seeds)
         else:
             moves = self._batch._core.random_moves(int(self.np_random.integers(2**63)), 0)
-        return self._batch._step(moves, slots, restart=False)
+        return self._batch._core.play(moves, slots)
 
     def _ask(self, slots: list[int]) -> NDArray[np.int64]:
         """The opponent's moves in these slots, in one call, and passes elsewhere."""
@@ -301,7 +303,8 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     ) -> tuple[Observation, _Info]:
         """Replaces the games that have just ended, and moves what they showed into the info."""
         self._restart(ended)
-        observations, info = self._show(self._reply(ended & (self._colors == Color.WHITE)))
+        self._reply(ended & (self._colors == Color.WHITE))
+        observations, info = self._show()
         finals = dict(zip(_list(ended), final[ended], strict=True))
         _add(info, "final_obs", self._objects(finals), ended)
         for key in ("action_mask", "color"):
@@ -310,19 +313,10 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         _add(info, "final_info", final_info, ended)
         return observations, info
 
-    def _show(self, step: Step) -> tuple[Observation, _Info]:
-        """A step that nobody else holds, from the agent's side."""
-        stones, leads, masks = step.observation, step.lead, step.legal.view(np.int8)
-        if (waiting := step.to_play != self._colors).any():
-            stones[waiting] = _spaces.from_the_other_side(stones[waiting])
-            leads[waiting] = 0 - leads[waiting]
-        masks[self._ended] = _spaces.final_mask()
-        self._masks = masks
-        info: _Info = {}
-        everywhere = np.ones(self.num_envs, np.bool_)
-        _add(info, "action_mask", masks.copy(), everywhere)
-        _add(info, "color", self._colors.copy(), everywhere)
-        return _spaces.encode_batch(stones, leads), info
+    def _show(self) -> tuple[Observation, _Info]:
+        observations, self._masks = self._batch._core.view(self._colors, self._ended)
+        info = {"action_mask": self._masks.copy(), "color": self._colors.copy()}
+        return observations, info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
 
     def _objects(self, values: dict[int, Any]) -> NDArray[np.object_]:
         array = np.full(self.num_envs, None, object)
@@ -349,7 +343,7 @@ def _autoreset_mode(mode: object) -> AutoresetMode:
 
 
 def _list(slots: _Slots) -> list[int]:
-    return np.flatnonzero(slots).tolist()
+    return slots.nonzero()[0].tolist()
 
 
 def _add(info: _Info, key: str, values: object, slots: _Slots) -> None:

@@ -1,0 +1,148 @@
+//! Training data: positions of recorded games, each with what a network should learn there.
+
+use std::sync::Arc;
+
+use half::f16;
+
+use super::Observations;
+use super::replay::{observe_game, observe_last};
+use crate::board::{Bitboard, Illegal, Move, POINTS, Point, Symmetry};
+use crate::game::{History, Rules, Turn};
+
+/// A stored game. Its figures are for Black, but for the search's.
+pub struct Recorded<'a> {
+    pub start: Arc<History>,
+    pub rules: Rules,
+    pub moves: &'a [u8],
+    /// The bits of a search's policies, which are all zero for a move without one, and its values.
+    pub policies: Option<&'a [[u16; Move::COUNT]]>,
+    pub values: Option<&'a [f32]>,
+    pub outcome: f32,
+    pub margin: f32,
+    pub areas: [Bitboard; 2],
+    pub is_truncated: bool,
+}
+
+/// A stored game whose moves cannot be played.
+pub struct Damaged;
+
+impl From<(Turn, Illegal)> for Damaged {
+    fn from(_: (Turn, Illegal)) -> Damaged {
+        Damaged
+    }
+}
+
+impl Recorded<'_> {
+    fn turns(&self, count: usize) -> Result<Vec<Turn>, Damaged> {
+        self.start.unpack(&self.moves[..count]).ok_or(Damaged)
+    }
+
+    fn ownership(&self) -> [i8; POINTS] {
+        let mut planes = [[0; POINTS]; 2];
+        self.areas.iter().zip(&mut planes).for_each(|(area, plane)| area.write_plane(plane));
+        std::array::from_fn(|point| planes[0][point] as i8 - planes[1][point] as i8)
+    }
+
+    /// Stored in half precision, a policy no longer adds up to exactly one.
+    fn policy(&self, index: usize) -> Option<[f32; Move::COUNT]> {
+        let shares = self.policies?[index].map(|bits| f16::from_bits(bits).to_f32());
+        let total: f32 = shares.iter().sum();
+        (total > 0.0).then(|| shares.map(|share| share / total))
+    }
+}
+
+/// The targets of each row, for the mover there.
+pub struct Targets {
+    pub moves: Vec<i64>,
+    /// A full search's where it is `searched`, and else all on the move.
+    pub policies: Vec<[f32; Move::COUNT]>,
+    pub searched: Vec<bool>,
+    pub values: Vec<f32>,
+    pub outcomes: Vec<f32>,
+    pub margins: Vec<f32>,
+    pub ownership: Vec<[i8; POINTS]>,
+    pub truncated: Vec<bool>,
+}
+
+/// It is filled a game or a row at a time.
+pub struct Samples {
+    pub observations: Observations,
+    pub targets: Targets,
+}
+
+impl Samples {
+    pub fn with_room(rows: usize, history: usize) -> Samples {
+        let targets = Targets {
+            moves: Vec::with_capacity(rows),
+            policies: Vec::with_capacity(rows),
+            searched: Vec::with_capacity(rows),
+            values: Vec::with_capacity(rows),
+            outcomes: Vec::with_capacity(rows),
+            margins: Vec::with_capacity(rows),
+            ownership: Vec::with_capacity(rows),
+            truncated: Vec::with_capacity(rows),
+        };
+        Samples { observations: Observations::with_room(rows, history), targets }
+    }
+
+    /// Adds the position before each move, in each of the first `forms` symmetries.
+    pub fn push_game(&mut self, game: &Recorded, forms: usize) -> Result<(), Damaged> {
+        let (turns, ownership) = (game.turns(game.moves.len())?, game.ownership());
+        let rows = self.observations.grow(turns.len() * forms);
+        observe_game(&game.start, &game.rules, &turns, forms, rows)?;
+        for (index, &turn) in turns.iter().enumerate() {
+            self.targets.push(game, &ownership, index, turn, Symmetry::all().take(forms));
+        }
+        Ok(())
+    }
+
+    /// Adds the position before one move.
+    pub fn push_move(
+        &mut self,
+        game: &Recorded,
+        index: usize,
+        symmetry: Symmetry,
+    ) -> Result<(), Damaged> {
+        let turns = game.turns(index + 1)?;
+        observe_last(&game.start, &game.rules, &turns, symmetry, self.observations.grow(1))?;
+        self.targets.push(game, &game.ownership(), index, turns[index], [symmetry]);
+        Ok(())
+    }
+}
+
+impl Targets {
+    /// Adds a row in each of some `symmetries`, for the game's turn with this `index`.
+    fn push(
+        &mut self,
+        game: &Recorded,
+        ownership: &[i8; POINTS],
+        index: usize,
+        Turn { color, mv }: Turn,
+        symmetries: impl IntoIterator<Item = Symmetry>,
+    ) {
+        let (searched, ownership) = (game.policy(index), ownership.map(|one| one * color.sign()));
+        let policy = searched.unwrap_or_else(|| std::array::from_fn(|i| (i == mv.index()).into()));
+        // Adding zero turns -0.0 into 0.0.
+        let for_the_mover = |figure: f32| figure * f32::from(color.sign()) + 0.0;
+        for symmetry in symmetries {
+            self.moves.push(symmetry.mv(mv).byte().into());
+            self.policies.push(turned(&policy, symmetry));
+            self.searched.push(searched.is_some());
+            self.values.push(game.values.map_or(f32::NAN, |values| values[index]));
+            self.outcomes.push(for_the_mover(game.outcome));
+            self.margins.push(for_the_mover(game.margin));
+            self.ownership.push(turned(&ownership, symmetry));
+            self.truncated.push(game.is_truncated);
+        }
+    }
+}
+
+/// An entry for each point, and perhaps a last one for the pass.
+fn turned<T: Copy, const N: usize>(entries: &[T; N], symmetry: Symmetry) -> [T; N] {
+    let mut turned = *entries;
+    if symmetry != Symmetry::IDENTITY {
+        Point::all()
+            .for_each(|point| turned[symmetry.point(point).index()] = entries[point.index()]);
+    }
+    turned
+}
