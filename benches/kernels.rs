@@ -6,7 +6,7 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use go9::board::{Board, Color};
 use go9::game::{Game, History, Rules};
 use go9::judge;
-use go9::search::rollout::{Searcher, Style};
+use go9::search::rollout::{Exploration, Searcher};
 use go9::search::{Budget, Focus};
 use go9::sim::{Batch, Interrupt, Kernel, Outcomes, Run, Start, planes};
 
@@ -72,7 +72,7 @@ fn search(c: &mut Criterion) {
                 &history,
                 &Rules::DEFAULT,
                 budget,
-                Style::default(),
+                Exploration::default(),
                 &Focus::default(),
                 &mut Interrupt::never(),
             )

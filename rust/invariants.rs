@@ -8,7 +8,7 @@ use crate::game::{Game, History, Rules, stones_of};
 use crate::judge::{self, Unconditional, dead_stones};
 use crate::network::Network;
 use crate::search::gumbel::{self, Leaves, Options};
-use crate::search::rollout::{Searcher, Style};
+use crate::search::rollout::{Exploration, Searcher};
 use crate::search::{Budget, BuiltIn, Focus};
 use crate::sim::{Interrupt, Kernel, Outcomes, Run};
 
@@ -144,11 +144,12 @@ pub fn search(bytes: &[u8]) {
     let (mut game, earlier): (_, Vec<_>) =
         (history.game(), positions(bytes).iter().map(stones_of).collect());
     let budget = Budget { simulations: 1 + (bits >> 16) % 60, time: None };
-    let style = Style { explore: bits & 16 != 0, random_openings: (bits >> 5 & 1) as f32 };
+    let exploration =
+        Exploration { explore: bits & 16 != 0, random_openings: (bits >> 5 & 1) as f32 };
     let (rules, interrupt) = (rules(bits), &mut Interrupt::never());
     let found = if bits & 64 == 0 {
         Searcher::new(bits, 1)
-            .analyze(&history, &rules, budget, style, &Focus::default(), interrupt)
+            .analyze(&history, &rules, budget, exploration, &Focus::default(), interrupt)
             .unwrap()
     } else {
         let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
@@ -156,9 +157,9 @@ pub fn search(bytes: &[u8]) {
             budget,
             history: 1,
             leaves: Leaves::wanted(1 + (bits >> 7 & 3) as usize),
-            random_openings: Some(style.random_openings),
+            random_openings: Some(exploration.random_openings),
             fast: None,
-            explore: style.explore,
+            explore: exploration.explore,
         };
         let mut searches =
             [gumbel::Search::new(&history, rules, bits, options, Focus::default(), None)];

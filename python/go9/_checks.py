@@ -4,7 +4,7 @@ import operator
 import os
 import sys
 from numbers import Real
-from typing import SupportsIndex, TypeGuard, TypeVar
+from typing import Any, SupportsIndex, TypeGuard, TypeVar
 
 from go9._color import Color
 from go9._errors import GoError
@@ -49,12 +49,22 @@ def integer(name: str, value: object, least: int, most: int) -> int:
     return number
 
 
-def seconds(name: str, value: object) -> float:
+def number(name: str, value: Any) -> Any:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    if not value <= MAX_SECONDS or value <= 0:
+    return value
+
+
+def seconds(name: str, value: object) -> float:
+    if not 0 < (given := number(name, value)) <= MAX_SECONDS:
         raise GoError(f"{name} must be more than 0 and at most {MAX_SECONDS:,}")
-    return float(value)
+    return float(given)
+
+
+def share(name: str, value: object) -> float:
+    if not 0 <= (given := number(name, value)) <= 1:
+        raise GoError(f"{name} must be from 0 to 1")
+    return float(given)
 
 
 def color(value: object) -> Color:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from numbers import Real
 from typing import Any, Final, Literal, SupportsIndex
 
 from go9 import _checks
@@ -39,11 +38,9 @@ class Rules:
     ko: Literal["simple", "positional", "situational"] = "simple"
 
     def __post_init__(self) -> None:
-        komi: object = self.komi
-        if isinstance(komi, bool) or not isinstance(komi, Real):
-            raise TypeError(f"komi must be a number, not {type(komi).__name__}")
-        if not -MAX_KOMI <= self.komi <= MAX_KOMI or float(komi) % 0.25:
-            found = "" if abs(self.komi) > 1e30 else f", not {komi}"
+        komi = _checks.number("komi", self.komi)
+        if not -MAX_KOMI <= komi <= MAX_KOMI or float(komi) % 0.25:
+            found = "" if abs(komi) > 1e30 else f", not {komi}"
             raise GoError(f"komi must be a multiple of 0.25 within ±{MAX_KOMI}{found}")
         # Adding zero turns -0.0 into 0.0.
         object.__setattr__(self, "komi", float(komi) + 0.0)

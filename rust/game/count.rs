@@ -30,6 +30,16 @@ impl Count {
         !(black | white)
     }
 
+    /// The stones that `color` captured in play, and the opponent's dead ones.
+    pub fn prisoners(&self, board: &Board, color: Color) -> u64 {
+        u64::from(board.prisoners(color)) + u64::from((self.dead & board.stones(!color)).len())
+    }
+
+    /// The score of `color` less the opponent's.
+    pub fn margin_for(&self, color: Color, board: &Board, rules: &Rules) -> f32 {
+        self.margin(board, rules) * f32::from(color.sign())
+    }
+
     /// Black's score less White's.
     pub fn margin(&self, board: &Board, rules: &Rules) -> f32 {
         let [black, white] = Color::BOTH.map(|color| {

@@ -1,6 +1,6 @@
 //! Every position of a game: for undo, observations, repetition and replay.
 
-use super::ko::bringing_back;
+use super::ko::{Lost, bringing_back};
 use super::{Game, Ko, Superko};
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Symmetry};
 
@@ -36,13 +36,14 @@ struct Entry {
 pub struct History {
     entries: Vec<Entry>,
     superko: Superko,
+    lost: Lost,
 }
 
 impl History {
     /// Under simple ko.
     pub fn new(start: Board) -> History {
         let entries = vec![Entry { board: start, mv: Move::PASS, passes: 0 }];
-        History { entries, superko: Superko::default() }
+        History { entries, superko: Superko::default(), lost: Lost::default() }
     }
 
     /// The moves so far stay, whatever the new rule would have made of them.
@@ -118,6 +119,9 @@ impl History {
 
     #[inline]
     fn push(&mut self, entry: Entry) {
+        if let Some(before) = self.entries.last() {
+            self.lost.add(&stones_of(&before.board), &stones_of(&entry.board));
+        }
         self.superko.push(&entry.board);
         self.entries.push(entry);
     }
@@ -200,7 +204,8 @@ impl History {
         if self.superko.ko() != Ko::Simple {
             return self.superko.banned();
         }
-        self.earlier().filter_map(|stones| bringing_back(stones, self.board())).collect()
+        let recent = self.earlier().take_while(self.lost.is_recent(self.board()));
+        recent.filter_map(|stones| bringing_back(stones, self.board())).collect()
     }
 
     /// A history of just the last few `positions`, turned by `symmetry`. Superko needs them all.
@@ -213,6 +218,9 @@ impl History {
             passes,
         };
         let entries: Vec<Entry> = self.entries[first..].iter().map(turned).collect();
-        History { superko: Superko::new(ko, entries.iter().map(|entry| &entry.board)), entries }
+        let boards = || entries.iter().map(|entry| &entry.board);
+        let mut lost = Lost::default();
+        boards().zip(boards().skip(1)).for_each(|(a, b)| lost.add(&stones_of(a), &stones_of(b)));
+        History { superko: Superko::new(ko, boards()), lost, entries }
     }
 }

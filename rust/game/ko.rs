@@ -23,8 +23,7 @@ struct Seen {
     ko: Ko,
     /// The stones and the side to move, from the start up to the present position.
     positions: Vec<(Stones, Color)>,
-    /// At least the points on which each colour has lost a stone.
-    lost: Stones,
+    lost: Lost,
     /// What the rule forbids in the present position.
     banned: Bitboard,
 }
@@ -100,26 +99,44 @@ impl Seen {
     fn push(&mut self, board: &Board) {
         let stones = stones_of(board);
         if let Some((before, _)) = self.positions.last() {
-            self.lost = Color::BOTH.map(|color| self.lost[color] | (before[color] - stones[color]));
+            self.lost.add(before, &stones);
         }
         // A stone can bring a position back only on a point where its colour has lost one.
-        let may_repeat = self.lost[board.to_play()].meets(board.legal_points());
+        let may_repeat = self.lost.0[board.to_play()].meets(board.legal_points());
         self.banned = if may_repeat { self.banned_at(board, []) } else { Bitboard::EMPTY };
         self.positions.push((stones, board.to_play()));
     }
 
     fn banned_at<'a>(&self, board: &Board, path: impl IntoIterator<Item = &'a Board>) -> Bitboard {
-        // A stone that the next move cannot capture, on a point where its colour never lost one,
-        // is missing from every position before it was played. So the last few are mostly enough.
-        let us = board.to_play();
-        let ours = board.stones(us) - self.lost[us];
-        let theirs = board.stones(!us) - self.lost[!us] - board.in_atari();
-        let recent = (self.positions.iter().rev().copied())
-            .take_while(|(stones, _)| ours.is_within(stones[us]) && theirs.is_within(stones[!us]));
+        let (us, is_recent) = (board.to_play(), self.lost.is_recent(board));
+        let recent =
+            self.positions.iter().rev().copied().take_while(|(stones, _)| is_recent(stones));
         (path.into_iter().map(|board| (stones_of(board), board.to_play())).chain(recent))
             .filter(|&(_, to_play)| self.ko == Ko::Positional || to_play != us)
             .filter_map(|(stones, _)| bringing_back(stones, board))
             .collect()
+    }
+}
+
+/// At least the points on which each colour has lost a stone.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Lost(Stones);
+
+impl Lost {
+    #[inline]
+    pub fn add(&mut self, before: &Stones, after: &Stones) {
+        self.0 = Color::BOTH.map(|color| self.0[color] | (before[color] - after[color]));
+    }
+
+    /// Whether a move on `board` could bring back these stones, or any before them.
+    ///
+    /// A stone that the next move cannot capture, on a point where its colour never lost one, is
+    /// missing from every position before it was played. So the last few are mostly enough.
+    pub fn is_recent(&self, board: &Board) -> impl Fn(&Stones) -> bool + use<> {
+        let us = board.to_play();
+        let ours = board.stones(us) - self.0[us];
+        let theirs = board.stones(!us) - self.0[!us] - board.in_atari();
+        move |stones| ours.is_within(stones[us]) && theirs.is_within(stones[!us])
     }
 }
 

@@ -24,7 +24,7 @@ pub use solver::{Status, solve};
 pub use verdict::{dead_stones, is_settled};
 pub use weighing::possible_verdicts;
 
-use crate::board::{Bitboard, Board};
+use crate::board::{Bitboard, Board, Color};
 use crate::game::{Count, Rules};
 
 /// Counts with the judge's verdict, or with none if the rules remove nothing.
@@ -46,4 +46,11 @@ pub fn count_with(board: &Board, rules: &Rules, dead: Bitboard) -> Count {
         count.territory = count.territory.map(|points| points - seki);
     }
     count
+}
+
+/// Black's and White's area if only the stones that can never live are dead.
+pub fn strict_areas(board: &Board) -> [Bitboard; 2] {
+    let safe = Color::BOTH.map(|color| Unconditional::of(board, color).area());
+    let areas = Count::new(board, Bitboard::EMPTY).areas();
+    Color::BOTH.map(|color| safe[color] | (areas[color] - safe[!color]))
 }

@@ -124,6 +124,10 @@ impl PyBatch {
         Ok(margins.into_pyarray(py))
     }
 
+    fn copy(&self) -> PyResult<Self> {
+        Ok(Self(Mutex::new(self.lock()?.copy())))
+    }
+
     /// Gives these slots their next games.
     fn restart(&self, slots: Vec<usize>) -> PyResult<()> {
         let mut batch = self.lock()?;

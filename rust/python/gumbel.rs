@@ -2,9 +2,9 @@
 
 use std::sync::Mutex;
 
-use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyTuple};
+use pyo3::types::PyIterator;
 
 use super::analysis::{PyAnalysis, py_analysis};
 use super::batch::PyBatch;
@@ -12,15 +12,12 @@ use super::cancellably;
 use super::evaluator::Callable;
 use super::history::PyGame;
 use super::network::PyNetwork;
-use super::search::{PyFocus, Settings};
-use super::selfplay::columns;
+use super::search::{Seat, Settings};
+use super::selfplay::{PyColumns, columns};
 use crate::board::Move;
 use crate::search::gumbel::{self, Leaves, Options, Played, Run, Search, SelfPlay, Start};
 use crate::search::{BuiltIn, Evaluator, Focus};
 use crate::sim::{Interrupt, Outcomes, Stopped};
-
-/// With several threads, a call of the built-in network takes up to this many leaves for each.
-const LEAVES_PER_THREAD: usize = 48;
 
 /// A player's last search, whose tree the next one may use.
 #[pyclass(name = "Tree", module = "go9._core", frozen)]
@@ -138,9 +135,7 @@ impl PyGumbel {
     fn new(evaluate: Evaluate, settings: Settings, check: Py<PyAny>) -> Self {
         let Settings { threads, history, explore, leaves, random_openings, .. } = settings;
         let leaves = match evaluate {
-            Evaluate::Network(_) if threads > 1 && leaves == 1 => {
-                Leaves::spare(LEAVES_PER_THREAD * threads)
-            }
+            Evaluate::Network(_) if threads > 1 && leaves == 1 => Leaves::for_threads(threads),
             _ => Leaves::wanted(leaves),
         };
         let fast = settings.fast_simulations.map(|simulations| (simulations, settings.fast_share));
@@ -161,28 +156,30 @@ impl PyGumbel {
     }
 
     /// The moves alone, in some slots of a batch, each with its seed.
-    fn choose_in(
+    fn choose_in<'py>(
         &self,
-        py: Python<'_>,
+        py: Python<'py>,
         batch: &PyBatch,
-        slots: Vec<usize>,
-        seeds: Vec<u64>,
-    ) -> PyResult<Vec<u8>> {
+        slots: PyReadonlyArray1<'py, isize>,
+        seeds: PyReadonlyArray1<'py, u64>,
+    ) -> PyResult<Bound<'py, PyArray1<u8>>> {
         let mut batch = batch.lock()?;
-        let games = slots.into_iter().map(move |slot| batch.history(slot));
-        let root = |((history, rules), seed)| Root(PyGame { history, rules }, seed, None);
-        let roots = games.zip(seeds).map(root).collect();
+        let games = slots.as_slice()?.iter().map(move |&slot| batch.history(slot as usize));
+        let root = |((history, rules), &seed)| Root(PyGame { history, rules }, seed, None);
+        let roots = games.zip(seeds.as_slice()?).map(root).collect();
         let result = |search: &mut Search| search.choose().mv.byte();
-        self.run(py, Searches { roots, options: self.options, focus: Focus::default(), result })
+        let searches = Searches { roots, options: self.options, focus: Focus::default(), result };
+        Ok(self.run(py, searches)?.into_pyarray(py))
     }
 
     fn analyze<'py>(
         &self,
         py: Python<'py>,
         roots: Vec<Root>,
-        focus: PyFocus,
+        seat: Seat,
+        required: Vec<Move>,
     ) -> PyResult<Vec<PyAnalysis<'py>>> {
-        let (options, focus) = (self.options, focus.into());
+        let (options, focus) = (self.options, seat.focus(required));
         let all = self.run(py, Searches { roots, options, focus, result: Search::analysis })?;
         all.into_iter().map(|analysis| py_analysis(py, analysis)).collect()
     }
@@ -210,8 +207,8 @@ impl PySelfPlay {
         this
     }
 
-    /// The next games in their order, as [`searched_columns`].
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+    /// The next games in their order.
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<PyColumns<'py>>> {
         let games = self.games.get_mut().expect("it is never locked");
         let start = |item: PyResult<Bound<'_, PyAny>>| {
             let (PyGame { history, rules }, seed, resign) = item?.extract()?;
@@ -221,7 +218,8 @@ impl PySelfPlay {
             games.supply(self.starts.bind(py).clone().map(start))?;
             let played = self.search.get().run(py, &mut *games)?;
             if !played.is_empty() {
-                return searched_columns(py, played).map(Some);
+                let has_targets = self.search.get().options.budget.simulations > 0;
+                return searched_columns(py, played, has_targets).map(Some);
             } else if games.unfinished() == 0 {
                 return Ok(None);
             }
@@ -229,20 +227,27 @@ impl PySelfPlay {
     }
 }
 
-/// The games' columns, the colour that resigned each or else 0, the bits of their policies in half
-/// precision, and their values.
-fn searched_columns(py: Python<'_>, played: Vec<Played>) -> PyResult<Bound<'_, PyTuple>> {
+/// Without a search, there are no targets.
+fn searched_columns(
+    py: Python<'_>,
+    played: Vec<Played>,
+    has_targets: bool,
+) -> PyResult<PyColumns<'_>> {
     let moves = played.iter().map(|game| game.moves.len()).sum();
     let (mut outcomes, mut resigned) = (Outcomes::default(), Vec::new());
     let (mut policies, mut values) =
         (Vec::with_capacity(moves * Move::COUNT), Vec::with_capacity(moves));
     for game in played {
         outcomes.push_counted(&game.moves, &game.end, &game.rules, game.count);
-        resigned.push(game.end.board.to_play().sign() * i8::from(game.is_resigned));
+        resigned.push(game.is_resigned.then_some(game.end.board.to_play()));
         policies.extend(game.policies.as_flattened().iter().map(|share| share.to_bits()));
         values.extend(game.values);
     }
-    let policies = policies.into_pyarray(py).reshape([moves, Move::COUNT])?;
-    (columns(py, outcomes)?, resigned.into_pyarray(py), policies, values.into_pyarray(py))
-        .into_pyobject(py)
+    let mut columns = columns(py, outcomes, &resigned)?;
+    if has_targets {
+        let bits = policies.into_pyarray(py).reshape([moves, Move::COUNT])?;
+        columns.policies = Some(bits.call_method1("view", ("float16",))?);
+        columns.values = Some(values.into_pyarray(py));
+    }
+    Ok(columns)
 }

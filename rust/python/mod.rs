@@ -13,6 +13,7 @@ mod network;
 mod samples;
 mod search;
 mod selfplay;
+mod training;
 
 use pyo3::prelude::*;
 
@@ -64,17 +65,20 @@ mod _core {
     #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]
-    use super::judge::{
-        count, find_gap, group_graph, packed_count, possible_verdicts, seki_stones, solve,
-    };
+    use super::judge::{count, find_gap, packed_count, seki_stones};
     #[pymodule_export]
-    use super::network::{PyNetwork, network_inputs, network_outputs, strict_areas};
+    use super::network::PyNetwork;
     #[pymodule_export]
     use super::samples::{all_samples, picked_samples};
     #[pymodule_export]
-    use super::search::{PySearcher, instinct, is_fast, prior_features};
+    use super::search::{PyRollouts, instinct, is_fast};
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
+    #[pymodule_export]
+    use super::training::{
+        group_graph, network_inputs, network_outputs, possible_verdicts, prior_features, solve,
+        strict_areas,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,15 +4,13 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
 use super::analysis::{PyAnalysis, py_analysis};
-use super::board::PyBoard;
 use super::cancellably;
 use super::errors::go_error;
 use super::history::PyGame;
-use crate::board::{Move, POINTS, Point};
-use crate::search::rollout::{Features, Searcher, Style};
+use crate::board::{Move, Point};
+use crate::search::rollout::{Exploration, Searcher};
 use crate::search::{self, Budget, Focus};
 use crate::tactics;
 
@@ -37,13 +35,17 @@ impl Settings {
     }
 }
 
-/// The moves that are required, those that are avoided, and whether the search deepens the last.
+/// What a search reads of the Python layer's `Seat`.
 #[derive(FromPyObject)]
-pub struct PyFocus(Vec<Move>, Vec<Move>, bool);
+pub struct Seat {
+    avoided: Vec<Move>,
+    deepens: bool,
+}
 
-impl From<PyFocus> for Focus {
-    fn from(PyFocus(required, avoided, deepens): PyFocus) -> Focus {
-        Focus { required, avoided: avoided.into_iter().filter_map(Move::point).collect(), deepens }
+impl Seat {
+    pub fn focus(self, required: Vec<Move>) -> Focus {
+        let avoided = self.avoided.into_iter().filter_map(Move::point).collect();
+        Focus { required, avoided, deepens: self.deepens }
     }
 }
 
@@ -60,11 +62,11 @@ pub fn instinct(game: PyGame) -> Vec<f64> {
     Point::all().map(|point| tactics::instinct(board, last, point)).collect()
 }
 
-#[pyclass(name = "Searcher", module = "go9._core", frozen)]
-pub struct PySearcher(Mutex<Searcher>);
+#[pyclass(name = "Rollouts", module = "go9._core", frozen)]
+pub struct PyRollouts(Mutex<Searcher>);
 
 #[pymethods]
-impl PySearcher {
+impl PyRollouts {
     #[new]
     fn new(seed: u64, threads: usize) -> Self {
         Self(Mutex::new(Searcher::new(seed, threads)))
@@ -76,36 +78,19 @@ impl PySearcher {
         py: Python<'py>,
         game: PyGame,
         settings: Settings,
-        focus: PyFocus,
+        seat: Seat,
+        required: Vec<Move>,
         check: Option<Py<PyAny>>,
     ) -> PyResult<PyAnalysis<'py>> {
         let Settings { explore, random_openings, .. } = settings;
-        let style = Style { explore, random_openings: random_openings.unwrap_or(0.0) };
-        let (budget, focus) = (settings.budget(), focus.into());
+        let exploration = Exploration { explore, random_openings: random_openings.unwrap_or(0.0) };
+        let (budget, focus) = (settings.budget(), seat.focus(required));
         let busy =
             |_| go_error("another thread is using this Search: take turns, or give each its own");
         let searcher = &mut *self.0.try_lock().map_err(busy)?;
         let analysis = cancellably(py, check, |interrupt| {
-            searcher.analyze(&game.history, &game.rules, budget, style, &focus, interrupt)
+            searcher.analyze(&game.history, &game.rules, budget, exploration, &focus, interrupt)
         })?;
         py_analysis(py, analysis)
     }
-}
-
-/// The inputs of the priors and then the legal points, a plane of bytes each: for training.
-#[pyfunction]
-pub fn prior_features(
-    py: Python<'_>,
-    board: PyBoard,
-    last: Move,
-    before_last: Move,
-) -> Bound<'_, PyBytes> {
-    let Features { nearby, own } = Features::new(&board.0, [last, before_last]);
-    let mut planes = [[0; POINTS]; Features::NEARBY + Features::OWN + 1];
-    for (set, plane) in
-        nearby.into_iter().chain(own).chain([board.0.legal_points()]).zip(&mut planes)
-    {
-        set.write_plane(plane);
-    }
-    PyBytes::new(py, planes.as_flattened())
 }

@@ -2,13 +2,12 @@
 
 use std::sync::LazyLock;
 
-use numpy::{IntoPyArray, PyArrayMethods};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
 use super::history::{PyGame, PyHistory};
 use super::interruptibly;
-use crate::board::Bitboard;
+use crate::board::{Bitboard, Color};
 use crate::sim::{self, Kernel, KernelError, Outcomes, RandomPlayer, Run};
 
 pub static KERNEL: LazyLock<Result<Kernel, KernelError>> = LazyLock::new(Kernel::chosen);
@@ -35,7 +34,7 @@ pub fn selfplay<'py>(
     games: u64,
     max_moves: usize,
     threads: usize,
-) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+) -> PyResult<Vec<PyColumns<'py>>> {
     let superkos: Vec<_> = starts.iter().map(|game| game.history.superko().clone()).collect();
     let starts: Vec<_> = starts.iter().map(|game| (game.history.game(), game.rules)).collect();
     let run = Run { seed, starts: &starts, superkos: &superkos, max_moves };
@@ -43,27 +42,53 @@ pub fn selfplay<'py>(
     let parts = interruptibly(py, |interrupt| {
         sim::selfplay(&run, first..first + games, kernel, threads, interrupt)
     })?;
-    parts.into_iter().map(|outcomes| columns(py, outcomes)).collect()
+    parts.into_iter().map(|outcomes| columns(py, outcomes, &[])).collect()
 }
 
-/// Moves, lengths, margins, areas, whether each game finished, and the dead stones if there are any,
-/// as arrays that own the memory.
-pub fn columns(py: Python<'_>, mut outcomes: Outcomes) -> PyResult<Bound<'_, PyTuple>> {
+/// The arrays of Python's `Columns`.
+#[derive(IntoPyObject)]
+pub struct PyColumns<'py> {
+    moves: Bound<'py, PyArray1<u8>>,
+    lengths: Bound<'py, PyArray1<i32>>,
+    margins: Bound<'py, PyArray1<f32>>,
+    areas: Bound<'py, PyArray3<u8>>,
+    endings: Bound<'py, PyArray1<u8>>,
+    dead: Option<Bound<'py, PyArray2<u8>>>,
+    pub policies: Option<Bound<'py, PyAny>>,
+    pub values: Option<Bound<'py, PyArray1<f32>>>,
+}
+
+/// `resigned` has the side that gave up in each game, up to the last in which one did.
+pub fn columns<'py>(
+    py: Python<'py>,
+    mut outcomes: Outcomes,
+    resigned: &[Option<Color>],
+) -> PyResult<PyColumns<'py>> {
     let games = outcomes.areas.len();
     let areas = outcomes.areas.into_flattened().into_flattened().into_pyarray(py);
     let dead = (!outcomes.dead.is_empty()).then(|| {
         outcomes.dead.resize(games, Bitboard::EMPTY.to_bytes());
         outcomes.dead.into_flattened().into_pyarray(py).reshape([games, Bitboard::BYTES])
     });
-    (
-        outcomes.moves.into_pyarray(py),
-        outcomes.lengths.into_pyarray(py),
-        outcomes.margins.into_pyarray(py),
-        areas.reshape([games, 2, Bitboard::BYTES])?,
-        outcomes.finished.into_pyarray(py),
-        dead.transpose()?,
-    )
-        .into_pyobject(py)
+    // These are indices into Python's `OUTCOMES`, which pickles hold, so they never change.
+    let mut endings: Vec<u8> = outcomes.finished.into_iter().map(u8::from).collect();
+    for (ending, loser) in endings.iter_mut().zip(resigned) {
+        *ending = match loser {
+            Some(Color::White) => 2,
+            Some(Color::Black) => 3,
+            None => *ending,
+        };
+    }
+    Ok(PyColumns {
+        moves: outcomes.moves.into_pyarray(py),
+        lengths: outcomes.lengths.into_pyarray(py),
+        margins: outcomes.margins.into_pyarray(py),
+        areas: areas.reshape([games, 2, Bitboard::BYTES])?,
+        endings: endings.into_pyarray(py),
+        dead: dead.transpose()?,
+        policies: None,
+        values: None,
+    })
 }
 
 /// The random player of one numbered game.

@@ -9,6 +9,27 @@ use crate::game::{Count, Game, Rules};
 use crate::judge;
 use crate::tactics::{after, is_sound};
 
+/// The expected ownership of a point that is likely to be the mover's, and of one that is sure to.
+pub const LIKELY: f32 = 0.5;
+const SURE: f32 = 0.8;
+/// A group with no more liberties may need a protective move once its neutral points are filled.
+const FEW_LIBERTIES: u32 = 4;
+
+/// What a move gains over a pass, in points or else in win rate. A small gain is more than noise,
+/// and a large one is worth a stone inside the mover's own territory.
+pub const SMALL_GAIN: Gain = Gain { points: 0.4, win_rate: 0.05 };
+const LARGE_GAIN: Gain = Gain { points: 1.5, win_rate: 0.1 };
+/// Win rates: above the first there is hope, and under the second a won count is not risked.
+pub const HOPEFUL: f32 = 0.1;
+const SAFE: f32 = 0.8;
+/// The best move has at most this many times the visits of one whose figures can be trusted.
+pub const MAX_VISIT_RATIO: u32 = 8;
+
+pub struct Gain {
+    points: f32,
+    pub win_rate: f32,
+}
+
 /// A game with more points in doubt than this is not near its end.
 const MAX_CONTESTED: u32 = 14;
 
@@ -38,7 +59,7 @@ impl Ownership {
     }
 
     pub fn is_near_the_end(&self) -> bool {
-        (self.above(-0.5) - self.above(0.5)).len() <= MAX_CONTESTED
+        (self.above(-LIKELY) - self.above(LIKELY)).len() <= MAX_CONTESTED
     }
 }
 
@@ -56,15 +77,16 @@ pub struct Cleanup {
 impl Cleanup {
     pub fn new(board: &Board, count: &Count, ownership: &Ownership) -> Cleanup {
         let (us, neutral) = (board.to_play(), count.neutral());
-        let hopeless = !ownership.above(-0.8);
+        let hopeless = !ownership.above(-SURE);
         let between = count.living[0].neighbors() & count.living[1].neighbors();
-        let unclaimed = neutral.connected_to((neutral - between) & ownership.above(0.5));
-        let uncaptured = board.liberties(count.living[!us] & ownership.above(0.8));
+        let unclaimed = neutral.connected_to((neutral - between) & ownership.above(LIKELY));
+        let uncaptured = board.liberties(count.living[!us] & ownership.above(SURE));
 
         let living = count.living[0] | count.living[1];
         let groups = count.living.into_iter().flat_map(Bitboard::parts);
-        let short: Bitboard = groups.filter(|&group| board.liberties(group).len() <= 4).collect();
-        let in_doubt = (board.occupied() - ownership.above(0.8) - hopeless).neighbors();
+        let short: Bitboard =
+            groups.filter(|&group| board.liberties(group).len() <= FEW_LIBERTIES).collect();
+        let in_doubt = (board.occupied() - ownership.above(SURE) - hopeless).neighbors();
         let open = neutral.connected_to(neutral - between) - hopeless;
         let questions = board.liberties(living & board.in_atari())
             | (neutral & short.neighbors())
@@ -76,7 +98,7 @@ impl Cleanup {
                     || point.neighbors().meets(board.in_atari()))
         };
         Cleanup {
-            claims: (unclaimed | uncaptured) & ownership.above(-0.5),
+            claims: (unclaimed | uncaptured) & ownership.above(-LIKELY),
             questions: (questions & board.legal_points()).into_iter().filter(is_safe).collect(),
         }
     }
@@ -107,39 +129,44 @@ pub fn decide(
     }
 
     let count = count();
-    let counted = count.margin(board, rules) * f32::from(us.sign());
-    if ends_the_game && counted > 0.0 && best.win_rate < 0.8 {
+    let counted = count.margin_for(us, board, rules);
+    if ends_the_game && counted > 0.0 && best.win_rate < SAFE {
         return Move::PASS;
     } else if !is_late {
         return best.mv;
     }
     let pass =
         candidates.iter().find(|candidate| candidate.mv == Move::PASS).expect("a pass is legal");
-    let (ours, theirs) = (ownership.above(0.5), !ownership.above(-0.5));
+    let (ours, theirs) = (ownership.above(LIKELY), !ownership.above(-LIKELY));
     let gains = |&(point, candidate): &(Point, &Candidate)| {
-        let (points, chances) =
-            (candidate.margin - pass.margin, candidate.win_rate - pass.win_rate);
-        let has_hope = candidate.win_rate > 0.1;
-        if candidate.visits == 0 || pass.visits == 0 || candidate.visits * 8 < best.visits {
+        let makes = |Gain { points, win_rate }| {
+            candidate.margin - pass.margin > points || candidate.win_rate - pass.win_rate > win_rate
+        };
+        let has_hope = candidate.win_rate > HOPEFUL;
+        if candidate.visits == 0
+            || pass.visits == 0
+            || candidate.visits * MAX_VISIT_RATIO < best.visits
+        {
             false
         } else if count.territory[us].contains(point) {
             // Once the opponent has passed, there is no threat left to guard against.
-            !ends_the_game && (points > 1.5 || chances > 0.1)
+            !ends_the_game && makes(LARGE_GAIN)
         } else if count.territory[!us].contains(point) {
             ours.contains(point) || (!theirs.contains(point) && has_hope)
         } else {
-            (points > 0.4 || chances > 0.05) && (!theirs.contains(point) || has_hope)
+            makes(SMALL_GAIN) && (!theirs.contains(point) || has_hope)
         }
     };
     let cleanup = Cleanup::new(board, &count, ownership);
     let win_rate_if_passing = if ends_the_game { outcome(counted) } else { pass.win_rate };
     let is_cleanup = |&(point, candidate): &(Point, &Candidate)| {
-        let is_harmless =
-            candidate.margin > pass.margin - 1.5 && candidate.win_rate > win_rate_if_passing - 0.1;
+        let is_harmless = candidate.margin > pass.margin - LARGE_GAIN.points
+            && candidate.win_rate > win_rate_if_passing - LARGE_GAIN.win_rate;
         cleanup.claims.contains(point)
             || (cleanup.questions.contains(point) && candidate.visits > 0 && is_harmless)
     };
-    let would_lose_a_won_game = counted <= 0.0 && best.win_rate > outcome(counted).max(0.4) + 0.1;
+    let bar = if counted == 0.0 { 0.5 + LARGE_GAIN.win_rate } else { 0.5 };
+    let would_lose_a_won_game = counted <= 0.0 && best.win_rate > bar;
     match stones().find(gains).or_else(|| stones().find(is_cleanup)) {
         Some((_, candidate)) => candidate.mv,
         None if would_lose_a_won_game => best.mv,

@@ -9,7 +9,7 @@ pub use evaluator::{BuiltIn, Evaluations, Evaluator, Leaf};
 
 use std::time::{Duration, Instant};
 
-use crate::board::{Bitboard, Board, Move, POINTS, mix};
+use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
 use crate::game::{Game, History};
 use crate::random::Rng;
 
@@ -58,20 +58,25 @@ pub struct Candidate {
 
 pub type Policy = [f32; Move::COUNT];
 
-/// What a search has found, all for the mover.
+/// What a search has found, all for the `mover`.
 pub struct Analysis {
+    pub mover: Color,
     /// The move to play, and then the others that were searched, best first.
     pub candidates: Vec<Candidate>,
     /// The target for training.
     pub policy: Policy,
     pub win_rate: f32,
     pub margin: f32,
+    /// Without one from the evaluator, every margin is 0.
+    pub has_margin: bool,
     pub ownership: [f32; POINTS],
 }
 
 /// The candidate whose figures stand for the position: the `chosen` one, unless it was hardly tried.
 fn representative(candidates: &[Candidate], chosen: Move) -> &Candidate {
-    let is_tried = |one: &&Candidate| one.mv == chosen && one.visits > candidates[0].visits / 8;
+    let is_tried = |one: &&Candidate| {
+        one.mv == chosen && one.visits > candidates[0].visits / ending::MAX_VISIT_RATIO
+    };
     candidates.iter().find(is_tried).unwrap_or(&candidates[0])
 }
 
@@ -106,9 +111,18 @@ impl Context {
     }
 }
 
-/// Whether an exploring search still varies its moves on purpose.
-fn is_opening(board: &Board) -> bool {
-    board.occupied().len() < 8
+/// For this many moves, an exploring search varies its play on purpose.
+const OPENING_MOVES: u32 = 8;
+
+fn has_few_stones(board: &Board) -> bool {
+    board.occupied().len() < OPENING_MOVES
+}
+
+/// Whether the game has only just begun, on an empty board or after a handicap.
+fn is_opening(history: &History) -> bool {
+    let start = history.start();
+    let is_handicap = start.stones(Color::White).is_empty() && start.occupied().len() <= 9;
+    has_few_stones(history.board()) || (is_handicap && history.moves() < OPENING_MOVES as usize)
 }
 
 /// The legal points, less the mover's own eyes where no group beside them is in atari.

@@ -87,7 +87,7 @@ pub enum Refusal {
 }
 
 pub struct Batch {
-    starts: Vec<Start>,
+    starts: Arc<[Start]>,
     slots: Vec<Slot>,
     /// Once [`Batch::history`] has been asked, the games that it gave, which may lag behind.
     histories: Vec<Option<Arc<History>>>,
@@ -110,7 +110,17 @@ impl Batch {
             Slot::new(start, history.game(), history, depth)
         };
         let slots = (0..slots).map(|index| slot(index % starts.len())).collect();
-        Batch { starts, slots, histories: Vec::new(), max_moves, depth, threads }
+        Batch { starts: starts.into(), slots, histories: Vec::new(), max_moves, depth, threads }
+    }
+
+    /// It shares no history, which would have to be copied at the next move.
+    pub fn copy(&self) -> Batch {
+        Batch {
+            starts: self.starts.clone(),
+            slots: self.slots.clone(),
+            histories: Vec::new(),
+            ..*self
+        }
     }
 
     pub fn slots(&self) -> &[Slot] {

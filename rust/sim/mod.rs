@@ -21,4 +21,4 @@ pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
 pub use samples::{Damaged, Recorded, Samples};
 pub use selfplay::{Run, selfplay};
-pub use threads::{Interrupt, Stopped, in_parallel};
+pub use threads::{Interrupt, POLL_EVERY, Stopped, in_parallel};

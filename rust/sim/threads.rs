@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-const POLL_EVERY: Duration = Duration::from_millis(40);
+/// How often a thread that works or waits looks for an interrupt.
+pub const POLL_EVERY: Duration = Duration::from_millis(40);
 
 /// The work was given up before its end.
 #[derive(Debug, PartialEq, Eq)]

@@ -56,12 +56,10 @@ class Columns:
     source: str | None = None
 
     @classmethod
-    def from_core(cls, starts: Sequence[Game], first: int, arrays: Sequence[Any]) -> "Columns":
+    def from_core(cls, starts: Sequence[Game], first: int, arrays: dict[str, Any]) -> "Columns":
         """The games numbered from `first`, which took `starts` in turn."""
-        moves, lengths, margins, areas, endings, *optional = arrays
-        columns = (moves, lengths, margins, areas, endings.view(np.uint8))
-        numbers = range(first, first + len(lengths))
-        return cls(_in_turn(starts, numbers), *columns, numbers, *optional)
+        numbers = range(first, first + len(arrays["lengths"]))
+        return cls(_in_turn(starts, numbers), numbers=numbers, **arrays)
 
     @classmethod
     def from_games(cls, games: Iterable[tuple[Any, ...]], first: int) -> "Columns":
@@ -160,7 +158,7 @@ class Columns:
     def _replay(self, index: int) -> Game:
         start, turns = self.start(index), self.turns(index)
         game = start._continued(self.moves[turns].tobytes())
-        targets.lend(game, len(start._history), self._targets(turns))
+        targets.attach(game, len(start._history), self._targets(turns))
         game._outcome, game._info = OUTCOMES[int(self.endings[index])], start.info.copy()
         bits = 0 if self.dead is None else int.from_bytes(self.dead[index].tobytes(), "little")
         game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)

@@ -1,18 +1,16 @@
 """The formats of a file of games. `Games.save`, `Games.load` and `--out` all go by `FORMATS`."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple, NoReturn
+from typing import BinaryIO, NamedTuple, NoReturn
 
+from go9._data.columns import Columns
+from go9._data.origin import Origin
 from go9._errors import GoError
-
-if TYPE_CHECKING:
-    from go9._data.columns import Columns
-    from go9._data.origin import Origin
 
 
 class Format(NamedTuple):
-    read: "Callable[[str], tuple[list[Columns], Origin | None]]"
-    write: "Callable[[BinaryIO, Iterable[Columns], Origin | None], None]"
+    read: Callable[[str], tuple[list[Columns], Origin | None]]
+    write: Callable[[BinaryIO, Iterable[Columns], Origin | None], None]
 
 
 def _parquet() -> Format:

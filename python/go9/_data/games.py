@@ -204,4 +204,4 @@ def _from_its_start(item: object) -> tuple[object, ...]:
     start = Game(rules=game.rules, start=game.start)
     start.info.update(game.info)
     start.comments.update(game.comments)
-    return start, game, *targets.take_back(game)
+    return start, game, *targets.detach(game)

@@ -35,7 +35,7 @@ def padding(name: str, data: bytes | bytearray, moves: int) -> bytes:
     return BLANKS[name].tobytes() * (moves - len(data) // BLANKS[name].nbytes)
 
 
-def lend(game: Game, earlier: int, found: Mapping[str, Any]) -> None:
+def attach(game: Game, earlier: int, found: Mapping[str, Any]) -> None:
     """Leaves with a game the targets of its moves, of which some `earlier` ones had none."""
     stored = [
         b"" if rows is None else padding(name, b"", earlier) + to_bytes(name, rows)
@@ -44,7 +44,7 @@ def lend(game: Game, earlier: int, found: Mapping[str, Any]) -> None:
     game._targets = (game._history.packed(), *stored) if any(stored) else None
 
 
-def take_back(game: Game) -> Iterator[NDArray[Any] | None]:
+def detach(game: Game) -> Iterator[NDArray[Any] | None]:
     """The targets of a game's moves, as far as those are still the ones that were searched."""
     if game._targets is not None:
         (searched, *stored), moves = game._targets, game._history.packed()

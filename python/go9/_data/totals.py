@@ -1,10 +1,9 @@
 """What a summary tells of many games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from go9._data.games import Games
+from go9._data.columns import Columns
 
 
 @dataclass
@@ -16,14 +15,14 @@ class Totals:
     truncated: int = 0
 
     @classmethod
-    def of(cls, games: "Games") -> "Totals":
-        outcomes = [part.outcomes() for part in games._parts]
+    def of(cls, parts: Sequence[Columns]) -> "Totals":
+        outcomes = [part.outcomes() for part in parts]
         return cls(
-            games=len(games),
-            moves=int(games.lengths.sum(dtype="int64")),
+            games=sum(map(len, parts)),
+            moves=sum(len(part.moves) for part in parts),
             black_wins=sum(int((some > 0).sum()) for some in outcomes),
             white_wins=sum(int((some < 0).sum()) for some in outcomes),
-            truncated=int(games.truncated.sum()),
+            truncated=sum(int((part.endings == 0).sum()) for part in parts),
         )
 
     def add(self, other: "Totals") -> None:

@@ -6,9 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from go9._color import Color
-from go9._rules import PASS
-
 
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
@@ -45,21 +42,6 @@ class Analysis:
     candidates: tuple[Candidate, ...] = ()
 
 
-def from_core(found: dict[str, Any], mover: Color) -> Analysis:
-    """The core gives every figure for the mover."""
-    candidates = tuple(
-        Candidate(**one | {"margin": one["margin"] * mover, "line": tuple(one["line"])})
-        for one in found["candidates"]
-    )
-    visits = np.zeros(PASS + 1, np.int32)
-    visits[[one.move for one in candidates]] = [one.visits for one in candidates]
-    return Analysis(
-        move=candidates[0].move,
-        policy=found["policy"],
-        visits=visits,
-        win_rate=found["win_rate"],
-        margin=found["margin"] * mover,
-        ownership=found["ownership"] * int(mover),
-        line=candidates[0].line,
-        candidates=candidates,
-    )
+def from_core(found: dict[str, Any]) -> Analysis:
+    ranked = tuple(Candidate(**one) for one in found.pop("candidates"))
+    return Analysis(move=ranked[0].move, line=ranked[0].line, candidates=ranked, **found)

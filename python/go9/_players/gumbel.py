@@ -1,11 +1,10 @@
 """The search with a network: the built-in one, or a user's callable."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
-
-import numpy as np
 
 from go9 import _core
 from go9._color import Color
@@ -16,24 +15,23 @@ from go9._players.network import Network
 from go9._players.protocol import Choice, Player, Run, Seat, name_of
 from go9._players.rollouts import Rollouts
 from go9._players.searcher import Evaluate, Searcher, Settings
-from go9._record import OUTCOMES, Outcome
 from go9._system import memory, threads
 
 # Raise one with any change that gives its search other games for a seed.
 _BUILT_IN_VERSION, _CALLABLE_VERSION = 2, 3
 # A tree holds its old and its new memory while it grows.
-_BYTES_PER_NODE = 1700
+_BYTES_PER_NODE, _BYTES_PER_POSITION = 1700, 400
 # A shard is to take a minute or two on one core.
 _SIMULATIONS_PER_SHARD = 2**15
 # For what a callable does not give, `analyze` makes this many rollouts.
 _ROLLOUTS_PER_ESTIMATE = 200
-_RESIGNED = {color: OUTCOMES.index(Outcome("resignation", color.opponent)) for color in Color}
 
 
 class _Gumbel(Searcher):
     def __init__(self, settings: Settings, evaluate: Any) -> None:
         super().__init__(settings)
         self._evaluate = evaluate
+        self._unseated = _core.Gumbel(evaluate, settings.at(Seat(Game())), threads.check)
 
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
         if seats[0].may_resign:
@@ -41,37 +39,34 @@ class _Gumbel(Searcher):
         found = self._search(seats[0], len(seats)).choose(self._roots(seats))
         return list(map(self.settings.choice, seats, *found))
 
-    def choose_in(self, batch: _core.Batch, slots: list[int], seeds: list[int]) -> bytes:
-        return self._search(Seat(Game()), len(slots)).choose_in(batch, slots, seeds)
+    def choose_in(self, batch: _core.Batch, slots: Any, seeds: Any) -> Any:
+        self._require_memory(len(slots))
+        return self._unseated.choose_in(batch, slots, seeds)
 
     def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
-        focus = (moves, seats[0].avoided, seats[0].deepens)
-        found = self._search(seats[0], len(seats)).analyze(self._roots(seats), focus)
-        return list(map(from_core, found, [seat.game.to_play for seat in seats]))
+        found = self._search(seats[0], len(seats)).analyze(self._roots(seats), seats[0], moves)
+        return list(map(from_core, found))
 
-    def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
+    def play_itself(self, run: Run, numbers: range) -> Iterator[dict[str, Any]]:
         def start(number: int) -> tuple[Any, int, float]:
             resign = self.settings.resign_at(replace(seat, number=number))
             return run.start_of(number), run.seed_of(number, Color.BLACK), resign
 
         seat = Seat(run.starts[0], threads=run.threads, plays_both_colors=True, in_selfplay=True)
         search = self._search(seat, min(len(numbers), min(run.threads, 2) * self.batch_size))
-        parts = _core.SelfPlay(search, map(start, numbers), run.max_moves, self.batch_size)
-        for (*columns, finished, dead), resigned, policies, values in parts:
-            endings = finished.view(np.uint8)
-            for color, ending in _RESIGNED.items():
-                endings[resigned == color] = ending
-            targets = (policies.view(np.float16), values) if self.settings.simulations else ()
-            yield *columns, endings, dead, *targets
+        return _core.SelfPlay(search, map(start, numbers), run.max_moves, self.batch_size)
 
     def _search(self, seat: Seat, trees: int) -> _core.Gumbel:
-        settings = self.settings.at(seat)
+        if seat.seconds is None:
+            self._require_memory(trees)
+        return _core.Gumbel(self._evaluate, self.settings.at(seat), threads.check)
+
+    def _require_memory(self, trees: int) -> None:
         # By the clock, the core stops before a tree grows too large.
-        if settings.seconds is None:
+        if (settings := self.settings).seconds is None:
             what = f"{settings.simulations:,} simulations in each of {trees:,} games"
-            needed = trees * (settings.simulations * _BYTES_PER_NODE + 400 * settings.history)
-            memory.require(what, needed, "use fewer simulations or a smaller batch_size")
-        return _core.Gumbel(self._evaluate, settings, threads.check)
+            each = settings.simulations * _BYTES_PER_NODE + settings.history * _BYTES_PER_POSITION
+            memory.require(what, trees * each, "use fewer simulations or a smaller batch_size")
 
     def _roots(self, seats: Sequence[Seat]) -> list[Any]:
         return [(seat.game, self.settings.seed_at(seat), self._tree_at(seat)) for seat in seats]
@@ -88,11 +83,10 @@ class BuiltIn(_Gumbel):
         self._hash, self._tree = network._hash, _core.Tree()
         self.shard_size = max(_SIMULATIONS_PER_SHARD // max(settings.simulations, 1), 4)
 
-    def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
+    def play_itself(self, run: Run, numbers: range) -> Iterator[dict[str, Any]]:
         """Each thread plays whole games, since this network gains nothing from a batch."""
         play, alone = super().play_itself, run._replace(threads=1)
-        # This checks that all the threads' trees fit into memory.
-        self._search(Seat(run.starts[0]), min(len(numbers), run.threads))
+        self._require_memory(min(len(numbers), run.threads))
         return threads.in_order(
             lambda number: next(play(alone, range(number, number + 1))),
             numbers,
@@ -122,11 +116,10 @@ class UsersNetwork(_Gumbel):
         return list(map(estimate, super().analyze(seats, moves), seats))
 
     def _with_estimates(self, found: Analysis, seat: Seat, moves: Sequence[int]) -> Analysis:
-        budget = Settings(_ROLLOUTS_PER_ESTIMATE, None, self.settings.seed, 1, None, 1, False, 1)
+        budget = Settings(_ROLLOUTS_PER_ESTIMATE, seconds=None, seed=self.settings.seed)
         [rough] = Rollouts(budget).analyze([Seat(seat.game)], moves)
         found = replace(found, ownership=rough.ownership)
-        # The core's margins are all 0 where the callable gives none.
-        if any(one.margin for one in found.candidates):
+        if not math.isnan(found.margin):
             return found
         own = {one.move: one.margin for one in rough.candidates if one.move in moves}
         candidates = [

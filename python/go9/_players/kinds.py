@@ -29,7 +29,7 @@ class Random(Player):
                 seat.state["random"] = _core.RandomPlayer(self._seed, seat.number)
         return [Choice(seat.state["random"].choose(seat.game._history)) for seat in seats]
 
-    def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]]:
+    def play_itself(self, run: Run, numbers: range) -> Iterator[dict[str, Any]]:
         # From some starts every game runs to the cap, so a call plays only what would fit even
         # then. Growing, a buffer holds three times its contents.
         worst_case = BYTES_PER_GAME + 3 * run.max_moves
@@ -37,10 +37,9 @@ class Random(Player):
             if count * worst_case > memory.SMALL:
                 count = min(count, max(memory.left(), memory.SMALL) // worst_case)
                 memory.require("the next games", count * worst_case // 2, PLAY_IN_PARTS)
-            parts = _core.selfplay(
+            yield from _core.selfplay(
                 run.starts, run.seed, numbers[0], count, run.max_moves, run.threads
             )
-            yield from ((*columns, None) for columns in parts)
             numbers = numbers[count:]
 
     def describe(self) -> str:

@@ -87,7 +87,7 @@ class _Shortsighted(Searcher):
         is_early = np.count_nonzero(game.board.to_numpy()) < _HALF
         if self._level == 1 and game._follows_a_pass and not is_early:
             # It takes its opponent's word that the game is over.
-            return replace(found, move=PASS, line=(PASS,))
+            return _playing(PASS, found)
         if found.move != PASS:
             least = [_PURPOSEFUL if point in closed else 0 for point in range(POINTS)]
             points = [p for p in range(POINTS) if policy[p] > least[p] or p == found.move]
@@ -98,7 +98,17 @@ class _Shortsighted(Searcher):
                 return found
         odds = [policy[p] ** insight * instinct[p] ** (1 - insight) for p in points]
         [move] = random.Random(f"{self.settings.seed_at(seat)} {game.key}").choices(points, odds)
-        return replace(found, move=move, line=(move,))
+        return _playing(move, found)
+
+
+def _playing(move: int, found: Analysis) -> Analysis:
+    """With `move` as its first choice. If that was not searched, it has the position's figures."""
+    unsearched = replace(found.candidates[0], move=move, visits=0, prior=float(found.policy[move]))
+    chosen = next((one for one in found.candidates if one.move == move), unsearched)
+    others = (one for one in found.candidates if one.move != move)
+    return replace(
+        found, move=move, line=(move,), candidates=(replace(chosen, line=(move,)), *others)
+    )
 
 
 def _closed_points(game: Game) -> frozenset[int]:

@@ -92,11 +92,11 @@ class Player(ABC):
     def choose(self, seats: Sequence[Seat]) -> list[Choice]:
         """A move in each seat's game, which is unfinished and stays as it is."""
 
-    def choose_in(self, batch: _core.Batch, slots: list[int], seeds: list[int]) -> bytes | None:
-        """The moves that `choose` would give in these slots, if the core can find them alone."""
+    def choose_in(self, batch: _core.Batch, slots: Any, seeds: Any) -> Any:
+        """The array of moves that `choose` would give in these slots, if the core can find it."""
         return None
 
-    def play_itself(self, run: Run, numbers: range) -> Iterator[Sequence[Any]] | None:
+    def play_itself(self, run: Run, numbers: range) -> Iterator[dict[str, Any]] | None:
         """The games that `choose` would give, as the core's columns, if the core can play them."""
         return None
 

@@ -20,7 +20,7 @@ class Rollouts(Searcher):
         super().__init__(settings)
         games = _SIMULATIONS_PER_SHARD // settings.simulations
         self.shard_size = min(max(games, 4), Player.shard_size)
-        self._trees = _core.Searcher(settings.seed, settings.threads)
+        self._trees = _core.Rollouts(settings.seed, settings.threads)
 
     def analyze(self, seats: Sequence[Seat], moves: Sequence[int] = ()) -> list[Analysis]:
         return [self._analyze(seat, moves) for seat in seats]
@@ -30,8 +30,6 @@ class Rollouts(Searcher):
         if settings.fast_simulations and settings.is_fast_at(seat):
             settings = replace(settings, simulations=settings.fast_simulations)
         if seat.seed is not None and "trees" not in seat.state:
-            seat.state["trees"] = _core.Searcher(seat.seed, settings.threads)
-        trees: _core.Searcher = seat.state.get("trees", self._trees)
-        focus = (moves, seat.avoided, seat.deepens)
-        found = trees.analyze(seat.game, settings, focus, threads.check)
-        return from_core(found, seat.game.to_play)
+            seat.state["trees"] = _core.Rollouts(seat.seed, settings.threads)
+        trees: _core.Rollouts = seat.state.get("trees", self._trees)
+        return from_core(trees.analyze(seat.game, settings, seat, moves, threads.check))

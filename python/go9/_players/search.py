@@ -4,12 +4,10 @@ from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import chain
-from numbers import Real
 from typing import Any
 
 from go9 import _checks
 from go9._core import parse_move
-from go9._errors import GoError
 from go9._game import Game
 from go9._players.analysis import Analysis
 from go9._players.gumbel import BuiltIn, UsersNetwork
@@ -23,10 +21,7 @@ from go9._system.text import counted
 from go9._system.threads import in_order
 
 MAX_BATCH = 65_536
-_DEFAULT_SIMULATIONS = 10_000
-_DEFAULT_WITH_A_NETWORK = 64
 _NO_SEARCH = Choice(PASS)
-_PICKING_METHODS = ("__call__", "choose", "analyze")
 
 
 class Search:
@@ -70,9 +65,7 @@ class Search:
             raise TypeError(
                 f"evaluate must be a callable or a Network, not {type(evaluate).__name__}"
             )
-        usual, least = (
-            (_DEFAULT_SIMULATIONS, 1) if evaluate is None else (_DEFAULT_WITH_A_NETWORK, 0)
-        )
+        usual, least = (10_000, 1) if evaluate is None else (64, 0)
         if simulations is None:
             simulations = usual if seconds is None else MAX_SIMULATIONS
         simulations = _checks.integer("simulations", simulations, least, MAX_SIMULATIONS)
@@ -80,25 +73,24 @@ class Search:
             fast_simulations = _checks.integer(
                 "fast_simulations", fast_simulations, least, simulations
             )
-        self._use(
-            Settings(
-                simulations=simulations,
-                seconds=None if seconds is None else _checks.seconds("seconds", seconds),
-                seed=_checks.seed(seed),
-                threads=_checks.threads(threads),
-                evaluate=evaluate,
-                history=_checks.history(history),
-                explore=None if explore is None else _checks.flag("explore", explore),
-                batch_size=_checks.integer("batch_size", batch_size, 1, MAX_BATCH),
-                leaves=_checks.integer("leaves", leaves, 1, MAX_BATCH),
-                resign=0.0 if resign is None else _share("resign", resign),
-                fast_simulations=fast_simulations,
-                fast_share=_share("fast_share", fast_share),
-                random_openings=None
-                if random_openings is None
-                else _share("random_openings", random_openings),
-            )
+        if random_openings is not None:
+            random_openings = _checks.share("random_openings", random_openings)
+        settings = Settings(
+            simulations=simulations,
+            seconds=None if seconds is None else _checks.seconds("seconds", seconds),
+            seed=_checks.seed(seed),
+            threads=_checks.threads(threads),
+            evaluate=evaluate,
+            history=_checks.history(history),
+            explore=None if explore is None else _checks.flag("explore", explore),
+            batch_size=_checks.integer("batch_size", batch_size, 1, MAX_BATCH),
+            leaves=_checks.integer("leaves", leaves, 1, MAX_BATCH),
+            resign=0.0 if resign is None else _checks.share("resign", resign),
+            fast_simulations=fast_simulations,
+            fast_share=_checks.share("fast_share", fast_share),
+            random_openings=random_openings,
         )
+        self._use(settings)
 
     def _use(self, settings: Settings) -> None:
         self._settings = settings
@@ -173,8 +165,8 @@ class Search:
         return call if is_the_game else _Call(self, replace(call.seat, game=game))
 
     def _as_player(self) -> Player:
-        kind = type(self)
-        is_plain = all(getattr(kind, name) is getattr(Search, name) for name in _PICKING_METHODS)
+        picking = ["__call__", "choose"] + ["analyze"] * (self._settings.evaluate is None)
+        is_plain = all(getattr(type(self), name) is getattr(Search, name) for name in picking)
         return self._searcher if is_plain else _Overridden(self)
 
     def __getstate__(self) -> tuple[object, ...]:
@@ -245,11 +237,3 @@ def _legal(game: Game, moves: Iterable[Move]) -> list[int]:
     for move in numbers:
         game.copy().play(move)
     return numbers
-
-
-def _share(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    if not value <= 1 or value < 0:
-        raise GoError(f"{name} must be from 0 to 1")
-    return float(value)

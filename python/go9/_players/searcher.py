@@ -23,6 +23,8 @@ Evaluate = Callable[
 MAX_SIMULATIONS = 100_000_000
 # A game whose number is a multiple of this is played out, and shows if resigning was wrong.
 _PLAYED_OUT_EVERY = 10
+# Against a person it resigns under this win rate and this margin, given so many visits and stones.
+_HOPELESS, _FAR_BEHIND, _MIN_VISITS, _MIN_STONES = 0.03, -10, 200, 20
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,11 @@ class Settings:
     simulations: int
     seconds: float | None
     seed: int
-    threads: int
-    evaluate: Evaluate | Network | None
-    history: int
-    explore: bool | None
-    batch_size: int
+    threads: int = 1
+    evaluate: Evaluate | Network | None = None
+    history: int = 1
+    explore: bool | None = None
+    batch_size: int = 256
     resign: float = 0.0
     leaves: int = 1
     fast_simulations: int | None = None
@@ -102,9 +104,10 @@ class Searcher(Player):
         while (now := monotonic()) < end or visits < 0:
             part = replace(seat, seconds=min(seconds, end - now), deepens=visits >= 0)
             [found] = self.analyze([part])
+            before, visits = visits, found.visits.sum()
             # A slice that adds nothing but takes its whole time may have been kept from running.
-            had_time = visits >= self.settings.simulations or monotonic() < now + seconds
-            if visits == (visits := found.visits.sum()) and had_time:
+            was_held_up = visits < self.settings.simulations and monotonic() >= now + seconds
+            if visits == before and not was_held_up:
                 return
             # The core weighs each move against the pass, so it searches that in any case.
             if others := tuple(one for one in found.candidates if one.move not in avoided):
@@ -122,7 +125,7 @@ class Searcher(Player):
             "seconds": settings.seconds,
             "explore": settings.explore,
         }
-        # Runs from before an option was added must still resume.
+        # These are left out at their defaults, so that a manifest without them still fits.
         later = ("leaves", "resign", "fast_simulations", "fast_share", "random_openings")
         given = {name: getattr(settings, name) for name in later}
         return usual | {name: x for name, x in given.items() if x != getattr(Settings, name)}
@@ -132,8 +135,8 @@ def _is_hopeless(found: Analysis, game: Game) -> bool:
     """Whether the game is lost by far, and would not end by passes now."""
     return bool(
         found.move != PASS
-        and found.win_rate < 0.03
-        and found.margin * game.to_play < -10
-        and found.visits.sum() >= 200
-        and np.count_nonzero(game.board.to_numpy()) >= 20
+        and found.win_rate < _HOPELESS
+        and found.margin * game.to_play < _FAR_BEHIND
+        and found.visits.sum() >= _MIN_VISITS
+        and np.count_nonzero(game.board.to_numpy()) >= _MIN_STONES
     )

@@ -71,7 +71,7 @@ def _failure(error: Exception, shard: int, tries: int) -> GoError:
 def _play_shard(packed: bytes, shard: int, versions: object) -> tuple[bytes, Totals]:
     if versions != (FORMAT, VERSIONS):
         raise GoError("its go9 would write other games: install one release on every node")
-    plan = pickle.loads(packed)
-    games, file = plan.play(range(shard, shard + 1), 1), io.BytesIO()
-    plan.write(file, games)
-    return file.getvalue(), Totals.of(games)
+    plan, file = pickle.loads(packed), io.BytesIO()
+    games = plan.setup.play(plan.numbers_of(range(shard, shard + 1)), 1)
+    totals = plan.write(file, games._parts)
+    return file.getvalue(), totals

@@ -55,7 +55,7 @@ class Folder(NamedTuple):
         except GoError as error:
             error.add_note("move it away, and the run will play those games again")
             raise
-        return Totals.of(games)
+        return Totals.of(games._parts)
 
     def adding(self, shard: int) -> AbstractContextManager[BinaryIO]:
         """Gives a file that becomes the shard if the block ends without an error."""

@@ -1,10 +1,11 @@
 """The games of a run, and how they are cut into shards."""
 
+from collections.abc import Sequence
 from typing import BinaryIO, NamedTuple
 
 from go9._data import parquet
 from go9._data.columns import Columns
-from go9._data.games import Games
+from go9._data.totals import Totals
 from go9._selfplay import Setup
 
 MAX_GAMES_PER_SHARD = 2**20
@@ -22,9 +23,7 @@ class Plan(NamedTuple):
     def numbers_of(self, shards: range) -> range:
         return self.numbers[shards.start * self.shard_size : shards.stop * self.shard_size]
 
-    def play(self, shards: range, threads: int) -> Games:
-        return self.setup.play(self.numbers_of(shards), threads)
-
-    def write(self, file: BinaryIO, games: Games) -> None:
+    def write(self, file: BinaryIO, parts: Sequence[Columns]) -> Totals:
         """The same games give the same bytes, however the threads shared them out."""
-        parquet.write(file, [Columns.join(games._parts)], self.setup.origin())
+        parquet.write(file, [Columns.join(parts)], self.setup.origin())
+        return Totals.of(parts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from numbers import Real
+from itertools import chain, pairwise
 
 from go9 import _checks
 from go9._data.totals import Summary, Totals
@@ -45,10 +45,10 @@ def run(
                 advance(totals.games)
 
     with folder.claimed():
-        finished = set(folder.finished())
-        report(in_order(folder.check, sorted(finished), cores, ahead=cores + 1))
+        finished = sorted(folder.finished())
+        report(in_order(folder.check, finished, cores, ahead=cores + 1))
         summary.resumed = summary.totals.games
-        missing = (shard for shard in range(plan.shards) if shard not in finished)
+        missing = [range(last + 1, end) for last, end in pairwise([-1, *finished, plan.shards])]
         if ray is None:
             report(local.play(folder, missing, cores))
         elif len(finished) < plan.shards:
@@ -57,15 +57,14 @@ def run(
             with connected(ray, cores, gpus):
                 # A local instance has just those cores, and a queue keeps them busy.
                 most = None if threads is None or ray == "local" else cores
-                report(cluster.play(folder, missing, most, gpus))
+                report(cluster.play(folder, chain(*missing), most, gpus))
                 summary.threads = min(cluster.cores(), most or cluster.cores())
     return summary
 
 
 def _gpus(gpus: object, ray: str | None) -> float:
-    if isinstance(gpus, bool) or not isinstance(gpus, Real):
-        raise TypeError(f"gpus must be a number, not {type(gpus).__name__}")
-    if not (0.001 <= (share := float(gpus)) < 1 or (share >= 0 and share.is_integer())):
+    share = float(_checks.number("gpus", gpus))
+    if not (0.001 <= share < 1 or (share >= 0 and share.is_integer())):
         raise GoError(f"gpus must be a whole number, or a fraction from 0.001 to 1, not {share:g}")
     if share and ray is None:
         raise GoError("gpus is for the tasks of a Ray cluster: give ray too")

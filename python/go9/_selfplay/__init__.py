@@ -19,8 +19,7 @@ from go9._selfplay.starts import Start, starting_games
 from go9._system import memory
 
 _USUAL_LENGTH = 112
-# Slow games come a few at a time, and are held in parts of this many.
-_GAMES_PER_PART = 1024
+_GAMES_PER_PART, _GAMES_PER_THREAD = 1024, 2 * Random.shard_size
 # One game so many times from each start is no accident.
 _REPEATS = 4
 
@@ -64,12 +63,9 @@ def selfplay_iter(
     """The games of `selfplay`, in their order, a few at a time as they finish."""
     starts = starting_games(start, rules)
     setup = Setup(player, opponent, starts, _checks.seed(seed), _checks.max_moves(max_moves))
-    numbers, cores = _checks.game_numbers(first, games), _checks.threads(threads)
+    parts = setup.stream(_checks.game_numbers(first, games), _checks.threads(threads))
     source = setup.origin()
-    # The random player plays all that it is asked for in one go.
-    size = cores * Random.shard_size if is_random(source) else _checks.MAX_GAME_NUMBER
-    stretches = (numbers[done : done + size] for done in range(0, len(numbers), size))
-    return (Games._from([part], source) for some in stretches for part in setup.parts(some, cores))
+    return (Games._from([part], source) for part in parts)
 
 
 class Setup(NamedTuple):
@@ -94,13 +90,21 @@ class Setup(NamedTuple):
 
     def play(self, numbers: range, threads: int) -> Games:
         self.require_memory(len(numbers))
-        parts, source = self.parts(numbers, threads), self.origin()
-        if not is_random(source):
-            parts = map(Columns.join, in_groups(parts, _GAMES_PER_PART))
-        return Games._from(parts, source)
+        return Games._from(self.packed(self._parts(numbers, threads)), self.origin())
 
-    def parts(self, numbers: range, threads: int) -> Iterator[Columns]:
-        """The games in their order, as they finish."""
+    def packed(self, parts: Iterator[Columns]) -> Iterator[Columns]:
+        """Slow games come a few at a time, and are better held in larger parts."""
+        is_quick = is_random(self.origin())
+        return parts if is_quick else map(Columns.join, in_groups(parts, _GAMES_PER_PART))
+
+    def stream(self, numbers: range, threads: int) -> Iterator[Columns]:
+        """The games in their order, as they finish, in constant memory."""
+        # The random player plays all that it is asked for in one go.
+        size = threads * _GAMES_PER_THREAD if is_random(self.origin()) else _checks.MAX_GAME_NUMBER
+        for done in range(0, len(numbers), size):
+            yield from self._parts(numbers[done : done + size], threads)
+
+    def _parts(self, numbers: range, threads: int) -> Iterator[Columns]:
         run, players = Run(self.starts, self.seed, threads, self.max_moves), self.players()
         if len(players) == 1 and (parts := players[0].play_itself(run, numbers)):
             for columns in parts:
@@ -115,7 +119,7 @@ class Setup(NamedTuple):
                     seen.add(hash((count % len(self.starts), one[1].moves)))
                 if count == watched and len(seen) == len(self.starts):
                     advice = "use go9.match to compare them, or give a Search explore=True"
-                    warnings.warn(f"these players repeat one game: {advice}", stacklevel=2)
+                    warnings.warn(f"these players repeat one game: {advice}", stacklevel=1)
                 yield Columns.from_games([one], numbers[count - 1])
 
 

@@ -116,14 +116,6 @@ class Batch:
         self._ended, arrays = self._core.step(planes := self._planes.take(), moves)
         return Step(planes.reshape(self._size, -1, 9, 9), *arrays)
 
-    def _save(self) -> list[tuple[int, bytes]]:
-        """Each slot's start and moves, from which `_load` rebuilds it."""
-        return self._core.games(0, self._size)
-
-    def _load(self, games: list[tuple[int, bytes]]) -> None:
-        for slot, game in enumerate(games):
-            self._core.restore(slot, *game)
-
     def _one_for_each_slot(self, moves: object) -> NDArray[np.int64] | list[Move]:
         expected = f"moves must be {self._size:,} integers, one for each slot"
         if hasattr(moves, "__array__"):
@@ -149,14 +141,15 @@ class Batch:
 
     def __getstate__(self) -> tuple[object, ...]:
         settings = (self._starts, self._seed, self._threads, self._max_moves, self._history)
-        return (1, *settings, self._draws, self._save(), self._ended_games())
+        return (1, *settings, self._draws, self._core.games(0, self._size), self._ended_games())
 
     def __setstate__(self, state: object) -> None:
         start, seed, threads, cap, history, draws, games, ended = pickles.fields("Batch", state)
         batch = Batch(
             len(games), start=start, seed=seed, threads=threads, max_moves=cap, history=history
         )
-        batch._load(games)
+        for slot, game in enumerate(games):
+            batch._core.restore(slot, *game)
         vars(self).update(vars(batch), _draws=draws, _ended=ended)
 
     def __repr__(self) -> str:

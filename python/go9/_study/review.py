@@ -58,10 +58,10 @@ def reviews(game: Game, search: Search | None = None) -> Iterator[MoveReview]:
     work, cores = partial(_review_move, search), search._settings.threads
     is_parallel = search._searcher.is_thread_safe and cores > 1
     found = in_order(work, moves, cores, ahead=4 * cores) if is_parallel else map(work, moves)
-    return accumulate(found, _within_the_fall)
+    return accumulate(found, _capped)
 
 
-def _within_the_fall(previous: MoveReview, one: MoveReview) -> MoveReview:
+def _capped(previous: MoveReview, one: MoveReview) -> MoveReview:
     """A gain that the searches of the previous move did not see is mostly a misreading."""
     fall = (previous.margin - one.margin) * one.color
     return replace(one, loss=max(0.0, min(one.loss, fall)))

@@ -30,7 +30,6 @@ from go9.envs._spaces import Mask, Observation
 _Slots = NDArray[np.bool_]
 _Info = dict[str, Any]
 
-# Ctrl-C waits while the slots of an interrupted step are put back.
 _MAX_ENVS = 2**17
 _NO_LIMIT = 2**63 - 1
 _RENDER_MODES = ["ansi", "rgb_array"]
@@ -78,7 +77,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.single_action_space = _spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, size)
         self.action_space = batch_space(self.single_action_space, size)
-        # The agent's colours, the games that ended, and the rule that ended one, if any did.
+        # The agent's colours as signs, the games that ended, and the rule that ended one, if any.
         self._colors = np.zeros(size, np.int64)
         self._ended = np.zeros(size, np.bool_)
         self._illegal: dict[int, str] = {}
@@ -86,7 +85,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._begin(_NO_LIMIT if max_episode_steps is None else max_episode_steps)
 
     def _begin(self, max_steps: int) -> None:
-        """Sets the attributes that a stored pickle may lack."""
+        """Sets the attributes that a pickle need not hold."""
         self._max_steps = _checks.integer("max_episode_steps", max_steps, 1, _NO_LIMIT)
         self._steps = np.zeros(self.num_envs, np.int64)
         self._resigned: _Slots = np.zeros(self.num_envs, np.bool_)
@@ -116,7 +115,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 super().reset(seed=_checks.seed(seed))
                 self._randoms = []
             self._restart(slots)
-            self._reply(slots & (self._colors == Color.WHITE))
+            self._reply(slots & (self._colors < 0))
             return self._show()
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], _Slots, _Slots, _Info]:
@@ -131,7 +130,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             self._restart(stale)
             margins = self._batch._core.play(moves, ~stale & ~illegal)
             # The opponent answers the agent's move, or opens a new game.
-            is_due = ~illegal & np.isnan(margins) & ~(stale & (self._colors == Color.BLACK))
+            is_due = ~illegal & np.isnan(margins) & ~(stale & (self._colors > 0))
             margins = np.fmax(margins, self._reply(is_due))
             counted, resigned = ~np.isnan(margins), self._resigned
             margins[~counted] = 0
@@ -249,12 +248,12 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        games = self._batch._save()
+        before = self._batch._core.copy()
         try:
             with _opponent.all_or_nothing(self):
                 yield
         except BaseException:
-            self._batch._load(games)
+            self._batch._core = before
             raise
 
     def _restart(self, slots: _Slots) -> None:
@@ -277,7 +276,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def _reply(self, slots: _Slots) -> NDArray[np.float64]:
         """Plays the opponent's move in these slots. Returns the margins, or NaN without a count."""
         if self._opponent != "random":
-            moves = self._ask(_list(slots))
+            moves = self._ask(slots.nonzero()[0])
             self._resigned = self._resigned | (moves == _opponent.RESIGN)
             slots = slots & ~self._resigned
         elif self._randoms:
@@ -286,16 +285,17 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             moves = self._batch._core.random_moves(int(self.np_random.integers(2**63)), 0)
         return self._batch._core.play(moves, slots)
 
-    def _ask(self, slots: list[int]) -> NDArray[np.int64]:
+    def _ask(self, slots: NDArray[np.intp]) -> NDArray[np.int64]:
         """The opponent's moves in these slots, in one call, and passes elsewhere."""
         moves, player = np.full(self.num_envs, PASS, np.int64), as_player(self._opponent)
         if self._randoms or not player.has_policies:
-            seeds = self._seeds[slots].tolist()
+            seeds = self._seeds[slots]
         else:
-            seeds = self.np_random.integers(2**63, size=len(slots)).tolist()
-        if slots:
-            found = player.choose_in(self._batch._core, slots, seeds)
-            moves[slots] = [*(found or _opponent.ask(player, map(self.game, slots), seeds, slots))]
+            seeds = self.np_random.integers(2**63, size=len(slots), dtype=np.uint64)
+        if len(slots):
+            if (found := player.choose_in(self._batch._core, slots, seeds)) is None:
+                found = _opponent.ask(player, map(self.game, slots), seeds.tolist(), slots.tolist())
+            moves[slots] = found
         return moves
 
     def _start_again(
@@ -303,7 +303,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     ) -> tuple[Observation, _Info]:
         """Replaces the games that have just ended, and moves what they showed into the info."""
         self._restart(ended)
-        self._reply(ended & (self._colors == Color.WHITE))
+        self._reply(ended & (self._colors < 0))
         observations, info = self._show()
         finals = dict(zip(_list(ended), final[ended], strict=True))
         _add(info, "final_obs", self._objects(finals), ended)

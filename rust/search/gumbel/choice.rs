@@ -7,29 +7,20 @@ use super::node::{Estimate, Node};
 use super::passing::by_the_count;
 use super::tree::Tree;
 use super::{Options, Search};
-use crate::board::{Bitboard, Color, Move, Point};
-use crate::game::{Count, History};
+use crate::board::{Bitboard, Move, Point};
+use crate::game::Count;
 use crate::math::{exp, ln};
-use crate::search::ending::decide;
+use crate::search::ending::{HOPEFUL, LIKELY, SMALL_GAIN, decide};
 use crate::search::{Analysis, Candidate, Policy, listed, representative};
 
 /// A network that is still learning plays any point at all in this share of its opening moves.
 const RANDOM_OPENINGS: f32 = 0.25;
 /// The built-in network draws its opening moves from its policy at this temperature.
 const OPENING_TEMPERATURE: f32 = 1.6;
-/// A difference in win rate that is more than noise.
-const CLEARLY_BETTER: f32 = 0.05;
 /// What a unit of utility weighs against the logarithm of the visits, in the choice of a move.
 const UTILITY_WEIGHT: f32 = 6.0;
 /// A pass with a lower prior is not one that the network thinks of.
 const UNLIKELY: f32 = 0.03;
-
-/// Whether White has only just begun to answer a handicap.
-pub fn opens_a_handicap_game(history: &History) -> bool {
-    history.moves() < 8
-        && history.start().stones(Color::White).is_empty()
-        && history.start().occupied().len() <= 9
-}
 
 /// What a search plays.
 pub struct Choice {
@@ -57,7 +48,9 @@ impl Search {
         let candidates = self.candidates();
         let Choice { mv, policy, win_rate, margin } = self.choose_among(&candidates);
         let candidates = listed(candidates, mv, |mv| self.tree.line(mv));
-        Analysis { candidates, policy, win_rate, margin, ownership: self.tree.ownership().0 }
+        let (has_margin, ownership) = (self.tree.has_margin, self.tree.ownership().0);
+        let mover = self.tree.root().game.board.to_play();
+        Analysis { mover, candidates, policy, win_rate, margin, has_margin, ownership }
     }
 
     /// The root's moves that have a prior or a visit, best first. One without a visit has the figures
@@ -146,7 +139,7 @@ impl Search {
     fn by_the_ownership(&self, candidates: &[Candidate]) -> Move {
         let (tree, game, best) = (&self.tree, &self.tree.root().game, &candidates[0]);
         let pass = candidates.iter().find(|one| one.mv == Move::PASS).expect("a pass is legal");
-        let is_urgent = best.win_rate > (pass.win_rate + CLEARLY_BETTER).max(0.1);
+        let is_urgent = best.win_rate > (pass.win_rate + SMALL_GAIN.win_rate).max(HOPEFUL);
         let is_compared = pass.visits > 0 && (game.passes > 0 || !self.probes.is_empty());
         if best.mv != Move::PASS && (is_urgent || !is_compared) {
             return best.mv;
@@ -160,7 +153,7 @@ impl Search {
             let mv = decide_by(ownership.count(&game.board, &tree.rules));
             // A few simulations can miss what a move is for. One that costs nothing gets the benefit
             // of the doubt where the network would never pass.
-            let is_open = best.mv.point().is_some_and(|point| ownership.0[point.index()] > -0.5);
+            let is_open = best.mv.point().is_some_and(|point| ownership.0[point.index()] > -LIKELY);
             if mv != Move::PASS {
                 return mv;
             } else if is_open && pass.prior < UNLIKELY && best.margin >= pass.margin {

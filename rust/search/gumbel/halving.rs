@@ -39,7 +39,7 @@ impl Halving {
     pub fn next(&mut self, tree: &Tree) -> Option<Move> {
         let count = self.moves.len();
         if self.made == self.round {
-            if tree.root().in_flight > 0 {
+            if tree.root().virtual_visits > 0 {
                 return None;
             }
             self.sort(tree);

@@ -54,20 +54,20 @@ pub struct Options {
 /// How many leaves of one tree go into one call of the evaluator.
 #[derive(Clone, Copy)]
 pub struct Leaves {
-    most: usize,
+    max: usize,
     /// A small tree gives fewer: one for this many nodes.
-    nodes_for_each: usize,
+    nodes_per_leaf: usize,
 }
 
 impl Leaves {
     /// For an evaluator whose time hardly depends on the rows of a call.
-    pub fn wanted(most: usize) -> Leaves {
-        Leaves { most, nodes_for_each: 3 }
+    pub fn wanted(max: usize) -> Leaves {
+        Leaves { max, nodes_per_leaf: 3 }
     }
 
-    /// Only as many as hardly blur the search.
-    pub fn spare(most: usize) -> Leaves {
-        Leaves { most, nodes_for_each: 12 }
+    /// To keep the built-in network's `threads` busy, but only as many as hardly blur the search.
+    pub fn for_threads(threads: usize) -> Leaves {
+        Leaves { max: 48 * threads, nodes_per_leaf: 12 }
     }
 }
 
@@ -123,8 +123,7 @@ impl Search {
             options,
             seed,
             rng: Rng::new(seed ^ mix(history.game().key()), history.moves() as u64),
-            is_opening: super::is_opening(history.board())
-                || choice::opens_a_handicap_game(history),
+            is_opening: super::is_opening(history),
             is_fast: fast.is_some(),
             deadline: options.budget.deadline(),
             expected: Estimate::default(),
@@ -208,7 +207,8 @@ impl Search {
     fn forced_move(&mut self) -> Option<Move> {
         let (done, required) = (self.simulations, &self.focus.required);
         let may_end = self.tree.has_untried_end(0);
-        let visits = |mv| self.tree.branch(mv).map_or(0, |child| child.visits + child.in_flight);
+        let visits =
+            |mv| self.tree.branch(mv).map_or(0, |child| child.visits + child.virtual_visits);
         if (done < required.len() as u64 || done % REQUIRED_EVERY == 0)
             && let Some(least) = required.iter().copied().min_by_key(|&mv| visits(mv))
         {
@@ -224,8 +224,8 @@ impl Search {
 
     /// Simulates until there are leaves for the evaluator. There are none when the search is done.
     fn gather(&mut self, interrupt: &mut Interrupt) -> Result<bool, Stopped> {
-        let Leaves { most, nodes_for_each } = self.options.leaves;
-        let wanted = (self.tree.nodes().len() / nodes_for_each).clamp(1, most);
+        let Leaves { max, nodes_per_leaf } = self.options.leaves;
+        let wanted = (self.tree.nodes().len() / nodes_per_leaf).clamp(1, max);
         let mut collisions = Vec::new();
         while self.leaves.len() < wanted && !self.is_spent() {
             let (forced, may_collide) = (self.forced_move(), collisions.len() < MAX_COLLISIONS);
@@ -258,7 +258,7 @@ impl Search {
                 self.halving.iter_mut().for_each(Halving::advance);
             }
         }
-        collisions.into_iter().for_each(|index| self.tree.recall(index));
+        collisions.into_iter().for_each(|index| self.tree.revert_virtual_visit(index));
         Ok(!self.leaves.is_empty())
     }
 

@@ -54,7 +54,7 @@ pub struct Node {
     /// A node without one awaits the evaluator.
     pub visits: u32,
     /// The simulations through here that await the evaluator.
-    pub in_flight: u32,
+    pub virtual_visits: u32,
     pub next_sibling: u32,
     pub first_child: u32,
     pub parent: u32,
@@ -78,7 +78,7 @@ impl Node {
             mean: Estimate::default(),
             prior,
             visits: 0,
-            in_flight: 0,
+            virtual_visits: 0,
             next_sibling: NONE,
             first_child: NONE,
             parent: NONE,

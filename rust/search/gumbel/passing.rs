@@ -20,9 +20,7 @@ const POINT: f32 = 1.0;
 pub fn by_the_count(search: &Search, favorite: Move, candidates: &[Candidate]) -> Move {
     let tree = &search.tree;
     let (board, may_end) = (&tree.root().game.board, tree.root().game.passes > 0);
-    let ours = |count: Count, at: &Board| {
-        count.margin(at, &tree.rules) * f32::from(board.to_play().sign())
-    };
+    let ours = |count: Count, at: &Board| count.margin_for(board.to_play(), at, &tree.rules);
     let counted = LazyCell::new(|| ours(tree.count(), board));
     let of = |mv: Move| candidates.iter().find(|one| one.mv == mv);
     let stones = || candidates.iter().filter(|one| one.mv != Move::PASS);

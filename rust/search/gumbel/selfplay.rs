@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use half::f16;
 
@@ -18,12 +17,10 @@ use crate::board::Move;
 use crate::game::{Count, Game, History, Rules};
 use crate::judge;
 use crate::search::{Evaluations, Evaluator, Focus};
-use crate::sim::{Interrupt, Stopped, in_parallel};
+use crate::sim::{Interrupt, POLL_EVERY, Stopped, in_parallel};
 
 /// Fewer trees than this are walked in less time than it takes to start a thread for them.
 const MIN_SLOTS_PER_THREAD: usize = 96;
-/// How often a thread that waits for another looks for an interrupt.
-const POLL_EVERY: Duration = Duration::from_millis(40);
 
 /// What all the games share.
 #[derive(Clone, Copy)]

@@ -25,7 +25,7 @@ pub enum Reached {
     Leaf(usize),
     /// At a result that is known, and has been backed up.
     End,
-    /// At a node that awaits the evaluator already. It counts as in flight until [`Tree::recall`].
+    /// At a node that awaits the evaluator already. It counts as a virtual visit until [`Tree::revert_virtual_visit`].
     Collision(usize),
     /// Nowhere: each way on awaits the evaluator.
     Nothing,
@@ -57,7 +57,7 @@ impl Tree {
     pub fn new(history: &History, rules: Rules, avoided: Bitboard, nodes: usize) -> Tree {
         let [last, before_last] = history.recent();
         let (mut nodes, untried) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
-        nodes.push(Node { in_flight: 1, ..Node::new(history.game(), last, 1.0) });
+        nodes.push(Node { virtual_visits: 1, ..Node::new(history.game(), last, 1.0) });
         Tree {
             nodes,
             untried,
@@ -239,7 +239,7 @@ impl Tree {
 
     /// What PUCT adds to the utility of a move at `node`, before its prior and its visits.
     pub fn exploration_at(node: &Node) -> f32 {
-        EXPLORATION * ((node.visits + node.in_flight) as f32).sqrt()
+        EXPLORATION * ((node.visits + node.virtual_visits) as f32).sqrt()
     }
 
     /// Whether a pass would end the game at a node, and has not been tried. It goes before any
@@ -256,7 +256,7 @@ impl Tree {
         let (utility, exploration) = (self.utility_at(node), Tree::exploration_at(node));
         let (mut best, mut highest, mut tried) = (None, f32::NEG_INFINITY, 0.0);
         for (_, child) in self.children(node) {
-            let visits = (1 + child.visits + child.in_flight) as f32;
+            let visits = (1 + child.visits + child.virtual_visits) as f32;
             if child.visits == 0 {
                 let share = child.prior / visits;
                 if may_collide && unvisited.is_none_or(|(_, prior)| share > prior) {
@@ -289,7 +289,7 @@ impl Tree {
                 self.backup(child, mean, 0);
                 return Reached::End;
             } else if visits == 0 && may_collide {
-                self.along_the_path(child, |node| node.in_flight += 1);
+                self.along_the_path(child, |node| node.virtual_visits += 1);
                 return Reached::Collision(child);
             } else if visits == 0 {
                 return Reached::Nothing;
@@ -310,13 +310,13 @@ impl Tree {
             self.backup(leaf, end, 0);
             return Reached::End;
         }
-        self.along_the_path(leaf, |node| node.in_flight += 1);
+        self.along_the_path(leaf, |node| node.virtual_visits += 1);
         Reached::Leaf(leaf)
     }
 
     /// Takes back a simulation that ended in a collision.
-    pub fn recall(&mut self, index: usize) {
-        self.along_the_path(index, |node| node.in_flight -= 1);
+    pub fn revert_virtual_visit(&mut self, index: usize) {
+        self.along_the_path(index, |node| node.virtual_visits -= 1);
     }
 
     /// Changes a node and those above it.
@@ -337,8 +337,7 @@ impl Tree {
             Some(owners) => owners.of(*evaluation as usize).count(board, &self.rules),
             None => judge::estimate(board, &self.rules),
         };
-        let margin = count.margin(board, &self.rules) * f32::from(board.to_play().sign());
-        Estimate::of_a_count(margin, self.has_margin)
+        Estimate::of_a_count(count.margin_for(board.to_play(), board, &self.rules), self.has_margin)
     }
 
     /// Gives a leaf a row of the evaluations, and backs up its estimate.
@@ -379,15 +378,16 @@ impl Tree {
         }
     }
 
-    /// Adds an estimate to a node and to those above. `landed` of their leaves were in flight.
-    fn backup(&mut self, mut index: usize, mut estimate: Estimate, landed: u32) {
+    /// Adds an estimate to a node and to those above. It replaces so many `virtual_visits`.
+    fn backup(&mut self, mut index: usize, mut estimate: Estimate, virtual_visits: u32) {
         let mut may_be_solved = false;
         loop {
             if may_be_solved && let Some(value) = self.solution(index) {
                 (self.nodes[index].mean.value, self.nodes[index].is_solved) = (value, true);
             }
             let node = &mut self.nodes[index];
-            (node.visits, node.in_flight) = (node.visits + 1, node.in_flight - landed);
+            (node.visits, node.virtual_visits) =
+                (node.visits + 1, node.virtual_visits - virtual_visits);
             if node.is_solved {
                 estimate = node.mean;
             }

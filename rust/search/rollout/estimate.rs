@@ -6,6 +6,10 @@ use crate::search::outcome;
 
 /// With at most this many border points left to fill, they are taken for the last moves.
 const LAST_MOVES: u32 = 8;
+/// The utility's two parts, and the points that give half of all that a margin can.
+const WIN_WEIGHT: f32 = 0.7;
+const MARGIN_WEIGHT: f32 = 0.3;
+const MARGIN_SCALE: f32 = 25.0;
 
 /// Black's margin if the game goes from `board` to these final areas.
 ///
@@ -39,5 +43,6 @@ pub fn margin(board: &Board, areas: [Bitboard; 2], rules: &Rules) -> f32 {
 /// What the search maximises, from 0 to 1: mostly the win, and enough of the margin that a safe
 /// lead is not frittered away.
 pub fn utility(margin: f32) -> f32 {
-    0.7 * outcome(margin) + 0.3 * (0.5 + 0.5 * margin / (margin.abs() + 25.0))
+    let lead = 0.5 + 0.5 * margin / (margin.abs() + MARGIN_SCALE);
+    WIN_WEIGHT * outcome(margin) + MARGIN_WEIGHT * lead
 }

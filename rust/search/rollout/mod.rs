@@ -12,8 +12,9 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::ending::{Cleanup, Ownership, decide};
-use super::{Analysis, Budget, Candidate, Context, Focus, Policy, is_opening, listed, outcome};
-use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
+use super::{Analysis, Budget, Candidate, Context, Focus, Policy};
+use super::{has_few_stones, is_opening, listed, outcome, representative};
+use crate::board::{Bitboard, Color, Move, POINTS, mix};
 use crate::game::{Count, Game, History, Rules, Superko};
 use crate::judge;
 use crate::random::Rng;
@@ -25,10 +26,13 @@ const MAX_EDGES: usize = 8_000_000;
 /// Near the end, one simulation in this many tries a pass, and another tries a cleanup move.
 /// A third goes to the moves that the caller requires.
 const PROBE_EVERY: u64 = 5;
+/// To explore, so many random moves at the root each get this much more prior.
+const NOISY_MOVES: usize = 4;
+const NOISE: f32 = 0.06;
 
 /// How the search departs from its best move.
 #[derive(Clone, Copy, Default)]
-pub struct Style {
+pub struct Exploration {
     /// Disturbs the priors at the root and samples the opening moves.
     pub explore: bool,
     /// The share of opening moves that are any point at all.
@@ -39,11 +43,11 @@ pub struct Style {
 pub struct Searcher {
     seed: u64,
     threads: usize,
-    last: Option<Grown>,
+    last: Option<Trees>,
 }
 
 /// What a search leaves: a tree and a tally for each thread.
-struct Grown {
+struct Trees {
     game: Game,
     rules: Rules,
     superko: Superko,
@@ -103,7 +107,7 @@ impl Searcher {
         history: &History,
         rules: &Rules,
         budget: Budget,
-        style: Style,
+        exploration: Exploration,
         focus: &Focus,
         interrupt: &mut Interrupt,
     ) -> Result<Analysis, Stopped> {
@@ -111,19 +115,19 @@ impl Searcher {
         let context = &Context::of(history);
         let (game, superko, threads) = (&context.game, history.superko(), self.threads);
         let (wanted, required) = ((*game, *rules, focus.avoided), &focus.required);
-        let grown = self.last.take_if(|last| {
+        let kept = self.last.take_if(|last| {
             focus.deepens
                 && (last.game, last.rules, last.avoided) == wanted
                 && last.superko == *superko
         });
         // A tree that grows on must not get the rollouts that it has had.
-        let had = grown.as_ref().map_or(0, |grown| grown.tallies[0].done);
+        let had = kept.as_ref().map_or(0, |kept| kept.tallies[0].done);
         let seed = self.seed.wrapping_add(had) ^ mix(game.key());
         let mut own_rng = Rng::new(seed, threads as u64);
-        let (mut roots, mut tallies) = match grown {
-            Some(grown) => (grown.roots, grown.tallies),
+        let (mut roots, mut tallies) = match kept {
+            Some(kept) => (kept.roots, kept.tallies),
             None => {
-                let noise = style.explore.then_some(&mut own_rng);
+                let noise = exploration.explore.then_some(&mut own_rng);
                 (self.roots(history, rules, focus.avoided, noise), vec![Tally::NEW; threads])
             }
         };
@@ -151,26 +155,28 @@ impl Searcher {
 
         let candidates = candidates(&roots, &tallies);
         let ownership = Tally::ownership(&tallies.iter().collect::<Vec<_>>());
-        let mv = depart(&game.board, &candidates, style, &mut own_rng).unwrap_or_else(|| {
-            decide(game, rules, count, &candidates, &ownership, ownership.is_near_the_end())
-        });
-        let (win_rate, margin) = if mv == Move::PASS && game.passes > 0 {
-            let margin =
-                count().margin(&game.board, rules) * f32::from(game.board.to_play().sign());
+        let mv =
+            opening_move(history, &candidates, exploration, &mut own_rng).unwrap_or_else(|| {
+                decide(game, rules, count, &candidates, &ownership, ownership.is_near_the_end())
+            });
+        let (mover, ends_the_game) = (game.board.to_play(), mv == Move::PASS && game.passes > 0);
+        let (win_rate, margin) = if ends_the_game {
+            let margin = count().margin_for(mover, &game.board, rules);
             (outcome(margin), margin)
         } else {
-            let Candidate { win_rate, margin, .. } = *super::representative(&candidates, mv);
+            let Candidate { win_rate, margin, .. } = *representative(&candidates, mv);
             (win_rate.clamp(0.0, 1.0), margin)
         };
-        let analysis = Analysis {
-            policy: policy(&candidates, mv),
-            candidates: listed(candidates, mv, |mv| line(&roots[0], mv)),
-            win_rate,
-            margin,
-            ownership: ownership.0,
-        };
+        let policy = policy(&candidates, mv);
+        let mut candidates = listed(candidates, mv, |mv| line(&roots[0], mv));
+        if ends_the_game || candidates[0].visits == 0 {
+            (candidates[0].win_rate, candidates[0].margin) = (win_rate, margin);
+        }
+        let (has_margin, ownership) = (true, ownership.0);
+        let analysis =
+            Analysis { mover, candidates, policy, win_rate, margin, has_margin, ownership };
         let ((game, rules, avoided), superko) = (wanted, superko.clone());
-        self.last = Some(Grown { game, rules, superko, avoided, roots, tallies });
+        self.last = Some(Trees { game, rules, superko, avoided, roots, tallies });
         Ok(analysis)
     }
 
@@ -198,9 +204,9 @@ impl Searcher {
         for root in &mut kept {
             root.edges.retain(|edge| edge.mv.point().is_none_or(|point| !banned.contains(point)));
             if let Some(rng) = &mut noise {
-                for _ in 0..4 {
+                for _ in 0..NOISY_MOVES {
                     let index = rng.below(root.edges.len() as u32) as usize;
-                    root.edges[index].prior += 0.06;
+                    root.edges[index].prior += NOISE;
                 }
             }
         }
@@ -291,15 +297,23 @@ fn candidates(roots: &[Node], tallies: &[Tally]) -> Vec<Candidate> {
     candidates
 }
 
-/// The move that the style calls for in place of the best one, if any.
-fn depart(board: &Board, candidates: &[Candidate], style: Style, rng: &mut Rng) -> Option<Move> {
+/// A move that varies the opening, in place of the best one.
+fn opening_move(
+    history: &History,
+    candidates: &[Candidate],
+    exploration: Exploration,
+    rng: &mut Rng,
+) -> Option<Move> {
     let stones = || candidates.iter().filter(|candidate| candidate.mv != Move::PASS);
     // A seed's games depend on this draw.
     rng.next_u64();
-    if is_opening(board) && style.random_openings > 0.0 && rng.fraction() < style.random_openings {
+    if is_opening(history)
+        && exploration.random_openings > 0.0
+        && rng.fraction() < exploration.random_openings
+    {
         return rng.choose(stones().filter_map(|one| one.mv.point()).collect()).map(Move::from);
     }
-    if style.explore && is_opening(board) {
+    if exploration.explore && has_few_stones(history.board()) {
         let (drawn, mut sum) = (rng.below(stones().map(|candidate| candidate.visits).sum()), 0);
         return stones()
             .find(|candidate| {

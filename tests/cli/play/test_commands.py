@@ -204,6 +204,14 @@ def test_a_handicap(play, options, komi):
 
 
 @pytest.mark.parametrize(
+    ("options", "color"),
+    [([], "Black"), (["--level", "2"], "Black"), (["--color", "white"], "White")],
+)
+def test_the_person_takes_the_handicap_unless_told(run, options, color):
+    assert f"You are {color}," in run([], "--handicap", "4", *options)
+
+
+@pytest.mark.parametrize(
     ("options", "cause"),
     [
         ([TWO, "--level", "2"], "drop --two-players"),

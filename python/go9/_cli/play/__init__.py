@@ -118,7 +118,7 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
 
 
 def _seats(args: argparse.Namespace, game: Game) -> Seats:
-    computer, level, _ = Seats.of(game)
+    computer, level, _ = Seats.of(game) if args.load else Seats(Color.WHITE, LEVELS[0])
     if args.two_players:
         computer = None
     elif args.color:
