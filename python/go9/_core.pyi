@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from go9._color import Color
 from go9._rules import Rules
+from go9._score import Score
 
 _Move: TypeAlias = SupportsIndex | str
 _Points: TypeAlias = frozenset[int]
@@ -65,12 +66,10 @@ class Board:
         marks: Sequence[tuple[_Move, str]],
         heat: Sequence[float],
         last: int | None = None,
-        territory: Sequence[Sequence[int]] | None = None,
+        score: Score | None = None,
         caption: str | None = None,
     ) -> str: ...
-    def _pixels(
-        self, last: int | None, territory: Sequence[Sequence[int]] | None
-    ) -> NDArray[np.uint8]: ...
+    def _pixels(self, last: int | None, score: Score | None) -> NDArray[np.uint8]: ...
 
 @final
 class History:

@@ -318,5 +318,4 @@ class Game:
             return self.board._svg(marks, heat, self._last_move, caption=self.result)
         score = self.score()
         caption = f"{score} (Black {points_text(score.black)}, White {points_text(score.white)})"
-        territory = [list(score.territory(color)) for color in Color]
-        return self.board._svg(marks, heat, self._last_move, territory, caption)
+        return self.board._svg(marks, heat, self._last_move, score, caption)

@@ -16,7 +16,7 @@ impl Picture {
     /// The height and the width of [`Picture::to_pixels`].
     pub const PIXELS: usize = SIZE * TILE;
 
-    /// Row by row from A9, with the last move and the territory, but no text and no heat.
+    /// Row by row from A9, with the last move and the count, but no text and no heat.
     pub fn to_pixels(&self, board: &Board) -> Vec<[u8; 3]> {
         let mut pixels = vec![[0; 3]; Picture::PIXELS.pow(2)];
         let from_the_middle = |index: usize| index as f64 - (TILE - 1) as f64 / 2.0;
@@ -37,6 +37,7 @@ impl Picture {
         let owner = Color::BOTH.into_iter().find(|&color| self.territory[color].contains(point));
         let (stone, is_star) = (board.color_at(point), Picture::STARS.contains(&point));
         let (is_ko, is_last) = (board.ko == Some(point), self.last == Some(point));
+        let is_dead = self.dead.contains(point);
         let outwards = |line: usize| f64::from(i8::from(line == SIZE - 1) - i8::from(line == 0));
         let (right, down) = (outwards(point.column()), outwards(point.row()));
         move |x, y| {
@@ -53,7 +54,7 @@ impl Picture {
                 paint(INK, 4.5 - circle, 1.0);
             }
             match stone {
-                Some(color) if owner == Some(!color) => paint(STONES[color], 21.5 - circle, 0.5),
+                Some(color) if is_dead => paint(STONES[color], 21.5 - circle, 0.5),
                 Some(color) => {
                     paint(INK, 22.5 - circle, 1.0);
                     paint(STONES[color], 21.5 - circle, 1.0);

@@ -14,7 +14,8 @@ pub struct Picture {
     /// For each point, from -1 (White's) to 1 (Black's).
     pub heat: Vec<f32>,
     pub last: Option<Point>,
-    /// Black's and White's. A stone in the other side's territory is dead.
+    pub dead: Bitboard,
+    /// Black's and White's.
     pub territory: [Bitboard; 2],
     pub caption: Option<String>,
 }
@@ -40,7 +41,7 @@ impl Picture {
         svg.extend(Picture::STARS.map(|point| circle(point, 0.08, "black", "black", 1.0)));
         for color in Color::BOTH {
             for point in board.stones(color) {
-                let opacity = if self.territory[!color].contains(point) { 0.45 } else { 1.0 };
+                let opacity = if self.dead.contains(point) { 0.45 } else { 1.0 };
                 svg += &circle(point, 0.46, paint(color), "black", opacity);
             }
         }

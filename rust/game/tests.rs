@@ -1,6 +1,8 @@
+use super::ko::bringing_back;
 use super::*;
 use crate::board::tests::point;
-use crate::board::{Illegal, Symmetry};
+use crate::board::{Bitboard, Illegal, Symmetry};
+use crate::random::Rng;
 
 /// These moves leave White to move, with E5 banned.
 const KO: &str = "D5 G5 E6 F6 E4 F4 pass E5 F5";
@@ -57,6 +59,27 @@ fn a_skipped_turn_is_no_pass_towards_the_end() {
 fn retaking_a_ko_after_two_passes_repeats_a_position() {
     assert_eq!(played(&format!("{KO} pass pass")).repeating(), point("E5").alone());
     assert!(played(&format!("{KO} A1 A9")).repeating().is_empty());
+}
+
+#[test]
+fn the_recent_positions_show_every_repetition() {
+    let (mut rng, mut found) = (Rng::new(1, 0), 0);
+    for _ in 0..40 {
+        let mut history = played("");
+        for _ in 0..300 {
+            let (board, earlier) = (history.board(), history.past().take(history.moves()));
+            let plain: Bitboard = earlier.filter_map(|one| bringing_back(one, board)).collect();
+            assert_eq!(history.repeating(), plain);
+            found += plain.len();
+            let points = board.legal_points() - board.eyes(board.to_play());
+            match rng.below(8) {
+                0 => history.undo(),
+                1 | 2 => history.play_legal(Move::PASS),
+                _ => history.play_legal(rng.choose(points).map_or(Move::PASS, Move::from)),
+            }
+        }
+    }
+    assert!(found > 10, "only {found} repetitions");
 }
 
 #[test]

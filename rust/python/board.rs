@@ -6,7 +6,7 @@ use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFrozenSet, PyList, PyMapping, PyString, PyTuple, PyType};
 
-use super::convert::{integer, py_color, py_mask, py_moves, py_points};
+use super::convert::{bitboard, integer, py_color, py_mask, py_moves, py_points};
 use super::errors::{go_error, illegal_move, wrong_type};
 use crate::board::{Bitboard, Board, Color, Move, POINTS, Picture, Point, SIZE, Symmetry};
 
@@ -161,29 +161,25 @@ impl PyBoard {
         Picture::default().to_svg(&self.0)
     }
 
-    #[pyo3(signature = (marks, heat, last=None, territory=None, caption=None))]
+    #[pyo3(signature = (marks, heat, last=None, score=None, caption=None))]
     fn _svg(
         &self,
         marks: Vec<(Point, String)>,
         heat: Vec<f32>,
         last: Option<Move>,
-        territory: Option<[Vec<Point>; 2]>,
+        score: Option<&Bound<'_, PyAny>>,
         caption: Option<String>,
-    ) -> String {
-        let territory = territory.unwrap_or_default().map(Bitboard::from_iter);
-        Picture { marks, heat, last: last.and_then(Move::point), territory, caption }
-            .to_svg(&self.0)
+    ) -> PyResult<String> {
+        Ok(Picture { marks, heat, caption, ..picture(last, score)? }.to_svg(&self.0))
     }
 
     fn _pixels<'py>(
         &self,
         py: Python<'py>,
         last: Option<Move>,
-        territory: Option<[Vec<Point>; 2]>,
+        score: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        let territory = territory.unwrap_or_default().map(Bitboard::from_iter);
-        let picture = Picture { last: last.and_then(Move::point), territory, ..Picture::default() };
-        let pixels = picture.to_pixels(&self.0).into_flattened();
+        let pixels = picture(last, score)?.to_pixels(&self.0).into_flattened();
         PyArray1::from_vec(py, pixels).reshape([Picture::PIXELS, Picture::PIXELS, 3])
     }
 
@@ -225,6 +221,19 @@ impl PyBoard {
         let board = Board::from_stones(stones, to_play)?.with_prisoners(prisoners.0);
         Ok(Self(ko.map_or(Ok(board), |point| board.with_ko(point))?))
     }
+}
+
+/// With the last move, and the dead stones and the territory of a `go9.Score`.
+fn picture(last: Option<Move>, score: Option<&Bound<'_, PyAny>>) -> PyResult<Picture> {
+    let mut picture = Picture { last: last.and_then(Move::point), ..Picture::default() };
+    if let Some(score) = score {
+        picture.dead = bitboard(&score.getattr("dead")?)?;
+        for color in Color::BOTH {
+            picture.territory[color] =
+                bitboard(&score.call_method1("territory", (color.sign(),))?)?;
+        }
+    }
+    Ok(picture)
 }
 
 struct Prisoners([u32; 2]);

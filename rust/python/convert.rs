@@ -108,6 +108,11 @@ pub fn viewed_as<'py, T: Element>(array: &Bound<'py, PyAny>) -> PyResult<Bound<'
     array.call_method1(intern!(array.py(), "view"), (numpy::dtype::<T>(array.py()),))
 }
 
+/// From any collection of points.
+pub fn bitboard(points: &Bound<'_, PyAny>) -> PyResult<Bitboard> {
+    points.try_iter()?.map(|point| point?.extract::<Point>()).collect()
+}
+
 pub fn py_points(py: Python<'_>, points: Bitboard) -> PyResult<Bound<'_, PyFrozenSet>> {
     PyFrozenSet::new(py, points.into_iter().map(Point::index))
 }

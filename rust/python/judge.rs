@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyFrozenSet;
 
 use super::board::PyBoard;
-use super::convert::py_points;
+use super::convert::{bitboard, py_points};
 use super::errors::go_error;
 use super::history::PyGame;
 use crate::board::{Bitboard, Color, Point};
@@ -65,8 +65,4 @@ pub fn seki_stones<'py>(
     dead: &Bound<'py, PyAny>,
 ) -> PyResult<Points<'py>> {
     py_points(py, stones_in_seki(&board.0, bitboard(dead)?))
-}
-
-pub fn bitboard(points: &Bound<'_, PyAny>) -> PyResult<Bitboard> {
-    points.try_iter()?.map(|point| point?.extract::<Point>()).collect()
 }

@@ -5,9 +5,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use super::board::PyBoard;
-use super::convert::py_points;
+use super::convert::{bitboard, py_points};
 use super::errors::go_error;
-use super::judge::{Points, bitboard};
+use super::judge::Points;
 use crate::board::{Bitboard, Color, Move, POINTS, Point, Symmetry};
 use crate::game::Rules;
 use crate::judge::{self, Status, Unconditional};

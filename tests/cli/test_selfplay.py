@@ -116,7 +116,7 @@ def test_the_default_threads_are_the_cores_that_the_process_may_use(summary):
 @pytest.fixture
 def calls(monkeypatch):
     """For each part that is played: its size, its rules and how many results were still held."""
-    seen, results, parts = [], [], Setup.parts
+    seen, results, parts = [], [], Setup._parts
 
     def spy(setup, numbers, threads):
         held = sum(result() is not None for result in results)
@@ -125,7 +125,7 @@ def calls(monkeypatch):
             results.append(weakref.ref(part.moves))
             yield part
 
-    monkeypatch.setattr(Setup, "parts", spy)
+    monkeypatch.setattr(Setup, "_parts", spy)
     return seen
 
 

@@ -144,7 +144,7 @@ def test_the_engine_says_what_it_knows():
         ("undo 2", "syntax error: undo takes no argument"),
         ("genmove", "syntax error.*"),
         ("boardsize -9", "syntax error.*"),
-        *((f"komi {komi}", "syntax error.*") for komi in ("nan", "6,5", "")),
+        *((f"komi {komi}", "syntax error.*") for komi in ("nan", "6,5", "1_0", "")),
         ("time_settings 1 1", "syntax error.*"),
         *((f"kgs-time_settings {t}", "syntax error.*") for t in ("fischer 1 1", "none 1", "")),
         *((f"{name} chess", "unknown rules.*") for name in ("kgs-rules", "kata-set-rules")),

@@ -6,7 +6,7 @@ import pytest
 
 import go9
 from go9 import Game, SgfError
-from go9._sgf import limits
+from go9._sgf import limits, splitting
 
 GAME = b"(;SZ[9];B[ee])"
 
@@ -40,6 +40,15 @@ def test_a_game_at_the_size_limit_is_read(path):
 def test_the_games_after_one_that_is_too_large_are_read(path, size):
     path.write_bytes(game_of(size) + GAME)
     assert outcomes(path) == [f"{path}, game 1: the game is larger than the limit of 8 MiB", 1]
+
+
+def test_a_refusal_does_not_wait_for_the_rest_of_the_file(path, monkeypatch):
+    path.write_bytes(game_of(3 * limits.MAX_GAME_BYTES) + GAME)
+    parts = splitting._parts(path.read_bytes())
+    monkeypatch.setattr(splitting, "_parts", lambda _: parts)
+    with pytest.raises(SgfError, match="limit of 8 MiB"):
+        next(go9.read_sgf(path))
+    assert len(list(parts)) == 1
 
 
 def test_the_search_for_a_first_game_has_a_limit():

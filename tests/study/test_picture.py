@@ -22,6 +22,15 @@ def test_a_game_shows_its_last_move():
     assert (go9.svg(game), go9.svg(game.board)) == (game._repr_svg_(), game.board._repr_svg_())
 
 
+def test_a_dead_stone_is_faint_though_no_territory_holds_it():
+    game = played("E5 C3 G7 G3 pass pass")
+    game.settle(["C3"])
+    circles = shapes(game._repr_svg_(), "circle")
+    assert [(one.get("cx"), one.get("cy")) for one in circles if one.get("opacity") != "1"] == [
+        ("2", "6")
+    ]
+
+
 def test_a_finished_game_shows_its_count():
     game = played("E5 C3 pass pass")
     game.settle(["C3"])

@@ -99,7 +99,9 @@ def games_in(
 ) -> Iterator[Loaded | SgfError]:
     """Each game of a file, or an error that names it. There is at least one item."""
     lines = _sgf.main_lines(data) if isinstance(data, bytes) else iter([data])
-    first = list(islice(lines, 2))
+    # The refusal of a game that is too large does not wait until a second one is found.
+    is_large = isinstance(data, bytes) and len(data) > limits.MAX_GAME_BYTES
+    first = [] if is_large else list(islice(lines, 2))
     for number, line in enumerate(chain(first, lines), 1):
         label = printable(name if len(first) == 1 else f"{name}, game {number}")
         try:

@@ -1,3 +1,1 @@
-"""Boards as text and as pictures."""
-
-STAR_POINTS = frozenset({20, 24, 40, 56, 60})
+"""Boards as text for a terminal."""

@@ -7,13 +7,13 @@ from typing import NamedTuple, TextIO
 
 from go9._color import Color
 from go9._core import Board, move_name
-from go9._draw import STAR_POINTS
 from go9._rules import PASS, POINTS, Rules
 from go9._score import Score, points_text
 from go9._system.text import counted
 
 # Numbers in the 256-colour palette, above the 16 that a terminal's theme changes.
 _WOOD, _INK, _BLACK, _WHITE, _RED, _BLUE = 179, 94, 16, 231, 124, 19
+_STAR_POINTS = (20, 24, 40, 56, 60)
 _HEADING = "    A B C D E F G H J    "
 # The columns that a board takes with the gap beside it, and those that it needs for a legend.
 BOARD_WIDTH, WIDE = len(_HEADING) + 3, 72
@@ -117,7 +117,7 @@ def point_at(x: int, y: int) -> int | None:
 
 
 def _empty(point: int) -> _Symbol:
-    if point in STAR_POINTS:
+    if point in _STAR_POINTS:
         return _STAR
     row, column = ((index > 0) + (index == 8) for index in divmod(point, 9))
     return _Symbol(".", ("┌┬┐", "├┼┤", "└┴┘")[row][column], _INK)

@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, pairwise
 from typing import NamedTuple
 
 from go9._errors import SgfError
@@ -22,6 +21,8 @@ _ROOT = re.compile(
 _LIKELY_ROOT = re.compile(rb"\(\s*+;(?:[^(S]++|\((?!\s*+;)|S(?!Z\s*+\[))*+SZ")
 _LEFT_OVER = re.compile(rb"%b|\](?:KM|RE|RU|HA|AB|AW)\[" % MOVE)
 _JUST_BEGUN = re.compile(rb"\(\s*+;\s*+[A-Z]{0,2}\s*+\Z")
+# Room for the largest game and for the first node of the next.
+_WINDOW_BYTES = MAX_GAME_BYTES + 2**16
 
 
 class MainLine(NamedTuple):
@@ -39,7 +40,7 @@ def main_lines(data: bytes | str) -> Iterator[MainLine | SgfError]:
         yield SgfError(limits.FILE_TOO_LARGE)
         return
     text, is_utf8 = decoding.whole_file(data)
-    lines = (line for i, j in _parts(text) for line in _games(text[i:j], is_utf8))
+    lines = (line for i, j in _with_variations(text) for line in _games(text[i:j], is_utf8))
     is_empty = not text or text.isspace()
     cause = "it is empty" if is_empty else 'no game starts with "(;" and a property'
     yield next(lines, SgfError(f"this is not SGF: {cause}"))
@@ -49,21 +50,27 @@ def main_lines(data: bytes | str) -> Iterator[MainLine | SgfError]:
 def around_first_game(data: bytes) -> tuple[bytes, bytes, bytes]:
     """A readable file in three pieces. The second begins with its first game, in mended UTF-8."""
     text, is_utf8 = decoding.whole_file(data)
-    start, end = next((i, j) for i, j in _parts(text) if holds_a_game(text[i:j]))
+    start, end = next((i, j) for i, j in _with_variations(text) if holds_a_game(text[i:j]))
     part, _ = decoding.one_game(text[start:end], is_utf8)
     first = next(_START.finditer(part)).start()
     return text[:start] + part[:first], syntax.mended(part[first:])[0], text[end:]
 
 
 def _parts(text: bytes) -> Iterator[tuple[int, int]]:
-    """From each game's first node to the next game's.
+    """From each first node to the next. One past the limit is refused before its end is sought."""
+    start = 0
+    while start < len(text):
+        root = _ROOT.search(text, start + 1, start + _WINDOW_BYTES)
+        yield start, root.start() if root else min(start + _WINDOW_BYTES, len(text))
+        root = root or _ROOT.search(text, start + MAX_GAME_BYTES)
+        start = root.start() if root else len(text)
 
-    A variation may repeat SZ too. Unlike a cut-off game, its game closes behind it.
-    """
-    roots = (root.start() for root in _ROOT.finditer(text, 1))
+
+def _with_variations(text: bytes) -> Iterator[tuple[int, int]]:
+    """Rejoins a game whose variations repeat SZ. Unlike a cut-off game, it closes behind them."""
     # The parts since a game that is still open, each with the parentheses that it leaves open.
     held = deque[tuple[int, int, int]]()
-    for start, end in pairwise(chain([0], roots, [len(text)])):
+    for start, end in _parts(text):
         depth = syntax.left_open(text[start:end]) if end - start <= MAX_GAME_BYTES else 0
         while depth < 0 and held:
             start, _, earlier = held.pop()

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from go9 import _checks
-from go9._color import Color
 from go9._draw.terminal import draw_board, is_fancy
 from go9._errors import GoError
 from go9._game import Game
@@ -33,8 +32,7 @@ def render(mode: str | None, game: Game, score: Score | None, illegal: str | Non
         gymnasium.logger.warn("render draws nothing: make the environment with a render_mode")
         return None
     if mode == "rgb_array":
-        territory = None if score is None else [list(score.territory(color)) for color in Color]
-        return game.board._pixels(game._last_move, territory)
+        return game.board._pixels(game._last_move, score)
     mover = game.to_play.name.title()
     if score is not None or game.is_over:
         state = f"Result: {game.result or score}"

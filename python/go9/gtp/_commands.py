@@ -19,9 +19,11 @@ from go9._rules import PASS, POINTS, Rules, handicap_compensation, round_komi
 from go9._sgf import Reading
 from go9._sgf.rule_sets import RuleSet
 from go9._system.streams import remark
-from go9.gtp import _handicap, _syntax
+from go9.gtp import _syntax
 from go9.gtp._clock import Clock
 from go9.gtp._syntax import Command, Stream, failure
+
+_FIXED_HANDICAPS, _FREE_HANDICAPS = range(2, 10), range(2, POINTS)
 
 
 class Commands:
@@ -111,16 +113,16 @@ class Commands:
         self._game._set_rules(replace(rules, komi=round_komi(komi)))
 
     def fixed_handicap(self, stones: str) -> str:
-        return self._place_handicap(_syntax.integer(stones), _handicap.FIXED)
+        return self._place_handicap(_syntax.integer(stones), _FIXED_HANDICAPS)
 
     def place_free_handicap(self, stones: str) -> str:
-        return self._place_handicap(_syntax.integer(stones), _handicap.FREE)
+        return self._place_handicap(_syntax.integer(stones), _FREE_HANDICAPS)
 
     def set_free_handicap(self, *vertices: str) -> None:
         moves = set(map(_syntax.vertex, vertices))
         points = {move for move in moves if move is not None and move != PASS}
         self._require_empty()
-        if len(points) != len(vertices) or len(points) not in _handicap.FREE:
+        if len(points) != len(vertices) or len(points) not in _FREE_HANDICAPS:
             raise failure("bad vertex list", "give 2 to 80 different points of the board")
         # Boards set up problems with this command too.
         self._set_handicap(points, free_stones=POINTS)
@@ -129,13 +131,15 @@ class Commands:
         self._require_empty()
         if stones not in allowed:
             raise failure("invalid number of stones", f"give {allowed[0]} to {allowed[-1]}")
-        points = _handicap.placement(stones)
+        points = _core.handicap_points(stones)
         self._set_handicap(points)
         return _syntax.vertices(points)
 
     def _set_handicap(self, points: Collection[int], free_stones: int = 0) -> None:
         free_stones = self._rule_set.free_stones if self._rule_set else free_stones
-        self._begin(Game(start=_handicap.board(points)), self._rules.komi, len(points), free_stones)
+        rows = [[int(9 * row + column in points) for column in range(9)] for row in range(9)]
+        start = _core.Board(rows, to_play=Color.WHITE)
+        self._begin(Game(start=start), self._rules.komi, len(points), free_stones)
 
     def _require_empty(self) -> None:
         if self._stones():

@@ -106,7 +106,7 @@ def integer(text: str) -> int:
 
 def number(text: str) -> float:
     with suppress(ValueError):
-        if not math.isnan(value := float(text)):
+        if "_" not in text and not math.isnan(value := float(text)):
             return value
     raise wrong(text, "a number such as 6.5")
 
