@@ -64,7 +64,7 @@ fn retaking_a_ko_after_two_passes_repeats_a_position() {
 #[test]
 fn the_recent_positions_show_every_repetition() {
     let (mut rng, mut found) = (Rng::new(1, 0), 0);
-    for _ in 0..40 {
+    for _ in 0..300 {
         let mut history = played("");
         for _ in 0..300 {
             let (board, earlier) = (history.board(), history.past().take(history.moves()));
