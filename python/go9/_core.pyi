@@ -200,8 +200,8 @@ class SelfPlay:
     def __next__(self) -> _Fields: ...
 
 def all_samples(
-    parts: Sequence[object], winners: Sequence[int], rows: int, history: int, forms: int
+    parts: list[Any], winners: Sequence[int], rows: int, history: int, forms: int
 ) -> _Fields: ...
 def picked_samples(
-    parts: Sequence[object], winners: Sequence[int], picks: NDArray[np.int64], history: int
+    objects: list[Any], winners: Sequence[int], picks: NDArray[np.int64], history: int
 ) -> _Fields: ...

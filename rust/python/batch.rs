@@ -7,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFrozenSet};
 
-use super::convert::{numbered_move, py_points, viewed_as};
+use super::convert::{numbered_move, py_points};
 use super::errors::{go_error, illegal_move};
 use super::history::PyGame;
 use super::interruptibly;
@@ -25,9 +25,10 @@ pub fn arrays(py: Python<'_>, mut observations: Observations) -> PyResult<[Bound
 
 fn beside_planes<P>(py: Python<'_>, all: Observations<P>) -> PyResult<[Bound<'_, PyAny>; 3]> {
     let shape = [all.leads.len(), Move::COUNT];
+    let legal = all.legal.into_flattened().into_pyarray(py).reshape(shape)?;
     Ok([
         all.leads.into_pyarray(py).into_any(),
-        viewed_as::<bool>(&all.legal.into_flattened().into_pyarray(py).reshape(shape)?.into_any())?,
+        legal.call_method1(pyo3::intern!(py, "view"), (numpy::dtype::<bool>(py),))?,
         all.to_play.into_pyarray(py).into_any(),
     ])
 }

@@ -1,6 +1,6 @@
 //! Python's values as the core's, and back.
 
-use numpy::{Element, PyArray1};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyList, PyString};
@@ -101,11 +101,6 @@ pub fn py_color(py: Python<'_>, color: Color) -> PyResult<Py<PyAny>> {
         PyResult::Ok([class.getattr("BLACK")?.unbind(), class.getattr("WHITE")?.unbind()])
     })?;
     Ok(members[color].clone_ref(py))
-}
-
-/// An array's memory under another type of the same size.
-pub fn viewed_as<'py, T: Element>(array: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    array.call_method1(intern!(array.py(), "view"), (numpy::dtype::<T>(array.py()),))
 }
 
 /// From any collection of points.

@@ -240,13 +240,12 @@ fn searched_columns(
     for game in played {
         outcomes.push_counted(&game.moves, &game.end, &game.rules, game.count);
         resigned.push(game.is_resigned.then_some(game.end.board.to_play()));
-        policies.extend(game.policies.as_flattened().iter().map(|share| share.to_bits()));
+        policies.extend_from_slice(game.policies.as_flattened());
         values.extend(game.values);
     }
     let mut columns = columns(py, outcomes, &resigned)?;
     if has_targets {
-        let bits = policies.into_pyarray(py).reshape([moves, Move::COUNT])?;
-        columns.policies = Some(bits.call_method1("view", ("float16",))?);
+        columns.policies = Some(policies.into_pyarray(py).reshape([moves, Move::COUNT])?);
         columns.values = Some(values.into_pyarray(py));
     }
     Ok(columns)

@@ -1,18 +1,18 @@
 //! Training data from Python's `Columns`. The Python layer has checked every argument.
 
+use half::f16;
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
 use super::batch::arrays;
-use super::convert::viewed_as;
 use super::errors::go_error;
 use super::history::PyGame;
 use crate::board::{Bitboard, Move, SIZE, Symmetry};
-use crate::sim::{Damaged, Recorded, Samples};
+use crate::sim::{Recorded, Samples};
 
 /// Games or moves are read this many at a time, and Ctrl-C gets through in between.
-const CHUNK: usize = 1024;
+const CHUNK: usize = 512;
 
 #[derive(FromPyObject)]
 pub struct Columns<'py> {
@@ -22,16 +22,8 @@ pub struct Columns<'py> {
     margins: PyReadonlyArray1<'py, f32>,
     areas: PyReadonlyArray3<'py, u8>,
     endings: PyReadonlyArray1<'py, u8>,
-    #[pyo3(from_py_with = half_bits)]
-    policies: Option<PyReadonlyArray2<'py, u16>>,
+    policies: Option<PyReadonlyArray2<'py, f16>>,
     values: Option<PyReadonlyArray1<'py, f32>>,
-    /// Builds a game. For a damaged one it raises an error that names its file and its number.
-    #[pyo3(attribute("game"))]
-    build: Bound<'py, PyAny>,
-}
-
-fn half_bits<'py>(array: &Bound<'py, PyAny>) -> PyResult<Option<PyReadonlyArray2<'py, u16>>> {
-    if array.is_none() { Ok(None) } else { Ok(Some(viewed_as::<u16>(array)?.extract()?)) }
 }
 
 impl Columns<'_> {
@@ -62,10 +54,11 @@ impl Columns<'_> {
             is_truncated: ending == 0,
         })
     }
+}
 
-    fn damage(&self, game: usize) -> PyErr {
-        self.build.call1((game,)).err().unwrap_or_else(|| go_error("a stored game is damaged"))
-    }
+/// Building a damaged game raises an error that names its file and its number.
+fn damage(part: &Bound<'_, PyAny>, game: usize) -> PyErr {
+    part.call_method1("game", (game,)).err().unwrap_or_else(|| go_error("a game is damaged"))
 }
 
 /// The fields of `go9.Samples`, with `forms` rows for each move, which makes `rows` in all.
@@ -78,10 +71,18 @@ pub fn all_samples<'py>(
     forms: usize,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (py, mut samples) = (parts.py(), Samples::with_room(rows, history));
-    for part in parts {
-        let part: Columns = part.extract()?;
-        let games = (0..part.ends.len()?).map(|game| Ok((&part, game, ())));
-        add_each(py, games, &winners, |game, ()| samples.push_game(game, forms))?;
+    for object in parts {
+        let part: Columns = object.extract()?;
+        let games = part.ends.len()?;
+        for first in (0..games).step_by(CHUNK) {
+            let chunk = (first..games.min(first + CHUNK)).map(|game| part.recorded(game, &winners));
+            let chunk: Vec<_> = chunk.collect::<PyResult<_>>()?;
+            let add = |game| samples.push_game(game, forms).is_err();
+            if let Some(damaged) = py.detach(|| chunk.iter().position(add)) {
+                return Err(damage(&object, first + damaged));
+            }
+            py.check_signals()?;
+        }
     }
     fields(py, samples)
 }
@@ -89,46 +90,43 @@ pub fn all_samples<'py>(
 /// The same with a row for each pick, which is a part, one of its moves and a symmetry.
 #[pyfunction]
 pub fn picked_samples<'py>(
-    py: Python<'py>,
-    parts: Vec<Columns<'py>>,
+    objects: &Bound<'py, PyList>,
     winners: Vec<f32>,
     picks: PyReadonlyArray2<'py, i64>,
     history: usize,
 ) -> PyResult<Bound<'py, PyDict>> {
+    let (py, parts) = (objects.py(), objects.extract::<Vec<Columns>>()?);
     let picks: &[[i64; 3]] = picks.as_slice()?.as_chunks().0;
     let mut samples = Samples::with_room(picks.len(), history);
-    let moves = picks.iter().map(|pick| {
+    let locate = |pick: &[i64; 3]| {
         let [part, turn, form] = pick.map(|number| number as usize);
-        let (part, symmetry) = (&parts[part], Symmetry::new(form).expect("it is below 8"));
-        let game = part.ends.as_slice()?.partition_point(|&end| end as usize <= turn);
-        Ok((part, game, (turn - part.first(game)?, symmetry)))
-    });
-    add_each(py, moves, &winners, |game, (index, form)| samples.push_move(game, index, form))?;
-    fields(py, samples)
-}
-
-/// Calls `add` without the GIL for each item: a part, one of its games, and what is wanted of that.
-fn add_each<'a, 'py: 'a, T: Copy + Sync>(
-    py: Python<'py>,
-    mut items: impl Iterator<Item = PyResult<(&'a Columns<'py>, usize, T)>>,
-    winners: &[f32],
-    mut add: impl FnMut(&Recorded, T) -> Result<(), Damaged> + Send,
-) -> PyResult<()> {
-    loop {
-        let chunk: Vec<_> = items.by_ref().take(CHUNK).collect::<PyResult<_>>()?;
-        if chunk.is_empty() {
-            return Ok(());
-        }
-        let read =
-            chunk.iter().map(|&(part, game, wanted)| Ok((part.recorded(game, winners)?, wanted)));
-        let games: Vec<_> = read.collect::<PyResult<_>>()?;
-        let damaged =
-            py.detach(|| games.iter().position(|(game, wanted)| add(game, *wanted).is_err()));
-        if let Some((part, game, _)) = damaged.map(|place| chunk[place]) {
-            return Err(part.damage(game));
+        let game = parts[part].ends.as_slice()?.partition_point(|&end| end as usize <= turn);
+        let symmetry = Symmetry::new(form).expect("it is below 8");
+        Ok(Pick { part, game, index: turn - parts[part].first(game)?, symmetry })
+    };
+    for chunk in picks.chunks(CHUNK) {
+        let picks: Vec<Pick> = chunk.iter().map(locate).collect::<PyResult<_>>()?;
+        let games = picks.iter().map(|pick| parts[pick.part].recorded(pick.game, &winners));
+        let games: Vec<_> = games.collect::<PyResult<_>>()?;
+        let damaged = py.detach(|| {
+            picks.iter().zip(&games).for_each(|(pick, game)| game.touch(pick.index));
+            let mut all = picks.iter().zip(&games);
+            all.find(|(pick, game)| samples.push_move(game, pick.index, pick.symmetry).is_err())
+        });
+        if let Some((pick, _)) = damaged {
+            return Err(damage(&objects.get_item(pick.part)?, pick.game));
         }
         py.check_signals()?;
     }
+    fields(py, samples)
+}
+
+/// A move by its `index` in a game of a part.
+struct Pick {
+    part: usize,
+    game: usize,
+    index: usize,
+    symmetry: Symmetry,
 }
 
 fn fields(

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use half::f16;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -54,7 +55,7 @@ pub struct PyColumns<'py> {
     areas: Bound<'py, PyArray3<u8>>,
     endings: Bound<'py, PyArray1<u8>>,
     dead: Option<Bound<'py, PyArray2<u8>>>,
-    pub policies: Option<Bound<'py, PyAny>>,
+    pub policies: Option<Bound<'py, PyArray2<f16>>>,
     pub values: Option<Bound<'py, PyArray1<f32>>>,
 }
 

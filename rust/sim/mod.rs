@@ -19,6 +19,6 @@ pub use kernel::{Kernel, KernelError};
 pub use observation::{Observations, Plane, Rows, View, planes};
 pub use outcomes::Outcomes;
 pub use random_player::RandomPlayer;
-pub use samples::{Damaged, Recorded, Samples};
+pub use samples::{Recorded, Samples};
 pub use selfplay::{Run, selfplay};
 pub use threads::{Interrupt, POLL_EVERY, Stopped, in_parallel};

@@ -1,8 +1,10 @@
 //! Training data: positions of recorded games, each with what a network should learn there.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 
 use super::Observations;
 use super::replay::{observe_game, observe_last};
@@ -14,8 +16,8 @@ pub struct Recorded<'a> {
     pub start: Arc<History>,
     pub rules: Rules,
     pub moves: &'a [u8],
-    /// The bits of a search's policies, which are all zero for a move without one, and its values.
-    pub policies: Option<&'a [[u16; Move::COUNT]]>,
+    /// A search's policies, which are all zero for a move without one, and its values.
+    pub policies: Option<&'a [[f16; Move::COUNT]]>,
     pub values: Option<&'a [f32]>,
     pub outcome: f32,
     pub margin: f32,
@@ -45,9 +47,16 @@ impl Recorded<'_> {
 
     /// Stored in half precision, a policy no longer adds up to exactly one.
     fn policy(&self, index: usize) -> Option<[f32; Move::COUNT]> {
-        let shares = self.policies?[index].map(|bits| f16::from_bits(bits).to_f32());
+        let mut shares = [0.0; Move::COUNT];
+        self.policies?[index].convert_to_f32_slice(&mut shares);
         let total: f32 = shares.iter().sum();
         (total > 0.0).then(|| shares.map(|share| share / total))
+    }
+
+    /// Brings what a move's sample needs into the cache. For many games in a row, the waits overlap.
+    pub fn touch(&self, index: usize) {
+        let policy = self.policies.map(|all| [0, 32, 64, POINTS].map(|mv| all[index][mv]));
+        black_box((self.moves[0], self.moves[index], policy, self.values.map(|all| all[index])));
     }
 }
 

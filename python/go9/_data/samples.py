@@ -87,8 +87,9 @@ def drawn(
     turns, turned = np.divmod(random.integers(8 * bounds[-1], size=count), 8)
     which = np.searchsorted(bounds, turns, "right") - 1
     used, places = np.unique(which, return_inverse=True)
+    sources = [parts[part] for part in used.tolist()]
     picks = np.stack([places, turns - bounds[which], turned % forms], axis=1)
-    return Samples(**_core.picked_samples([parts[i] for i in used], WINNERS, picks, history))
+    return Samples(**_core.picked_samples(sources, WINNERS, picks, history))
 
 
 def _require_memory(count: int, history: int, advice: str) -> None:

@@ -22,7 +22,7 @@ def ask(evaluate: Evaluate, observation: Any, lead: Any, legal: Any) -> tuple[An
         expected = "the pair (logits, value), or (logits, value, margin)"
         raise TypeError(f"evaluate must return {expected}, not {type(answer).__name__}")
     try:
-        arrays = [np.array(np.asarray(part), np.float32, order="C") for part in answer]
+        arrays = [np.asarray(np.asarray(part), np.float32, order="C") for part in answer]
     except (OverflowError, RuntimeError, TypeError, ValueError) as error:
         raise TypeError(f"evaluate must return NumPy arrays of numbers: {error}") from error
     for name, array in zip(_NAMES, arrays, strict=False):

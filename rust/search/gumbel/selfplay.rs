@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 
 use super::{Choice, Options, Search, encode};
 use crate::board::Move;
@@ -86,8 +87,11 @@ impl Slot {
                 break;
             }
             self.history.play_legal(mv);
-            let is_target = !self.search.is_fast;
-            self.policies.push(if is_target { policy.map(f16::from_f32) } else { [f16::ZERO; _] });
+            let mut target = [f16::ZERO; Move::COUNT];
+            if !self.search.is_fast {
+                target.convert_from_f32_slice(&policy);
+            }
+            self.policies.push(target);
             self.values.push(2.0 * win_rate - 1.0);
             if ends_the_game {
                 self.finish(self.search.tree.count(), false);
