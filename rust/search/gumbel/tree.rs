@@ -75,6 +75,11 @@ impl Tree {
     /// Takes over what an `old` tree knows of the root, if that lies one or two moves into it.
     /// Only weights that give ownership are known not to change from move to move.
     pub fn inherit(&mut self, old: &Tree) {
+        // A pass leaves the count as it was, and the judge is slow.
+        let counted = |tree: &Tree| (stones_of(&tree.root().game.board), tree.rules);
+        if counted(old) == counted(self) {
+            self.count = old.count.clone();
+        }
         let children = || old.children(old.root());
         let below = children().chain(children().flat_map(|(_, child)| old.children(child)));
         let is_the_root =
