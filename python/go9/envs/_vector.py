@@ -228,7 +228,8 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def _moves(self, actions: object, stale: _Slots) -> NDArray[np.int64]:
         """The actions as numbers. That of a slot whose game has ended may be anything."""
         given = self._batch._one_for_each_slot(actions)
-        if isinstance(given, np.ndarray) and given.min() >= 0 and given.max() <= PASS:
+        # Without its sign, a negative number is huge.
+        if isinstance(given, np.ndarray) and given.view(np.uint64).max() <= PASS:
             return given
         moves = np.full(self.num_envs, PASS, np.int64)
         for slot in _list(~stale):
@@ -291,7 +292,7 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if self._randoms or not player.has_policies:
             seeds = self._seeds[slots]
         else:
-            seeds = self.np_random.integers(2**63, size=len(slots), dtype=np.uint64)
+            seeds = self.np_random.bit_generator.random_raw(len(slots))
         if len(slots):
             if (found := player.choose_in(self._batch._core, slots, seeds)) is None:
                 found = _opponent.ask(player, map(self.game, slots), seeds.tolist(), slots.tolist())
@@ -348,5 +349,5 @@ def _list(slots: _Slots) -> list[int]:
 
 def _add(info: _Info, key: str, values: object, slots: _Slots) -> None:
     """In a vector's info, `_key` tells which slots have a value for `key`."""
-    if slots.any():
+    if np.count_nonzero(slots):
         info[key], info[f"_{key}"] = values, slots.copy()

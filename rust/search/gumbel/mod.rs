@@ -188,7 +188,7 @@ impl Search {
             }
         } else if *explore && budget.time.is_none() && !self.is_fast {
             self.halving = Some(Halving::new(tree, budget.simulations as usize, rng));
-        } else {
+        } else if budget.simulations > 0 || tree.has_a_tie_at_the_top() {
             tree.break_ties(|| rng.fraction());
         }
     }

@@ -18,6 +18,8 @@ const EXPLORATION: f32 = 1.1;
 const FIRST_PLAY_REDUCTION: f32 = 0.2;
 /// The share of the root's margin around which points count most.
 const CENTERING: f32 = 0.75;
+/// Priors that differ by less than this share are equal.
+const TIE: f32 = 1e-5;
 
 /// Where a simulation ended.
 pub enum Reached {
@@ -379,8 +381,14 @@ impl Tree {
     pub fn break_ties(&mut self, mut noise: impl FnMut() -> f32) {
         let priors = &mut self.untried[0];
         for mv in self.points.into_iter().map(Move::from).chain([Move::PASS]) {
-            priors.replace(mv, priors.get(mv) * (1.0 + 1e-5 * noise()));
+            priors.replace(mv, priors.get(mv) * (1.0 + TIE * noise()));
         }
+    }
+
+    /// Whether the root's likeliest move is one of several that are equally likely.
+    pub fn has_a_tie_at_the_top(&self) -> bool {
+        let bar = self.untried().likeliest().1 * (1.0 - TIE);
+        self.untried().all().iter().filter(|&&prior| prior >= bar).count() > 1
     }
 
     /// Adds an estimate to a node and to those above. It replaces so many `virtual_visits`.
