@@ -156,7 +156,7 @@ pub fn search(bytes: &[u8]) {
         let options = Options {
             budget,
             history: 1,
-            leaves: Leaves::wanted(1 + (bits >> 7 & 3) as usize),
+            leaves: Leaves::wanted(1 + (bits >> 7 & 3) as usize, budget),
             random_openings: Some(exploration.random_openings),
             fast: None,
             explore: exploration.explore,

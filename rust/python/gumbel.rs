@@ -134,12 +134,12 @@ impl PyGumbel {
     #[new]
     fn new(evaluate: Evaluate, settings: Settings, check: Py<PyAny>) -> Self {
         let Settings { threads, history, explore, leaves, random_openings, .. } = settings;
+        let budget = settings.budget();
         let leaves = match evaluate {
             Evaluate::Network(_) if threads > 1 && leaves == 1 => Leaves::for_threads(threads),
-            _ => Leaves::wanted(leaves),
+            _ => Leaves::wanted(leaves, budget),
         };
         let fast = settings.fast_simulations.map(|simulations| (simulations, settings.fast_share));
-        let budget = settings.budget();
         let options = Options { budget, history, leaves, explore, random_openings, fast };
         Self { evaluate, options, threads, check }
     }

@@ -280,6 +280,12 @@ def test_leaves_share_the_calls_of_one_search(evaluate, explore):
     assert max(len(lead) for _, lead, _ in spy.calls) == 16
 
 
+def test_a_small_budget_shares_its_calls_too():
+    spy = Spy(opinionated)
+    Search(evaluate=spy, simulations=64, leaves=8, seed=1)(Game())
+    assert len(spy.calls) <= 16
+
+
 def test_with_leaves_it_still_finds_the_winning_move():
     game = Game(rules=Rules(komi=0.5, remove_dead=False), start=Board.from_diagram(ENDGAME))
     search = Search(evaluate=constant, simulations=2000, leaves=16, seed=0)

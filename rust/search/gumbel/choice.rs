@@ -94,19 +94,27 @@ impl Search {
             .collect()
     }
 
-    /// The visits that PUCT alone would have given a child of the root, which forced ones may hide.
+    /// The visits that PUCT alone would have given a child of the root. It may have more that were
+    /// forced, or that came to it while a better move awaited the evaluator.
     fn earned_visits(&self) -> impl Fn(&Node) -> f32 {
-        let root = self.tree.root();
+        let (root, is_batched) = (self.tree.root(), self.tree.is_batched);
         let (utility, exploration) = (self.tree.utility_at(root), Tree::exploration_at(root));
         let unforced = |child: &Node| child.visits - self.forced[child.mv.index()];
+        let score = |child: &Node| {
+            utility(-child.mean) + exploration * child.prior / (1 + child.visits) as f32
+        };
         let chosen =
             self.tree.children(root).map(|(_, child)| child).filter(|child| unforced(child) > 0);
-        let bar = chosen.max_by_key(|child| unforced(child)).map_or(f32::MAX, |best| {
-            utility(-best.mean) + exploration * best.prior / (1 + best.visits) as f32
-        });
+        let bar = if is_batched {
+            chosen.map(score).reduce(f32::max)
+        } else {
+            chosen.max_by_key(|child| unforced(child)).map(score)
+        };
         move |child| {
-            let earned = exploration * child.prior / (bar - utility(-child.mean)).max(1e-9) - 1.0;
-            earned.clamp(unforced(child) as f32, child.visits as f32)
+            let gap = bar.unwrap_or(f32::MAX) - utility(-child.mean);
+            let least = if is_batched { unforced(child).min(1) } else { unforced(child) };
+            (exploration * child.prior / gap.max(1e-9) - 1.0)
+                .clamp(least as f32, child.visits as f32)
         }
     }
 

@@ -32,7 +32,7 @@ use tree::{Reached, Tree};
 const MAX_TIMED_NODES: usize = 1_000_000;
 /// The simulations for one call that may end at a leaf which is in it already. They steer the next
 /// ones elsewhere, as a search of one leaf at a time would be. After that many, any new leaf will do.
-const MAX_COLLISIONS: usize = 256;
+const MAX_COLLISIONS: usize = 64;
 /// Moves that must be searched share one simulation in this many. The pass near the end gets fewer.
 const REQUIRED_EVERY: u64 = 4;
 const PASS_EVERY: u64 = 16;
@@ -55,19 +55,20 @@ pub struct Options {
 #[derive(Clone, Copy)]
 pub struct Leaves {
     max: usize,
-    /// A small tree gives fewer: one for this many nodes.
-    nodes_per_leaf: usize,
+    /// Early in a search it gives fewer: one for this many simulations so far.
+    simulations_per_leaf: usize,
 }
 
 impl Leaves {
-    /// For an evaluator whose time hardly depends on the rows of a call.
-    pub fn wanted(max: usize) -> Leaves {
-        Leaves { max, nodes_per_leaf: 3 }
+    /// For an evaluator whose time hardly depends on the rows of a call. Its calls are full after a
+    /// sixth of the budget, or sooner.
+    pub fn wanted(max: usize, budget: Budget) -> Leaves {
+        Leaves { max, simulations_per_leaf: (budget.simulations as usize / (6 * max)).clamp(1, 8) }
     }
 
     /// To keep the built-in network's `threads` busy, but only as many as hardly blur the search.
     pub fn for_threads(threads: usize) -> Leaves {
-        Leaves { max: 48 * threads, nodes_per_leaf: 12 }
+        Leaves { max: 48 * threads, simulations_per_leaf: 12 }
     }
 }
 
@@ -115,6 +116,7 @@ impl Search {
         }
         let nodes = options.budget.simulations.min(1024) as usize + 1;
         let mut tree = Tree::new(history, rules, focus.avoided, nodes);
+        tree.is_batched = options.leaves.max > 1;
         if let Some(last) = last {
             tree.inherit(&last.tree);
         }
@@ -224,8 +226,12 @@ impl Search {
 
     /// Simulates until there are leaves for the evaluator. There are none when the search is done.
     fn gather(&mut self, interrupt: &mut Interrupt) -> Result<bool, Stopped> {
-        let Leaves { max, nodes_per_leaf } = self.options.leaves;
-        let wanted = (self.tree.nodes().len() / nodes_per_leaf).clamp(1, max);
+        let Leaves { max, simulations_per_leaf } = self.options.leaves;
+        // Halving has planned a round's moves already, so it loses little by taking them together.
+        let wanted = match self.halving {
+            Some(_) => max,
+            None => (self.simulations as usize / simulations_per_leaf).clamp(1, max),
+        };
         let mut collisions = Vec::new();
         while self.leaves.len() < wanted && !self.is_spent() {
             let (forced, may_collide) = (self.forced_move(), collisions.len() < MAX_COLLISIONS);

@@ -42,6 +42,8 @@ pub struct Tree {
     owners: Option<Box<Owners>>,
     /// Whether the evaluator gives a margin.
     pub has_margin: bool,
+    /// Whether several of its leaves may await the evaluator at once.
+    pub is_batched: bool,
     /// The root's child for each move. It has too many to look for one among its siblings.
     branches: [u32; Move::COUNT],
     pub rules: Rules,
@@ -65,6 +67,7 @@ impl Tree {
             untried,
             owners: None,
             has_margin: false,
+            is_batched: false,
             branches: [NONE; Move::COUNT],
             rules,
             superko: history.superko().clone(),
@@ -258,25 +261,20 @@ impl Tree {
     /// The move that PUCT picks at a node. Unless it `may_collide`, that is none whose child awaits
     /// the evaluator.
     pub fn select(&mut self, index: usize, may_collide: bool) -> Option<Move> {
-        let mut unvisited = self.likeliest_at(index);
+        let unvisited = self.likeliest_at(index);
         let node = &self.nodes[index];
         let (utility, exploration) = (self.utility_at(node), Tree::exploration_at(node));
         let (mut best, mut highest, mut tried) = (None, f32::NEG_INFINITY, 0.0);
         for (_, child) in self.children(node) {
             let visits = (1 + child.visits + child.virtual_visits) as f32;
-            if child.visits == 0 {
-                let share = child.prior / visits;
-                if may_collide && unvisited.is_none_or(|(_, prior)| share > prior) {
-                    unvisited = Some((child.mv, share));
-                }
-                continue;
-            }
             tried += child.prior;
             let is_decided = !self.has_margin && child.is_solved && child.mean.value != 0.0;
-            let score = if is_decided {
-                f32::MIN
-            } else {
-                utility(-child.mean) + exploration * child.prior / visits
+            let score = match child.visits {
+                0 if !may_collide => continue,
+                // Until the evaluator answers, the move is taken to be as good as its position.
+                0 => utility(node.mean) + exploration * child.prior / visits,
+                _ if is_decided => f32::MIN,
+                _ => utility(-child.mean) + exploration * child.prior / visits,
             };
             if score > highest {
                 (best, highest) = (Some(child.mv), score);
@@ -398,6 +396,7 @@ impl Tree {
             if may_be_solved && let Some(value) = self.solution(index) {
                 (self.nodes[index].mean.value, self.nodes[index].is_solved) = (value, true);
             }
+            let is_detour = self.is_batched && index != 0 && self.is_detour(index, estimate);
             let node = &mut self.nodes[index];
             (node.visits, node.virtual_visits) =
                 (node.visits + 1, node.virtual_visits - virtual_visits);
@@ -412,8 +411,22 @@ impl Tree {
             }
             // With a margin, a larger win may yet be found.
             may_be_solved = node.is_solved && !self.has_margin;
-            (index, estimate) = (node.parent as usize, -estimate);
+            index = node.parent as usize;
+            estimate = if is_detour { self.nodes[index].mean } else { -estimate };
         }
+    }
+
+    /// Whether a simulation came to a node only because better ones awaited the evaluator, and
+    /// found nothing better there. Such a result would only blur the parent's mean.
+    fn is_detour(&self, index: usize, estimate: Estimate) -> bool {
+        let node = &self.nodes[index];
+        let parent = &self.nodes[node.parent as usize];
+        let utility = self.utility_at(parent);
+        let bar = utility(parent.mean);
+        let known = if node.visits == 0 { bar - FIRST_PLAY_REDUCTION } else { utility(-node.mean) };
+        let exploration = EXPLORATION * (parent.visits as f32).sqrt();
+        utility(-estimate) < bar
+            && known + exploration * node.prior / ((1 + node.visits) as f32) < bar
     }
 
     /// A node is solved by one certain win, or once all its moves are.
