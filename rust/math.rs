@@ -1,10 +1,11 @@
 //! Functions that, unlike the system's, give the same bits on every machine.
 
+/// Adding this rounds to a whole number, which lands in the lowest bits.
+pub const ROUNDER: f32 = 12_582_912.0;
+
 /// The exponential to about six digits, for `x` clamped to ±60. A loop of it compiles to vector code.
 #[inline]
 pub fn exp(x: f32) -> f32 {
-    // Adding this rounds to a whole number, which lands in the lowest bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let power = x.clamp(-60.0, 60.0) * std::f32::consts::LOG2_E;
     let whole = power + ROUNDER;
     let r = (power - (whole - ROUNDER)) * std::f32::consts::LN_2;

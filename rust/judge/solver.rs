@@ -157,6 +157,17 @@ enum Entry {
     },
 }
 
+/// What is plain to see of a fight, without a search.
+enum Glance {
+    Decided {
+        killed: bool,
+    },
+    /// The group's `hopes` are a guess, by which moves are ordered.
+    Open {
+        hopes: i32,
+    },
+}
+
 struct Solver<'a> {
     group: Bitboard,
     owner: Color,
@@ -170,7 +181,7 @@ struct Solver<'a> {
 
 impl Solver<'_> {
     fn is_killed(&mut self, fight: Fight) -> Result<bool, TooLarge> {
-        if let Ok(killed) = self.look(&fight) {
+        if let Glance::Decided { killed } = self.look(&fight) {
             return Ok(killed);
         }
         // A kill is proved outright. Survival may rest on a repetition of a position that then
@@ -187,11 +198,10 @@ impl Solver<'_> {
         }
     }
 
-    /// Whether the group is killed, if that is plain to see. Else the error is a guess at its hopes.
-    fn look(&self, fight: &Fight) -> Result<bool, i32> {
+    fn look(&self, fight: &Fight) -> Glance {
         let (board, owner, area) = (&fight.board, self.owner, fight.area(self.group));
         if self.group.meets(fight.safe[owner]) || area.is_empty() {
-            return Ok(!self.group.meets(fight.safe[owner]));
+            return Glance::Decided { killed: !self.group.meets(fight.safe[owner]) };
         }
         // The attacker can fill all but these points from outside.
         let eye_space = area - board.stones(owner) - fight.safe[!owner].neighbors();
@@ -206,19 +216,20 @@ impl Solver<'_> {
                 .is_none_or(|eye| true_eyes.is_within(eye.alone() | eye.neighbors()));
         let is_shut_in = !area.neighbors().meets(fight.safe[owner]);
         if is_one_eye && is_shut_in {
-            return Ok(true);
+            return Glance::Decided { killed: true };
         }
         let attackers = board.stones(!owner) & area;
         let own = board.stones(owner) & area;
         let group = own.connected_to(self.group);
         let count = |points: Bitboard| points.len() as i32;
-        Err(count(eye_space) + count(true_eyes) - count(area)
+        let hopes = count(eye_space) + count(true_eyes) - count(area)
             + 2 * count(board.liberties(group)).min(5)
             + 3 * count(board.eyes(owner) & area)
             - count(board.liberties(attackers)).min(5)
             - count(attackers - board.in_atari())
             + 4 * i32::from(!is_shut_in)
-            - 8 * i32::from(group.is_empty()))
+            - 8 * i32::from(group.is_empty());
+        Glance::Open { hopes }
     }
 
     fn search(
@@ -260,9 +271,9 @@ impl Solver<'_> {
             *self.budget = self.budget.checked_sub(1).ok_or(TooLarge)?;
             let next = fight.after(mv, area);
             match self.look(&next) {
-                Ok(killed) if killed == attacks => return Ok(true),
-                Ok(_) => {}
-                Err(hopes) => {
+                Glance::Decided { killed } if killed == attacks => return Ok(true),
+                Glance::Decided { .. } => {}
+                Glance::Open { hopes } => {
                     let promise = if attacks { -hopes } else { hopes };
                     let record = (self.refutations[us][mv.index()] + 1).ilog2() as i32;
                     replies.push((promise + record - 5 * i32::from(mv == Move::PASS), mv, next));

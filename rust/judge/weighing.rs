@@ -32,7 +32,8 @@ impl Verdict {
 
     /// Whether the clusters that it calls dead more often live.
     fn overrules_the_rollouts(&self) -> bool {
-        self.evidence[1] > 0.0
+        let [_, log_odds_of_living, ..] = self.evidence;
+        log_odds_of_living > 0.0
     }
 }
 
@@ -79,9 +80,10 @@ fn candidates(board: &Board, survey: &Survey, mut dead: Bitboard) -> Vec<Verdict
         if 2 * fate.sekis > lived {
             in_seki |= fate.stones;
         }
-        if lived * 32 <= n {
+        let (hardly_lives, may_die) = (lived * 32 <= n, (n - lived + 3) * 5 > n);
+        if hardly_lives {
             dead |= fate.stones;
-        } else if (n - lived + 3) * 5 > n {
+        } else if may_die {
             match clusters.iter_mut().find(|cluster| share_a_fate(&cluster.leader, &fate, n)) {
                 Some(cluster) => cluster.stones |= fate.stones,
                 None => clusters.push(Cluster { leader: fate, stones: fate.stones }),

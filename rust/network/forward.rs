@@ -9,6 +9,7 @@ use super::shape::{
     SCALARS, SUMMARY,
 };
 use crate::board::{Bitboard, Move, POINTS};
+use crate::math::ROUNDER;
 use crate::math::exp;
 
 /// Beyond the komi that was trained on, the value is the `tanh` of this for each point of margin.
@@ -141,8 +142,6 @@ fn pool(trunk: &Activations) -> [f32; POOLED] {
 /// `biases` plus the rounded `shifts`, modulo 2¹⁶.
 #[inline(always)]
 fn shifted(biases: &[i16; CHANNELS], shifts: &[f32; CHANNELS]) -> [i16; CHANNELS] {
-    // Adding this rounds to a whole number, which lands in the lowest bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let mut biases = *biases;
     for channel in 0..CHANNELS {
         biases[channel] =

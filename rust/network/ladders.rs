@@ -1,4 +1,6 @@
 //! Ladders, read for both sides whoever is to move.
+//!
+//! The rollouts have a cheaper reader in `tactics`. Trained weights depend on each as it is.
 
 use crate::board::{Bitboard, Board, Color, Point};
 use crate::tactics::rescues;

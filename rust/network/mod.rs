@@ -54,8 +54,7 @@ impl Network {
 
     /// Looks at the position under `symmetry`, and answers for the board as it was given.
     pub fn predict(&self, input: &Input, symmetry: Symmetry) -> Prediction {
-        let index = Symmetry::all().take_while(|&other| other != symmetry).count();
-        let (layers, view) = (&self.layers, &self.views[index]);
+        let (layers, view) = (&self.layers, &self.views[symmetry.index()]);
         match self.form {
             // SAFETY: only `Form::of` chooses a form, from features that were detected.
             #[cfg(target_arch = "x86_64")]

@@ -16,6 +16,7 @@ from go9._system.buffers import Buffers
 from go9._system.text import counted
 
 MAX_SLOTS = 2**20
+_BYTES_PER_SLOT, _BYTES_PER_POSITION = 900, 32
 
 
 class Step(NamedTuple):
@@ -66,12 +67,11 @@ class Batch:
         self._threads = None if threads is None else _checks.threads(threads)
         self._max_moves, self._history = _checks.max_moves(max_moves), _checks.history(history)
         observed = self._size * 81 * (2 * self._history + 3)
-        # A slot's own state and ending, and the arrays of this step and of the last, which a
-        # caller holds.
-        needed = self._size * (900 + 32 * self._history) + 2 * observed
+        # A caller holds the last step's arrays while this one's are made.
+        needed = self._size * (_BYTES_PER_SLOT + _BYTES_PER_POSITION * self._history) + 2 * observed
         # Superko keeps each position, in a list that doubles as it grows.
         earlier = [len(one._history) for one in self._starts if one.rules.ko != "simple"]
-        needed += self._size * 96 * (max(earlier) + 81) if earlier else 0
+        needed += self._size * 3 * _BYTES_PER_POSITION * (max(earlier) + 81) if earlier else 0
         memory.require(f"a batch of {self._size:,}", needed, "use fewer slots or less history")
         self._core = _core.Batch(
             self._size, self._starts, self._max_moves, self._history, _checks.threads(threads)

@@ -3,6 +3,12 @@
 use crate::board::{Bitboard, Board, Move};
 use crate::tactics::{after, ladder_atari};
 
+// Places in `Features::own`.
+const CAPTURES: usize = 3;
+const STARTS_A_LADDER: usize = 4;
+const RUNS_INTO_A_LADDER: usize = 5;
+const SHORT_OF_LIBERTIES: usize = 6;
+
 pub struct Features {
     /// Seen from nearby points: the mover's stones with 1, 2, 3 and more liberties, the same for
     /// the opponent, and the last two moves.
@@ -25,9 +31,9 @@ impl Features {
                 let liberties = board.liberties(group);
                 nearby[first + liberties.len().min(4) as usize - 1] |= group;
                 if color != us && liberties.len() == 1 && group.has_several() {
-                    own[3] |= liberties;
+                    own[CAPTURES] |= liberties;
                 } else if color != us && liberties.len() == 2 {
-                    own[4] |= ladder_atari(board, group.nth(0)).into_iter().collect();
+                    own[STARTS_A_LADDER] |= ladder_atari(board, group.nth(0)).into_iter().collect();
                 }
             }
         }
@@ -40,13 +46,13 @@ impl Features {
                 own[liberties.len() as usize - 1] |= point.alone();
             }
             if liberties.len() <= 2 && group.has_several() {
-                own[6 + usize::from(group.len() > 4)] |= point.alone();
+                own[SHORT_OF_LIBERTIES + usize::from(group.len() > 4)] |= point.alone();
             }
             if liberties.len() == 2 && group.meets(board.in_atari()) {
                 let mut next = *board;
                 next.play_legal(point.into());
                 if ladder_atari(&next, point).is_some() {
-                    own[5] |= point.alone();
+                    own[RUNS_INTO_A_LADDER] |= point.alone();
                 }
             }
         }

@@ -18,6 +18,11 @@ const MAX_DEPTH: usize = 100;
 const RAVE_VISITS: f32 = 1000.0;
 /// Before any rollout, a move is taken to be as good as its position, on this many RAVE samples.
 const FIRST_RAVE_SAMPLES: f32 = 8.0;
+/// The variance of a node's results before there is any, and what is added so that it always explores.
+const FIRST_VARIANCE: f32 = 0.1;
+const MIN_VARIANCE: f32 = 0.0004;
+/// The prior of a pass that would end the game.
+const SECOND_PASS_PRIOR: f32 = 0.2;
 const EXPLORATION: f32 = 1.2;
 const PASS_PRIOR: f32 = 0.002;
 
@@ -87,11 +92,11 @@ impl Node {
             .into_iter()
             .map(Move::from)
             .zip(priors(&Features::new(board, context.recent), points));
-        let pass_prior = if context.game.passes > 0 { 0.2 } else { PASS_PRIOR };
+        let pass_prior = if context.game.passes > 0 { SECOND_PASS_PRIOR } else { PASS_PRIOR };
         let edge = |(mv, prior)| Edge::new(mv, prior, expected);
         let mut edges = Vec::with_capacity(points.len() as usize + 1);
         edges.extend(moves.chain([(Move::PASS, pass_prior)]).map(edge));
-        Node { edges, visits: 1.0, mean: expected, variance: 0.1 }
+        Node { edges, visits: 1.0, mean: expected, variance: FIRST_VARIANCE }
     }
 
     /// Adds an edge for each of these legal moves that has none. The pass stays last.
@@ -122,7 +127,7 @@ impl Node {
 
     /// The same among some moves, or the pass if there is none.
     pub fn select_among(&self, allowed: impl Fn(Move) -> bool) -> usize {
-        let exploration = EXPLORATION * ((self.variance + 0.0004) * self.visits).sqrt();
+        let exploration = EXPLORATION * ((self.variance + MIN_VARIANCE) * self.visits).sqrt();
         let (mut best, mut highest) = (self.edges.len() - 1, f32::MIN);
         for (index, edge) in self.edges.iter().enumerate() {
             let (n, samples) = (edge.visits as f32, edge.rave_samples);
