@@ -186,7 +186,14 @@ CLIENT = """
             except go9.GoError as error:
                 print("error", str(error)[:58])
             address = f"ray://{connection.LOOPBACK}:{port}"
-            totals = go9.selfplay_to("run", 3, ray=address, player=on_a_gpu, gpus=0.5)
+            # Now and then the server that Ray forks for a client dies at once: Ray's issue 63202.
+            for tries_left in reversed(range(4)):
+                try:
+                    totals = go9.selfplay_to("run", 3, ray=address, player=on_a_gpu, gpus=0.5)
+                    break
+                except go9.GoError as error:
+                    if not tries_left or "Starting Ray client server failed" not in str(error):
+                        raise
             print("moves", totals["moves"])
             print("uv", looks_for_uv.called)
         finally:
