@@ -392,6 +392,13 @@ def test_loadsgf_sets_the_komi_and_leaves_the_scoring(folder, name, scoring, kom
     assert game.rules == Rules(scoring=scoring, komi=komi)
 
 
+@pytest.mark.parametrize(("name", "komi"), [("chinese", 2.5), ("aga", 1.5), ("new_zealand", 0.5)])
+def test_named_rules_decide_the_points_for_a_loaded_handicap_in_either_order(folder, name, komi):
+    Path("g").write_text("(;SZ[9]KM[0.5]HA[2]AB[cg][gc])")
+    commands = ["loadsgf g", f"kgs-rules {name}"]
+    assert game_after(*commands).rules.komi == game_after(*commands[::-1]).rules.komi == komi
+
+
 def test_a_stored_verdict_holds_for_its_own_position(folder):
     game = played("C3 G7 pass pass")
     game.settle(["G7"])

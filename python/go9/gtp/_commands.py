@@ -98,7 +98,8 @@ class Commands:
         self._clocks = {color: Clock(*self._time_settings) for color in Color}
 
     def _begin(self, game: Game, komi: float, handicap: int = 0, free_stones: int = 0) -> None:
-        """Under area scoring, White gets a point for each handicap stone but the free ones."""
+        """By area, White gets a point for each handicap stone but the free ones, of which rules
+        that the controller names have their own number."""
         self._game, self._handicap, self._free_stones = game, handicap, free_stones
         self._set_komi(komi)
 
@@ -107,7 +108,8 @@ class Commands:
 
     def _set_komi(self, komi: float) -> None:
         self._rules = rules = replace(self._rules, komi=round_komi(komi))
-        komi = rules.komi + handicap_compensation(rules.scoring, self._handicap, self._free_stones)
+        free = self._rule_set.free_stones if self._rule_set else self._free_stones
+        komi = rules.komi + handicap_compensation(rules.scoring, self._handicap, free)
         komi -= self._rule_set.tie_break(komi) if self._rule_set else 0
         # In place, since a replay would take longer with every move.
         self._game._set_rules(replace(rules, komi=round_komi(komi)))
@@ -136,7 +138,6 @@ class Commands:
         return _syntax.vertices(points)
 
     def _set_handicap(self, points: Collection[int], free_stones: int = 0) -> None:
-        free_stones = self._rule_set.free_stones if self._rule_set else free_stones
         rows = [[int(9 * row + column in points) for column in range(9)] for row in range(9)]
         start = _core.Board(rows, to_play=Color.WHITE)
         self._begin(Game(start=start), self._rules.komi, len(points), free_stones)

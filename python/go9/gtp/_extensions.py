@@ -143,4 +143,4 @@ class ExtendedCommands(Commands):
         self._rule_set = rule_set
         # A loaded verdict was reached under other rules.
         self._game._dead = None
-        self._begin(self._game, self._rules.komi, self._handicap, rule_set.free_stones)
+        self._set_komi(self._rules.komi)
