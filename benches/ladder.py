@@ -21,10 +21,11 @@ from gtp_engine import Engine, find_gnugo
 import go9
 
 ANCHOR, ANCHORS_ELO = "gnugo", 1800
-# A match tells most between near equals, so searches with rollouts bridge the wide gaps.
+# A match tells most between near equals, so a search with rollouts bridges the gap above level 4.
+# With fewer it would bridge none below level 1: it passes too early against the random player.
 CHAIN = """
-    random:rollouts10 random:level1 rollouts10:level2 rollouts10:rollouts100
-    level1:level2 level2:level3 level3:level4 level4:rollouts100 level4:gnugo rollouts100:gnugo
+    random:level1 level1:level2 level2:level3 level3:level4
+    level4:rollouts100 level4:gnugo level4:network1 rollouts100:gnugo rollouts100:network1
     gnugo:network1 network1:network8 network8:network32 network32:network128
     network128:network1000 network1000:level5
     pachi:network8 katago6:network1000 katago10:network1000
