@@ -10,6 +10,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -103,7 +104,7 @@ def peer_rows(options: argparse.Namespace) -> Iterator[Row]:
 def scaling_rows() -> Iterator[Row]:
     one, two = (work("selfplay", 600_000, threads, one_core=False) for threads in (1, 2))
     yield Row("selfplay on two threads", "games", two, "one thread", one)
-    yield Row("selfplay on two threads", "games", two, "two processes", lambda: two_at_once(one))
+    yield Row("selfplay on two threads", "games", two, "two processes", partial(two_at_once, one))
     one, two = (work("searched_games", 32, True, 40, threads, one_core=False) for threads in (1, 2))
     yield Row("network self-play on two threads", "games", two, "one thread", one)
     rollouts = work("searched_games", 1000, False, 1, seconds=8)
