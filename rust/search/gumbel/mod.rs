@@ -163,13 +163,12 @@ impl Search {
                 && last.tree.superko == *history.superko()
         };
         match last {
-            Some(last) if focus.deepens && is_the_same(&last) => Search {
-                options,
-                focus,
-                deadline: options.budget.deadline(),
-                halving: None,
-                ..last
-            },
+            Some(mut last) if focus.deepens && is_the_same(&last) => {
+                // To grow later would copy a large tree, while someone waits for this slice to end.
+                last.tree.make_room(MAX_TIMED_NODES.min(options.budget.simulations as usize) + 1);
+                let deadline = options.budget.deadline();
+                Search { options, focus, deadline, halving: None, ..last }
+            }
             last => Search::new(history, rules, seed, options, focus, last.as_ref()),
         }
     }

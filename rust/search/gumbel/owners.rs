@@ -16,6 +16,10 @@ pub struct Owners {
 impl Owners {
     pub const NONE: Owners = Owners { each: Vec::new(), sums: [0; POINTS] };
 
+    pub fn make_room(&mut self, evaluations: usize) {
+        self.each.reserve_exact(evaluations.saturating_sub(self.each.len()));
+    }
+
     /// `sign` is 1 where the root's player is to move, and otherwise -1.
     pub fn push(&mut self, ownership: &[f32; POINTS], sign: i8) {
         self.add(ownership.map(|share| (share * OWNED) as i8), sign);

@@ -77,6 +77,15 @@ impl Tree {
         }
     }
 
+    /// For this many `nodes` in all. The room takes no memory until it is used.
+    pub fn make_room(&mut self, nodes: usize) {
+        self.nodes.reserve_exact(nodes.saturating_sub(self.nodes.len()));
+        self.untried.reserve_exact(nodes.saturating_sub(self.untried.len()));
+        if let Some(owners) = &mut self.owners {
+            owners.make_room(nodes);
+        }
+    }
+
     /// Takes over what an `old` tree knows of the root, if that lies one or two moves into it.
     /// Only weights that give ownership are known not to change from move to move.
     pub fn inherit(&mut self, old: &Tree) {
