@@ -27,7 +27,7 @@ CHAIN = """
     random:level1 level1:level2 level2:level3 level3:level4
     level4:rollouts100 level4:gnugo level4:network1 rollouts100:gnugo rollouts100:network1
     gnugo:network1 network1:network8 network8:network32 network32:network128
-    network128:network1000 network1000:level5
+    network128:network1000 network1000:network8000 network8000:level5
     pachi:network8 katago6:network1000 katago10:network1000
 """
 ELO_PER_LOGIT = 400 / math.log(10)

@@ -87,9 +87,10 @@ def searches(root: Path) -> None:
         logits = chance.standard_normal((len(lead), 82), np.float32)
         return logits, chance.uniform(-1, 1, len(lead)).astype(np.float32)
 
-    network = go9.Search(simulations=32, evaluate=evaluate)
+    built_in, free = (go9.Search(simulations=32, evaluate=one) for one in (go9.Network(), evaluate))
     for name, search, games in [
-        ("32 simulations of a network that costs nothing", network, 256),
+        ("32 simulations of the built-in network", built_in, 256),
+        ("32 simulations of a network that costs nothing", free, 1024),
         ("1,000 simulations with rollouts", go9.Search(simulations=1000), 4),
     ]:
         folder, began = root / f"search-{games}", time.process_time()
@@ -106,7 +107,7 @@ def main() -> bool:
     parser.add_argument("--games", type=int, default=500_000)
     parser.add_argument("--rounds", type=int, default=3, help="the best counts")
     parser.add_argument("--folder", help="on the disk to measure")
-    parser.add_argument("--search", action="store_true", help="measure two searches too")
+    parser.add_argument("--search", action="store_true", help="measure three searches too")
     args = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory(dir=args.folder) as name:
