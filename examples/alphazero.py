@@ -1,7 +1,7 @@
 """AlphaZero: a small network learns 9×9 Go by playing itself. Needs torch and matplotlib.
 
 python examples/alphazero.py train    # 30 minutes; the same command again resumes
-python examples/alphazero.py match    # the newest network against the random player and the levels
+python examples/alphazero.py match    # the newest network against each opponent in LADDER
 python examples/alphazero.py gtp      # the newest network as a GTP engine
 """
 
@@ -31,7 +31,14 @@ MINIBATCH, LEARNING_RATE, KEPT_GENERATIONS = 128, 4e-3, 3
 # It resigns under at most this win rate, and gives up at most this share of the games it would win.
 RESIGN, WRONG_RESIGNATIONS = 0.03, 0.03
 # The Elo of each opponent, from the ladder in docs/performance.md.
-LADDER = {"random": -407, "level1": 635, "level2": 941, "level3": 1185, "level4": 1435}
+LADDER = {
+    "random": -531,
+    "level1": 510,
+    "level2": 809,
+    "level3": 1071,
+    "level4": 1321,
+    "network1": 2017,
+}
 
 Array = NDArray[Any]
 # A bit for each point. Two that share one are at opposite edges, and seldom liberties of one group.
@@ -175,6 +182,8 @@ def safe_to_resign(games: go9.Games) -> float | None:
 
 
 def rung(name: str) -> Any:
+    if name == "network1":
+        return go9.Search(evaluate=go9.Network(), simulations=1)
     return name if name == "random" else go9.Search.level(int(name.removeprefix("level")))
 
 
