@@ -32,12 +32,12 @@ MINIBATCH, LEARNING_RATE, KEPT_GENERATIONS = 128, 4e-3, 3
 RESIGN, WRONG_RESIGNATIONS = 0.03, 0.03
 # The Elo of each opponent, from the ladder in docs/performance.md.
 LADDER = {
-    "random": -531,
-    "level1": 510,
-    "level2": 809,
-    "level3": 1071,
-    "level4": 1321,
-    "network1": 2017,
+    "random": -593,
+    "level1": 448,
+    "level2": 747,
+    "level3": 1009,
+    "level4": 1259,
+    "network1": 1961,
 }
 
 Array = NDArray[Any]
