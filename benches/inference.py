@@ -1,6 +1,6 @@
 """Evaluations a second of the built-in network, beside the same network in onnxruntime.
 
-    PYTHONPATH=python python benches/inference.py
+    PYTHONPATH=. python benches/inference.py
 
 It needs torch, onnx and onnxruntime. Both run on one thread and are timed by processor time, in
 turns, and the best round counts. go9 evaluates one position at a time, and its time includes the
@@ -17,11 +17,11 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import torch
-
-from go9 import _core
 from training.games import Game
 from training.positions import Position, unpack
 from training.weights import restored
+
+from go9 import _core
 
 WEIGHTS = (Path(__file__).parents[1] / "rust/network/weights.bin").read_bytes()
 POSITIONS = 2048

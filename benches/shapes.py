@@ -1,6 +1,6 @@
 """Measure the judge on solved fights that it was not trained on, and on unfinished boards.
 
-Run it with PYTHONPATH=python. The unfinished boards need PyTorch and a KataGo network.
+Run it with PYTHONPATH=.. The unfinished boards need PyTorch and a KataGo network.
 """
 
 import argparse
@@ -12,9 +12,9 @@ from random import Random
 import numpy as np
 from judging import judged
 from numpy.typing import NDArray
+from training.judge import fights, sets
 
 import go9
-from training.judge import fights, sets
 
 # Training draws from seeds below 1,000.
 SEED = 2026

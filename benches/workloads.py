@@ -144,12 +144,10 @@ def batch(
     history: int = 1,
     uniform: bool = False,
     passes: float = 0,
-    ko: Literal["positional", "situational"] | None = None,
+    ko: Literal["simple", "positional", "situational"] = "simple",
 ) -> Piece:
     """The random player's moves, or `uniform` legal ones, of which a share become `passes`."""
-    # Earlier releases are timed too, and have no such option.
-    rules = go9.Rules(ko=ko) if ko else None
-    games = go9.Batch(size, rules=rules, threads=1, history=history)
+    games = go9.Batch(size, rules=go9.Rules(ko=ko), threads=1, history=history)
     step, rng = games.reset(), np.random.default_rng(0)
 
     def piece() -> int:

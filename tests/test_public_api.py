@@ -1,7 +1,7 @@
 """Holds every public name, signature and option to the listing in `public_api.txt`.
 
-A line of the listing is a promise: a release may add to it, but not take anything back. After an
-addition that is meant, `python tests/test_public_api.py` writes the listing again.
+After a change that is meant, `python tests/test_public_api.py` writes the listing again. A line
+that goes is a break, and needs its upgrade step in CHANGELOG.md.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import enum
 import functools
 import importlib
 import inspect
-import itertools
 import re
 from pathlib import Path
 
@@ -122,22 +121,13 @@ def section(title):
     return "\n".join(lines)
 
 
-def extends(new, old):
-    """Whether a signature only adds optional keywords to the earlier one on the line above it."""
-    start = old.removesuffix(")")
-    added = r"(, )?(\*, )?\w+=[^,]+(, \w+=[^,]+)*\)"
-    return start != old and new.startswith(start) and re.fullmatch(added, new[len(start) :])
-
-
 def listed(title):
     return re.search(rf"^\[{title}\]\n(.*?)\n$", LISTING.read_text("utf-8"), re.M | re.S)[1]
 
 
 @pytest.mark.parametrize("title", [*LOADED, "commands"])
 def test_the_interface_is_as_listed(title):
-    lines = listed(title).splitlines()
-    current = [old for old, new in itertools.pairwise([*lines, ""]) if not extends(new, old)]
-    assert section(title).splitlines() == current
+    assert section(title).splitlines() == listed(title).splitlines()
 
 
 @pytest.mark.parametrize("name", LOADED)

@@ -26,7 +26,7 @@ const MAX_ACTIVATION: i32 = 16 * ONE - 1;
 /// Stones that can reach this many empty points which no opposing stone touches are not trapped.
 const OPEN_ROOM: u32 = 2 * POINTS as u32 / 3;
 
-/// Made by `python/training/judge/`: each layer's rows, and then its biases, as little-endian `i16`.
+/// Made by `training/judge/`: each layer's rows, and then its biases, as little-endian `i16`.
 static MODEL: LazyLock<Model> = LazyLock::new(|| {
     let bytes = include_bytes!("opinion.bin");
     let all: Vec<i16> = bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();

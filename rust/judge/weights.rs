@@ -1,4 +1,4 @@
-//! Written by `python/training/rollouts/verdicts.py`.
+//! Written by `training/judge/rollouts/verdicts.py`.
 
 /// What each kind of evidence against a verdict weighs.
 #[rustfmt::skip]

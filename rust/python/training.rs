@@ -1,4 +1,4 @@
-//! What `python/training/` and the benchmarks need of the core, to make its weights and measure them.
+//! What `training/` and the benchmarks need of the core, to make its weights and measure them.
 
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;

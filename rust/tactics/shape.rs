@@ -5,7 +5,7 @@ use crate::board::{Bitboard, Board, POINTS, Point, SIZE};
 /// The weight of not replying, on the scale of [`reply_weight`].
 pub const ELSEWHERE: u32 = 32;
 
-/// Learned by `python/training/rollouts/replies.py`.
+/// Learned by `training/judge/rollouts/replies.py`.
 static REPLIES: &[u8; 1 << 16] = include_bytes!("replies.bin");
 
 /// Which of the eight points around each point lie off the board.

@@ -14,7 +14,7 @@ SEED = 4000
 
 @pytest.mark.slow
 def test_it_gives_the_solved_verdict_on_fights_of_every_kind(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "python")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
     fights, sets = (importlib.import_module(f"training.judge.{m}") for m in ("fights", "sets"))
     solved = [
         fight

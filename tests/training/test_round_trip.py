@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 def labels(monkeypatch):
     """The built-in network's own games, with its answers in place of a teacher's."""
     pytest.importorskip("torch")
-    monkeypatch.syspath_prepend(ROOT / "python")
+    monkeypatch.syspath_prepend(ROOT)
     from training.games import Game
     from training.positions import LABEL
 
@@ -46,7 +46,6 @@ def assert_agree(student, file, labels):
 
 def test_a_trained_student_answers_alike_once_it_is_rounded(labels, tmp_path):
     import torch
-
     from training import checkpoint, weights
     from training.optimizer import Optimizer
     from training.samples import Samples

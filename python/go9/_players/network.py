@@ -13,7 +13,7 @@ _MAX_BYTES = 2**26
 class Network:
     """A small network for `Search(evaluate=...)`, which runs in Rust.
 
-    It has the built-in weights, or those of a file that `python/training/` wrote.
+    It has the built-in weights, or those of a file that `training/` wrote.
     """
 
     __module__ = "go9"

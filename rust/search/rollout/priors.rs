@@ -1,6 +1,6 @@
 //! How likely each move is to be the best: a small network over the 7×7 points around it.
 //!
-//! `python/training/rollouts/priors.py` learns the weights. The arithmetic is plain and in a fixed
+//! `training/judge/rollouts/priors.py` learns the weights. The arithmetic is plain and in a fixed
 //! order, so every machine gets the same numbers.
 
 use std::sync::LazyLock;

@@ -14,7 +14,7 @@ import torch
 
 import go9
 from go9 import _core
-from training.rollouts.records import Position, positions
+from training.judge.rollouts.records import Position, positions
 
 EVIDENCE = [
     "Each doubtful cluster that is dead.",
@@ -77,7 +77,7 @@ def main() -> None:
         for meaning, weight in zip(EVIDENCE, weights.tolist(), strict=True)
     ]
     OUTPUT.write_text(
-        "//! Written by `python/training/rollouts/verdicts.py`.\n\n"
+        "//! Written by `training/judge/rollouts/verdicts.py`.\n\n"
         "/// What each kind of evidence against a verdict weighs.\n#[rustfmt::skip]\n"
         f"pub const WEIGHTS: [f32; {len(rows)}] = [\n{''.join(rows)}];\n"
     )

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from training.rollouts.records import positions
+from training.judge.rollouts.records import positions
 
 RING = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
 # The weight of playing elsewhere, as in rust/tactics/shape.rs.

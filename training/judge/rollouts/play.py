@@ -9,7 +9,7 @@ import json
 import random
 from dataclasses import dataclass, field
 
-from training.rollouts.katago import KataGo, Query
+from training.judge.rollouts.katago import KataGo, Query
 
 PASS = 81
 NAMES = [f"{column}{9 - row}" for row in range(9) for column in "ABCDEFGHJ"] + ["pass"]

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from go9 import PASS, _core
+from training import solved
 from training.games import Game
 from training.positions import Labels, write_shard
 from training.teacher import Teacher
@@ -65,6 +66,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--student", type=Path, help="weights that play between the labels")
     parser.add_argument("--odd", type=float, default=0, help="the share of games from odd boards")
+    parser.add_argument("--solved", action="store_true", help="solved fights, in place of games")
     options = parser.parse_args()
 
     torch.set_num_threads(1)
@@ -75,7 +77,10 @@ def main() -> None:
         path = options.folder / f"{options.seed}-{shard:04}.npy"
         if not path.exists():
             rng = np.random.default_rng([options.seed, shard])
-            labels = label_games(teacher, student, options.odd, rng)
+            if options.solved:
+                labels = solved.label_boards(teacher, rng)
+            else:
+                labels = label_games(teacher, student, options.odd, rng)
             write_shard(path, labels)
             print(f"{path}: {len(labels)} labels, {time.process_time():.0f} s in all", flush=True)
 

@@ -1,1 +1,0 @@
-"""Makes the tables of the rollouts, their weighing and the rollout search."""

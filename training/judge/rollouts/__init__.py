@@ -1,0 +1,1 @@
+"""Makes the tables of the judge's rollouts, and of their weighing."""
