@@ -1,4 +1,4 @@
-"""Finished boards whose verdict is proved, for what the teacher misreads: sekis, races and rings."""
+"""Finished boards with a proved verdict, for what the teacher misreads: sekis, races and rings."""
 
 from collections.abc import Iterator
 from contextlib import suppress
