@@ -8,26 +8,30 @@ use go9::game::{Game, History, Rules};
 use go9::judge;
 use go9::search::rollout::{Exploration, Searcher};
 use go9::search::{Budget, Focus};
-use go9::sim::{Batch, Interrupt, Kernel, Outcomes, Run, Start, planes};
+use go9::sim::{Batch, CountedGames, Interrupt, Kernel, RandomGames, StartingGame, planes};
 
 const GAMES: u64 = 16_384;
 
 fn random_games(c: &mut Criterion) {
-    let run =
-        Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
+    let run = RandomGames {
+        seed: 1,
+        starts: &[(Game::NEW, Rules::DEFAULT)],
+        superkos: &[],
+        max_moves: 400,
+    };
     let plainly = || {
-        let mut outcomes = Outcomes::with_capacity(GAMES as usize);
-        (0..GAMES).for_each(|number| run.play_plainly(number, &mut outcomes));
-        outcomes
+        let mut counted = CountedGames::with_capacity(GAMES as usize);
+        (0..GAMES).for_each(|number| run.play_plainly(number, &mut counted));
+        counted
     };
     let expected = plainly();
     let mut group = c.benchmark_group("moves of random games");
     group.sample_size(20).throughput(Throughput::Elements(expected.moves.len() as u64));
     for kernel in Kernel::available() {
         let play = || {
-            let mut outcomes = Outcomes::with_capacity(GAMES as usize);
-            kernel.play(&run, 0..GAMES, &mut outcomes, &mut Interrupt::never()).unwrap();
-            outcomes
+            let mut counted = CountedGames::with_capacity(GAMES as usize);
+            kernel.play(&run, 0..GAMES, &mut counted, &mut Interrupt::never()).unwrap();
+            counted
         };
         assert!(play() == expected);
         group.bench_function(kernel.name(), |b| b.iter(play));
@@ -36,7 +40,7 @@ fn random_games(c: &mut Criterion) {
 }
 
 fn batch_steps(c: &mut Criterion) {
-    let start = Start { history: History::new(Board::EMPTY), rules: Rules::DEFAULT };
+    let start = StartingGame { history: History::new(Board::EMPTY), rules: Rules::DEFAULT };
     let (mut batch, mut draw) = (Batch::new(1024, vec![start], 400, 1, 1), 0);
     let mut shown = vec![[0; 81]; 1024 * planes(1)];
     let mut step = || {

@@ -10,7 +10,7 @@ use crate::network::Network;
 use crate::search::gumbel::{self, Leaves, Options};
 use crate::search::rollout::{Exploration, Searcher};
 use crate::search::{Budget, BuiltIn, Focus};
-use crate::sim::{Interrupt, Kernel, Outcomes, Run};
+use crate::sim::{CountedGames, Interrupt, Kernel, RandomGames};
 
 /// The moves that `bytes` stand for, each with the position after it. A byte is a move if that is
 /// legal, and else a rank among the legal points.
@@ -116,7 +116,7 @@ pub fn kernels(bytes: &[u8]) {
     let count = 1 + (bits >> 16) as usize % 3;
     let starts: Vec<_> = (0..).zip(boards.iter().rev()).take(count).map(start).collect();
     let max_moves = if bits >> 20 & 7 == 0 { 1 + (bits >> 24 & 127) as usize } else { 400 };
-    let run = Run { seed: bits, starts: &starts, superkos: &[], max_moves };
+    let run = RandomGames { seed: bits, starts: &starts, superkos: &[], max_moves };
     // Capped games need the judge, and are few. Of the others, most calls have too many to leave
     // them all to the twin, and some have more than there are lanes.
     let games = match (max_moves, bits >> 32 & 63) {
@@ -125,10 +125,10 @@ pub fn kernels(bytes: &[u8]) {
         _ => 1 + (bits >> 40 & 15),
     };
     let numbers = bits >> 1..(bits >> 1) + games;
-    let mut expected = Outcomes::default();
+    let mut expected = CountedGames::default();
     numbers.clone().for_each(|number| run.play_plainly(number, &mut expected));
     for kernel in Kernel::available() {
-        let mut found = Outcomes::default();
+        let mut found = CountedGames::default();
         kernel.play(&run, numbers.clone(), &mut found, &mut Interrupt::never()).unwrap();
         assert!(found == expected, "{} differs from the twin", kernel.name());
     }

@@ -13,7 +13,9 @@ use super::history::PyGame;
 use super::interruptibly;
 use crate::board::{Color, Move, SIZE, Symmetry};
 use crate::random::Rng;
-use crate::sim::{Batch, Ending, Observations, Observed, Refusal, Start, Step, View, planes};
+use crate::sim::{
+    AgentViews, Batch, Ending, Observations, Observed, Refusal, StartingGame, Step, planes,
+};
 
 /// The planes, leads, legal moves, and sides to move.
 pub fn arrays(py: Python<'_>, mut observations: Observations) -> PyResult<[Bound<'_, PyAny>; 4]> {
@@ -34,10 +36,14 @@ fn beside_planes<P>(py: Python<'_>, all: Observations<P>) -> PyResult<[Bound<'_,
 }
 
 /// The planes and the mask of legal actions.
-pub type PyView<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
+pub type PyAgentViews<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
 
 /// Both arrays' shapes begin with `games`, which is empty for a single one.
-pub fn py_view<'py>(py: Python<'py>, view: View, games: &[usize]) -> PyResult<PyView<'py>> {
+pub fn py_agent_views<'py>(
+    py: Python<'py>,
+    view: AgentViews,
+    games: &[usize],
+) -> PyResult<PyAgentViews<'py>> {
     let shape = [games, &[view.planes.len() / view.legal.len(), SIZE, SIZE]].concat();
     let legal: Vec<i8> = view.legal.into_flattened().into_iter().map(u8::cast_signed).collect();
     Ok((
@@ -78,7 +84,7 @@ impl PyBatch {
         history: usize,
         threads: usize,
     ) -> Self {
-        let start = |game: PyGame| Start {
+        let start = |game: PyGame| StartingGame {
             history: game.history.tail(history, Symmetry::IDENTITY),
             rules: game.rules,
         };
@@ -142,10 +148,10 @@ impl PyBatch {
         py: Python<'py>,
         agents: PyReadonlyArray1<'py, i64>,
         are_over: PyReadonlyArray1<'py, bool>,
-    ) -> PyResult<PyView<'py>> {
+    ) -> PyResult<PyAgentViews<'py>> {
         let (batch, signs, are_over) = (&*self.lock()?, agents.as_slice()?, are_over.as_slice()?);
         let agents = signs.iter().map(|&sign| if sign > 0 { Color::Black } else { Color::White });
-        py_view(py, py.detach(|| batch.view(agents, are_over)), &[signs.len()])
+        py_agent_views(py, py.detach(|| batch.view(agents, are_over)), &[signs.len()])
     }
 
     /// The random player's moves on the `draw`th call with this seed.

@@ -17,7 +17,7 @@ use super::selfplay::{PyColumns, columns};
 use crate::board::Move;
 use crate::search::gumbel::{self, Leaves, Options, Played, Run, Search, SelfPlay, Start};
 use crate::search::{BuiltIn, Evaluator, Focus};
-use crate::sim::{Interrupt, Outcomes, Stopped};
+use crate::sim::{CountedGames, Interrupt, Stopped};
 
 /// A player's last search, whose tree the next one may use.
 #[pyclass(name = "Tree", module = "go9._core", frozen)]
@@ -234,7 +234,7 @@ fn searched_columns(
     has_targets: bool,
 ) -> PyResult<PyColumns<'_>> {
     let moves = played.iter().map(|game| game.moves.len()).sum();
-    let (mut outcomes, mut resigned) = (Outcomes::default(), Vec::new());
+    let (mut outcomes, mut resigned) = (CountedGames::default(), Vec::new());
     let (mut policies, mut values) =
         (Vec::with_capacity(moves * Move::COUNT), Vec::with_capacity(moves));
     for game in played {

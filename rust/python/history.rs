@@ -7,13 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use pyo3::{Borrowed, intern};
 
-use super::batch::{PyView, py_view};
+use super::batch::{PyAgentViews, py_agent_views};
 use super::board::PyBoard;
 use super::convert::{py_color, py_mask, py_moves};
 use super::errors::{go_error, illegal_move};
 use crate::board::{Bitboard, Color, Move, Point, SIZE};
 use crate::game::{Game, History, Ko, Rules, Turn};
-use crate::sim::{Observations, View, planes};
+use crate::sim::{AgentViews, Observations, planes};
 
 /// Copies share their positions until one of them changes.
 #[pyclass(name = "History", module = "go9._core")]
@@ -183,10 +183,10 @@ impl PyHistory {
         rules: Rules,
         depth: usize,
         is_over: bool,
-    ) -> PyResult<PyView<'py>> {
+    ) -> PyResult<PyAgentViews<'py>> {
         let legal = if is_over { Bitboard::EMPTY } else { self.0.legal_points() };
-        let mut view = View::with_room(1, depth);
+        let mut view = AgentViews::with_room(1, depth);
         view.push(agent, &self.0.last(), legal, self.0.past(), &rules);
-        py_view(py, view, &[])
+        py_agent_views(py, view, &[])
     }
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use super::history::{PyGame, PyHistory};
 use super::interruptibly;
 use crate::board::{Bitboard, Color};
-use crate::sim::{self, Kernel, KernelError, Outcomes, RandomPlayer, Run};
+use crate::sim::{self, CountedGames, Kernel, KernelError, RandomGames, RandomPlayer};
 
 pub static KERNEL: LazyLock<Result<Kernel, KernelError>> = LazyLock::new(Kernel::chosen);
 
@@ -38,12 +38,12 @@ pub fn selfplay<'py>(
 ) -> PyResult<Vec<PyColumns<'py>>> {
     let superkos: Vec<_> = starts.iter().map(|game| game.history.superko().clone()).collect();
     let starts: Vec<_> = starts.iter().map(|game| (game.history.game(), game.rules)).collect();
-    let run = Run { seed, starts: &starts, superkos: &superkos, max_moves };
+    let run = RandomGames { seed, starts: &starts, superkos: &superkos, max_moves };
     let kernel = KERNEL.clone()?;
     let parts = interruptibly(py, |interrupt| {
         sim::selfplay(&run, first..first + games, kernel, threads, interrupt)
     })?;
-    parts.into_iter().map(|outcomes| columns(py, outcomes, &[])).collect()
+    parts.into_iter().map(|counted| columns(py, counted, &[])).collect()
 }
 
 /// The arrays of Python's `Columns`.
@@ -62,17 +62,17 @@ pub struct PyColumns<'py> {
 /// `resigned` has the side that gave up in each game, up to the last in which one did.
 pub fn columns<'py>(
     py: Python<'py>,
-    mut outcomes: Outcomes,
+    mut counted: CountedGames,
     resigned: &[Option<Color>],
 ) -> PyResult<PyColumns<'py>> {
-    let games = outcomes.areas.len();
-    let areas = outcomes.areas.into_flattened().into_flattened().into_pyarray(py);
-    let dead = (!outcomes.dead.is_empty()).then(|| {
-        outcomes.dead.resize(games, Bitboard::EMPTY.to_bytes());
-        outcomes.dead.into_flattened().into_pyarray(py).reshape([games, Bitboard::BYTES])
+    let games = counted.areas.len();
+    let areas = counted.areas.into_flattened().into_flattened().into_pyarray(py);
+    let dead = (!counted.dead.is_empty()).then(|| {
+        counted.dead.resize(games, Bitboard::EMPTY.to_bytes());
+        counted.dead.into_flattened().into_pyarray(py).reshape([games, Bitboard::BYTES])
     });
     // These are indices into Python's `OUTCOMES`, which pickles hold, so they never change.
-    let mut endings: Vec<u8> = outcomes.finished.into_iter().map(u8::from).collect();
+    let mut endings: Vec<u8> = counted.finished.into_iter().map(u8::from).collect();
     for (ending, loser) in endings.iter_mut().zip(resigned) {
         *ending = match loser {
             Some(Color::White) => 2,
@@ -81,9 +81,9 @@ pub fn columns<'py>(
         };
     }
     Ok(PyColumns {
-        moves: outcomes.moves.into_pyarray(py),
-        lengths: outcomes.lengths.into_pyarray(py),
-        margins: outcomes.margins.into_pyarray(py),
+        moves: counted.moves.into_pyarray(py),
+        lengths: counted.lengths.into_pyarray(py),
+        margins: counted.margins.into_pyarray(py),
         areas: areas.reshape([games, 2, Bitboard::BYTES])?,
         endings: endings.into_pyarray(py),
         dead: dead.transpose()?,

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::move_log::MoveLog;
-use super::observation::{Observations, Plane, View};
+use super::observation::{AgentViews, Observations, Plane};
 use super::{Interrupt, RandomPlayer, Stopped, in_parallel};
 use crate::board::{Bitboard, Color, Illegal, Move, mix};
 use crate::game::{Game, History, Rules, Stones, Superko, stones_of};
@@ -16,7 +16,7 @@ const MIN_SLOTS_PER_THREAD: usize = 2048;
 pub type Observed<'p> = Observations<&'p mut [Plane]>;
 
 /// Where games begin.
-pub struct Start {
+pub struct StartingGame {
     pub history: History,
     pub rules: Rules,
 }
@@ -39,7 +39,7 @@ impl Slot {
     }
 
     /// Slot `i` of `n` plays games `i`, `i + n` and so on, and the games take the starts in turn.
-    fn restart(&mut self, starts: &[Start], slots: usize) {
+    fn restart(&mut self, starts: &[StartingGame], slots: usize) {
         self.start = (self.start + slots) % starts.len();
         let history = &starts[self.start].history;
         self.game = history.game();
@@ -87,7 +87,7 @@ pub enum Refusal {
 }
 
 pub struct Batch {
-    starts: Arc<[Start]>,
+    starts: Arc<[StartingGame]>,
     slots: Vec<Slot>,
     /// Once [`Batch::history`] has been asked, the games that it gave, which may lag behind.
     histories: Vec<Option<Arc<History>>>,
@@ -100,7 +100,7 @@ pub struct Batch {
 impl Batch {
     pub fn new(
         slots: usize,
-        starts: Vec<Start>,
+        starts: Vec<StartingGame>,
         max_moves: usize,
         depth: usize,
         threads: usize,
@@ -130,7 +130,7 @@ impl Batch {
     /// A slot's game and its rules. Asked again in the same game, it replays only the new moves.
     pub fn history(&mut self, index: usize) -> (Arc<History>, Rules) {
         let Slot { start, ref moves, .. } = self.slots[index];
-        let Start { ref history, rules } = self.starts[start];
+        let StartingGame { ref history, rules } = self.starts[start];
         self.histories.resize(self.slots.len(), None);
         let kept = self.histories[index].get_or_insert_with(|| Arc::new(history.clone()));
         for byte in moves.bytes().skip(kept.moves() - history.moves()) {
@@ -219,8 +219,8 @@ impl Batch {
     }
 
     /// Each slot as its agent sees it. Where the episode is over, only a pass is legal.
-    pub fn view(&self, agents: impl Iterator<Item = Color>, are_over: &[bool]) -> View {
-        let mut view = View::with_room(self.slots.len(), self.depth);
+    pub fn view(&self, agents: impl Iterator<Item = Color>, are_over: &[bool]) -> AgentViews {
+        let mut view = AgentViews::with_room(self.slots.len(), self.depth);
         for ((slot, agent), &is_over) in self.slots.iter().zip(agents).zip(are_over) {
             let legal = if is_over { Bitboard::EMPTY } else { slot.legal_points() };
             let (past, rules) = (slot.past.iter().copied(), &self.starts[slot.start].rules);
@@ -233,7 +233,7 @@ impl Batch {
     fn observe_after<'p>(
         &mut self,
         planes: &'p mut [Plane],
-        change: impl Fn(usize, &mut Slot, &[Start]) + Sync,
+        change: impl Fn(usize, &mut Slot, &[StartingGame]) + Sync,
     ) -> Observed<'p> {
         let count = self.slots.len();
         let mut observations = Observations::on(planes, count, self.depth);

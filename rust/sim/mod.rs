@@ -1,10 +1,10 @@
 //! Whole games, many at a time.
 
 mod batch;
+mod counted;
 mod kernel;
 mod move_log;
 mod observation;
-mod outcomes;
 mod random_player;
 mod replay;
 mod samples;
@@ -13,12 +13,12 @@ mod selfplay;
 mod tests;
 mod threads;
 
-pub use batch::{Batch, Ending, Observed, Refusal, Start, Step};
+pub use batch::{Batch, Ending, Observed, Refusal, StartingGame, Step};
+pub use counted::CountedGames;
 pub(crate) use kernel::InstructionSet;
 pub use kernel::{Kernel, KernelError};
-pub use observation::{Observations, Plane, Rows, View, planes};
-pub use outcomes::Outcomes;
+pub use observation::{AgentViews, Observations, Plane, Rows, planes};
 pub use random_player::RandomPlayer;
 pub use samples::{Recorded, Samples};
-pub use selfplay::{Run, selfplay};
+pub use selfplay::{RandomGames, selfplay};
 pub use threads::{Interrupt, POLL_EVERY, Stopped, in_parallel};

@@ -117,7 +117,7 @@ impl<'a> Rows<'a> {
 }
 
 /// What the environments show of several games, each from an agent's side, whoever is to move.
-pub struct View {
+pub struct AgentViews {
     /// An observation's planes, and then one that holds the lead as a share of the board.
     pub planes: Vec<[f32; POINTS]>,
     pub legal: Vec<Mask>,
@@ -125,9 +125,9 @@ pub struct View {
     bytes: Vec<Plane>,
 }
 
-impl View {
-    pub fn with_room(games: usize, history: usize) -> View {
-        View {
+impl AgentViews {
+    pub fn with_room(games: usize, history: usize) -> AgentViews {
+        AgentViews {
             planes: Vec::with_capacity(games * (planes(history) + 1)),
             legal: Vec::with_capacity(games),
             bytes: vec![[0; POINTS]; planes(history)],

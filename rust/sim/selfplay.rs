@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::kernel::STRAGGLERS;
-use super::{Interrupt, Kernel, Outcomes, RandomPlayer, Stopped, in_parallel};
+use super::{CountedGames, Interrupt, Kernel, RandomPlayer, Stopped, in_parallel};
 use crate::game::{Game, Ko, Rules, Superko};
 use crate::judge;
 
@@ -13,7 +13,7 @@ const MAX_GAMES_PER_JOB: u64 = 32_768;
 const MIN_GAMES_PER_JOB: u64 = 256;
 
 /// All that a game depends on, apart from its number.
-pub struct Run<'a> {
+pub struct RandomGames<'a> {
     pub seed: u64,
     /// Unfinished games with their rules, at least one. The games take them in turn.
     pub starts: &'a [(Game, Rules)],
@@ -22,7 +22,7 @@ pub struct Run<'a> {
     pub max_moves: usize,
 }
 
-impl Run<'_> {
+impl RandomGames<'_> {
     /// Which start game `number` takes.
     #[inline]
     pub fn start_of(&self, number: u64) -> usize {
@@ -30,7 +30,7 @@ impl Run<'_> {
     }
 
     /// Plays and counts one game without the kernel.
-    pub fn play_plainly(&self, number: u64, outcomes: &mut Outcomes) {
+    pub fn play_plainly(&self, number: u64, counted: &mut CountedGames) {
         let start = self.start_of(number);
         let (mut game, rules) = self.starts[start];
         let mut superko = self.superkos.get(start).cloned().unwrap_or_default();
@@ -42,18 +42,18 @@ impl Run<'_> {
             superko.push(&game.board);
             moves.push(mv.byte());
         }
-        outcomes.push_counted(&moves, &game, &rules, judge::count(&game.board, &rules));
+        counted.push_counted(&moves, &game, &rules, judge::count(&game.board, &rules));
     }
 }
 
 /// Plays the games with these numbers, and returns them in order, in several parts.
 pub fn selfplay(
-    run: &Run,
+    run: &RandomGames,
     numbers: Range<u64>,
     kernel: Kernel,
     threads: usize,
     interrupt: &mut Interrupt,
-) -> Result<Vec<Outcomes>, Stopped> {
+) -> Result<Vec<CountedGames>, Stopped> {
     let games = numbers.end - numbers.start;
     // Every thread gets the same number of jobs.
     let jobs = games.div_ceil(MAX_GAMES_PER_JOB).next_multiple_of(threads as u64);
@@ -62,16 +62,16 @@ pub fn selfplay(
     in_parallel(games.div_ceil(size) as usize, threads, interrupt, |job, interrupt| {
         let first = numbers.start + job as u64 * size;
         let games = size.min(numbers.end - first);
-        let mut outcomes = Outcomes::with_capacity(games as usize);
+        let mut counted = CountedGames::with_capacity(games as usize);
         if games <= STRAGGLERS as u64 || has_superko {
             for number in first..first + games {
                 interrupt.check()?;
-                run.play_plainly(number, &mut outcomes);
+                run.play_plainly(number, &mut counted);
             }
         } else {
-            kernel.play(run, first..first + games, &mut outcomes, interrupt)?;
+            kernel.play(run, first..first + games, &mut counted, interrupt)?;
         }
-        outcomes.moves.shrink_to_fit();
-        Ok(outcomes)
+        counted.moves.shrink_to_fit();
+        Ok(counted)
     })
 }

@@ -3,32 +3,36 @@ use crate::board::tests::positions;
 use crate::board::{Color, Move};
 use crate::game::{Game, Rules, Superko};
 
-fn plainly(run: &Run, numbers: std::ops::Range<u64>) -> Outcomes {
-    let mut outcomes = Outcomes::default();
-    numbers.for_each(|number| run.play_plainly(number, &mut outcomes));
-    outcomes
+fn plainly(run: &RandomGames, numbers: std::ops::Range<u64>) -> CountedGames {
+    let mut counted = CountedGames::default();
+    numbers.for_each(|number| run.play_plainly(number, &mut counted));
+    counted
 }
 
-fn assert_kernels_equal_the_twin(run: &Run, numbers: std::ops::Range<u64>) -> Outcomes {
+fn assert_kernels_equal_the_twin(run: &RandomGames, numbers: std::ops::Range<u64>) -> CountedGames {
     let expected = plainly(run, numbers.clone());
     for kernel in Kernel::available() {
-        let mut outcomes = Outcomes::default();
-        kernel.play(run, numbers.clone(), &mut outcomes, &mut Interrupt::never()).unwrap();
-        assert!(outcomes == expected, "{} differs from the twin", kernel.name());
+        let mut counted = CountedGames::default();
+        kernel.play(run, numbers.clone(), &mut counted, &mut Interrupt::never()).unwrap();
+        assert!(counted == expected, "{} differs from the twin", kernel.name());
     }
     // The widest word's lanes, also on a processor without AVX-512.
-    let mut outcomes = Outcomes::default();
-    kernel::play_512_portably(run, numbers, &mut outcomes);
-    assert!(outcomes == expected, "512 lanes differ from the twin");
+    let mut counted = CountedGames::default();
+    kernel::play_512_portably(run, numbers, &mut counted);
+    assert!(counted == expected, "512 lanes differ from the twin");
     expected
 }
 
 #[test]
 fn kernels_play_the_twins_games() {
-    let run =
-        Run { seed: 1, starts: &[(Game::NEW, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
-    let outcomes = assert_kernels_equal_the_twin(&run, 5..4005);
-    let mean = outcomes.moves.len() as f64 / 4000.0;
+    let run = RandomGames {
+        seed: 1,
+        starts: &[(Game::NEW, Rules::DEFAULT)],
+        superkos: &[],
+        max_moves: 400,
+    };
+    let counted = assert_kernels_equal_the_twin(&run, 5..4005);
+    let mean = counted.moves.len() as f64 / 4000.0;
     assert!((110.0..112.2).contains(&mean), "{mean} moves a game");
 }
 
@@ -43,7 +47,7 @@ fn kernels_play_the_twins_games_from_any_start() {
         .collect();
     assert!(starts.iter().any(|(game, _)| game.board.ko().is_some()));
     assert!(starts.iter().any(|(game, _)| game.board.prisoners(Color::White) > 0));
-    let run = Run { seed: u64::MAX, starts: &starts, superkos: &[], max_moves: 400 };
+    let run = RandomGames { seed: u64::MAX, starts: &starts, superkos: &[], max_moves: 400 };
     assert_kernels_equal_the_twin(&run, u64::MAX - 1500..u64::MAX);
 }
 
@@ -54,7 +58,7 @@ fn the_twin_takes_over_the_last_games_as_they_stand() {
     for (seed, board) in (0..).zip(positions(3, 120).step_by(7)) {
         let starts = &[(Game { board, passes: 0 }, Rules::DEFAULT)];
         assert_kernels_equal_the_twin(
-            &Run { seed, starts, superkos: &[], max_moves: 400 },
+            &RandomGames { seed, starts, superkos: &[], max_moves: 400 },
             0..games,
         );
     }
@@ -64,10 +68,10 @@ fn the_twin_takes_over_the_last_games_as_they_stand() {
 fn kernels_stop_at_the_move_cap() {
     let rules = Rules { remove_dead: false, ..Rules::DEFAULT };
     for max_moves in [1, 8, 105, 110] {
-        let run = Run { seed: 2, starts: &[(Game::NEW, rules)], superkos: &[], max_moves };
-        let outcomes = assert_kernels_equal_the_twin(&run, 0..600);
-        assert!(outcomes.finished.contains(&false));
-        assert_eq!(outcomes.lengths.iter().max(), Some(&(max_moves as i32)));
+        let run = RandomGames { seed: 2, starts: &[(Game::NEW, rules)], superkos: &[], max_moves };
+        let counted = assert_kernels_equal_the_twin(&run, 0..600);
+        assert!(counted.finished.contains(&false));
+        assert_eq!(counted.lengths.iter().max(), Some(&(max_moves as i32)));
     }
 }
 
@@ -79,14 +83,19 @@ fn a_pending_pass_can_end_a_game_at_once() {
         game.play_legal(player.choose(&game.board, &Superko::default()));
     }
     game.passes = 1;
-    let run = Run { seed: 2, starts: &[(game, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
+    let run =
+        RandomGames { seed: 2, starts: &[(game, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
     assert_eq!(assert_kernels_equal_the_twin(&run, 0..30).moves, [Move::PASS.byte(); 30]);
 }
 
 #[test]
 fn threads_change_no_game() {
-    let run =
-        Run { seed: 4, starts: &[(Game::NEW, Rules::DEFAULT)], superkos: &[], max_moves: 400 };
+    let run = RandomGames {
+        seed: 4,
+        starts: &[(Game::NEW, Rules::DEFAULT)],
+        superkos: &[],
+        max_moves: 400,
+    };
     let kernel = Kernel::available().next().unwrap();
     for threads in [1, 2, 5] {
         let parts = selfplay(&run, 10..1040, kernel, threads, &mut Interrupt::never()).unwrap();

@@ -7,7 +7,7 @@ from go9 import _checks
 from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay import Setup
-from go9._selfplay.starts import Start, starting_games
+from go9._selfplay.starts import StartLike, starting_games
 
 
 def selfplay_to(
@@ -17,7 +17,7 @@ def selfplay_to(
     ray: str | None = None,
     player: PlayerLike = "random",
     opponent: PlayerLike | None = None,
-    start: Start = None,
+    start: StartLike = None,
     rules: Rules | None = None,
     seed: int | None = None,
     first: int = 0,

@@ -15,7 +15,7 @@ from go9._players.kinds import BYTES_PER_GAME, PLAY_IN_PARTS, Random, as_players
 from go9._players.protocol import Player, PlayerLike, Run
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.matches import play
-from go9._selfplay.starts import Start, starting_games
+from go9._selfplay.starts import StartLike, starting_games
 from go9._system import memory
 
 _USUAL_LENGTH = 112
@@ -29,7 +29,7 @@ def selfplay(
     *,
     player: PlayerLike = "random",
     opponent: PlayerLike | None = None,
-    start: Start = None,
+    start: StartLike = None,
     rules: Rules | None = None,
     seed: int | None = None,
     first: int = 0,
@@ -53,7 +53,7 @@ def selfplay_iter(
     *,
     player: PlayerLike = "random",
     opponent: PlayerLike | None = None,
-    start: Start = None,
+    start: StartLike = None,
     rules: Rules | None = None,
     seed: int | None = None,
     first: int = 0,

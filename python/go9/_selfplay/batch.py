@@ -10,7 +10,7 @@ from go9 import _checks, _core
 from go9._errors import GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Move, Rules
-from go9._selfplay.starts import Start, starting_games
+from go9._selfplay.starts import StartLike, starting_games
 from go9._system import memory, pickles
 from go9._system.buffers import Buffers
 from go9._system.text import counted
@@ -55,7 +55,7 @@ class Batch:
         size: int,
         *,
         rules: Rules | None = None,
-        start: Start = None,
+        start: StartLike = None,
         seed: int | None = None,
         threads: int | None = None,
         max_moves: int = MAX_MOVES,

@@ -9,12 +9,12 @@ from go9._errors import GameOverError, GoError
 from go9._game import Game
 from go9._rules import DEFAULT_RULES, Rules
 
-Start = Game | Board | Sequence[Game | Board] | Games | None
+StartLike = Game | Board | Sequence[Game | Board] | Games | None
 
 MAX_STARTS = 1_000_000
 
 
-def starting_games(start: Start, rules: Rules | None) -> list[Game]:
+def starting_games(start: StartLike, rules: Rules | None) -> list[Game]:
     """Private copies of the starts, under the rules that their games will have."""
     if rules is not None:
         _checks.instance("rules", rules, Rules)

@@ -17,7 +17,7 @@ from go9._players.protocol import PlayerLike, Run, name_of
 from go9._players.search import Search
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.matches import play
-from go9._selfplay.starts import Start, starting_games
+from go9._selfplay.starts import StartLike, starting_games
 from go9._study import rating
 
 _OPENING_MOVES = 4
@@ -54,7 +54,7 @@ def match(
     opponent: PlayerLike,
     games: int,
     *,
-    start: Start = None,
+    start: StartLike = None,
     rules: Rules | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -81,7 +81,7 @@ class Match:
     def __init__(
         self,
         players: tuple[PlayerLike, PlayerLike],
-        start: Start = None,
+        start: StartLike = None,
         rules: Rules | None = None,
         seed: int | None = None,
         threads: int | None = None,

@@ -10,14 +10,14 @@ use super::word::{Word, number_in, transpose};
 use crate::board::{Bitboard, Color, Move, POINTS};
 use crate::game::Game;
 use crate::random::Rng;
-use crate::sim::{Interrupt, Outcomes, RandomPlayer, Run, Stopped};
+use crate::sim::{CountedGames, Interrupt, RandomGames, RandomPlayer, Stopped};
 
 /// Enough for a full board, and a stone in every other step that the log keeps, with a sign.
 const SURPLUS_BITS: usize = 10;
 /// The last games of a call, which are quicker one at a time than in a word of mostly idle lanes.
 pub const STRAGGLERS: usize = 24;
 
-/// A game from its start until it is its turn to be added to the outcomes.
+/// A game from its start until it is its turn to be added to the counted ones.
 #[derive(Clone, Copy)]
 struct Entry {
     lane: usize,
@@ -40,7 +40,7 @@ impl End {
     /// Every stone that was ever on the board is either still there or a prisoner, so the
     /// territory count is the area count less those stones.
     #[inline(always)]
-    fn margin(&self, run: &Run, number: u64) -> f32 {
+    fn margin(&self, run: &RandomGames, number: u64) -> f32 {
         let (start, rules) = &run.starts[run.start_of(number)];
         let area = 2 * self.black_area.len() as i32 - POINTS as i32;
         (if rules.area { area } else { area - self.surplus }) as f32 + rules.lead(&start.board)
@@ -58,19 +58,19 @@ struct Lanes<'a, W> {
     surplus: [W; SURPLUS_BITS],
     /// The number of each lane's game.
     numbers: Vec<u64>,
-    /// The games that have started and are not in the outcomes yet. The first has number `oldest`.
+    /// The games that have started and are not counted yet. The first has number `oldest`.
     entries: VecDeque<Entry>,
     oldest: u64,
     /// The numbers of the games that have not started.
     waiting: Range<u64>,
-    run: &'a Run<'a>,
+    run: &'a RandomGames<'a>,
 }
 
 #[inline(always)]
 pub fn play<W: Word>(
-    run: &Run,
+    run: &RandomGames,
     numbers: Range<u64>,
-    outcomes: &mut Outcomes,
+    counted: &mut CountedGames,
     interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
     let mut lanes = Lanes::<W> {
@@ -93,7 +93,7 @@ pub fn play<W: Word>(
         if ended.any() {
             lanes.note_ends(ended, &mut scratch);
         }
-        lanes.write(outcomes, interrupt)?;
+        lanes.write(counted, interrupt)?;
         interrupt.check()?;
     }
     Ok(())
@@ -174,19 +174,23 @@ impl<W: Word> Lanes<'_, W> {
         }
     }
 
-    /// Adds the oldest games to `outcomes`, up to the first that is worth waiting for.
+    /// Adds the oldest games to `counted`, up to the first that is worth waiting for.
     #[inline(always)]
-    fn write(&mut self, outcomes: &mut Outcomes, interrupt: &mut Interrupt) -> Result<(), Stopped> {
+    fn write(
+        &mut self,
+        counted: &mut CountedGames,
+        interrupt: &mut Interrupt,
+    ) -> Result<(), Stopped> {
         let (patience, mut buffer) = (self.patience(), [0; KEPT_ROUNDS * ROUND]);
         while let Some(&Entry { lane, first_round, end }) = self.entries.front() {
             let now = self.log.rounds;
             if let Some(end) = end {
                 let moves = self.log.moves(lane, first_round..end.round, &mut buffer);
-                self.write_oldest(moves, end, outcomes, interrupt)?;
+                self.write_oldest(moves, end, counted, interrupt)?;
             } else if now - first_round >= patience {
                 let mut moves = self.log.moves(lane, first_round..now, &mut buffer).to_vec();
                 let end = self.finish_plainly(lane, &mut moves);
-                self.write_oldest(&moves, end, outcomes, interrupt)?;
+                self.write_oldest(&moves, end, counted, interrupt)?;
             } else {
                 break;
             }
@@ -230,16 +234,16 @@ impl<W: Word> Lanes<'_, W> {
         &mut self,
         moves: &[u8],
         end: End,
-        outcomes: &mut Outcomes,
+        counted: &mut CountedGames,
         interrupt: &mut Interrupt,
     ) -> Result<(), Stopped> {
         // Other games need the judge. After one move, the first of the two passes was the start's.
         if (2..=self.run.max_moves).contains(&moves.len()) {
             let margin = end.margin(self.run, self.oldest);
-            outcomes.push(moves, margin, [end.black_area, !end.black_area], true);
+            counted.push(moves, margin, [end.black_area, !end.black_area], true);
         } else {
             interrupt.check()?;
-            self.run.play_plainly(self.oldest, outcomes);
+            self.run.play_plainly(self.oldest, counted);
         }
         self.entries.pop_front();
         self.oldest += 1;

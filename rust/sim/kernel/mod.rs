@@ -20,7 +20,7 @@ use std::ops::Range;
 
 pub use lanes::STRAGGLERS;
 
-use super::{Interrupt, Outcomes, Run, Stopped};
+use super::{CountedGames, Interrupt, RandomGames, Stopped};
 
 /// A form of the kernel that this processor can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,23 +84,23 @@ impl Kernel {
         }
     }
 
-    /// Plays the games with these numbers and adds them to `outcomes` in order.
+    /// Plays the games with these numbers and adds them to `counted` in order.
     pub fn play(
         self,
-        run: &Run,
+        run: &RandomGames,
         numbers: Range<u64>,
-        outcomes: &mut Outcomes,
+        counted: &mut CountedGames,
         interrupt: &mut Interrupt,
     ) -> Result<(), Stopped> {
         match self.0 {
             // SAFETY: only `available` makes a `Kernel`, after it has detected the feature.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { play_avx512(run, numbers, outcomes, interrupt) },
+            InstructionSet::Avx512 => unsafe { play_avx512(run, numbers, counted, interrupt) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { play_avx2(run, numbers, outcomes, interrupt) },
+            InstructionSet::Avx2 => unsafe { play_avx2(run, numbers, counted, interrupt) },
             InstructionSet::Portable => {
-                lanes::play::<word::Portable>(run, numbers, outcomes, interrupt)
+                lanes::play::<word::Portable>(run, numbers, counted, interrupt)
             }
         }
     }
@@ -109,26 +109,26 @@ impl Kernel {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f")]
 fn play_avx512(
-    run: &Run,
+    run: &RandomGames,
     numbers: Range<u64>,
-    outcomes: &mut Outcomes,
+    counted: &mut CountedGames,
     interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
-    lanes::play::<word::Avx512>(run, numbers, outcomes, interrupt)
+    lanes::play::<word::Avx512>(run, numbers, counted, interrupt)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 fn play_avx2(
-    run: &Run,
+    run: &RandomGames,
     numbers: Range<u64>,
-    outcomes: &mut Outcomes,
+    counted: &mut CountedGames,
     interrupt: &mut Interrupt,
 ) -> Result<(), Stopped> {
-    lanes::play::<word::Avx2>(run, numbers, outcomes, interrupt)
+    lanes::play::<word::Avx2>(run, numbers, counted, interrupt)
 }
 
 #[cfg(test)]
-pub fn play_512_portably(run: &Run, numbers: Range<u64>, outcomes: &mut Outcomes) {
-    lanes::play::<word::Plain<8>>(run, numbers, outcomes, &mut Interrupt::never()).unwrap();
+pub fn play_512_portably(run: &RandomGames, numbers: Range<u64>, counted: &mut CountedGames) {
+    lanes::play::<word::Plain<8>>(run, numbers, counted, &mut Interrupt::never()).unwrap();
 }

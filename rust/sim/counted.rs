@@ -3,7 +3,7 @@ use crate::game::{Count, Game, Rules};
 
 /// Counted games in columns, ready to become NumPy arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcomes {
+pub struct CountedGames {
     /// Every game's moves, one game after another.
     pub moves: Vec<u8>,
     pub lengths: Vec<i32>,
@@ -16,10 +16,10 @@ pub struct Outcomes {
     pub finished: Vec<bool>,
 }
 
-impl Outcomes {
+impl CountedGames {
     /// With room for `games` random games of the usual length.
-    pub fn with_capacity(games: usize) -> Outcomes {
-        Outcomes {
+    pub fn with_capacity(games: usize) -> CountedGames {
+        CountedGames {
             moves: Vec::with_capacity(games * 112 + 4096),
             lengths: Vec::with_capacity(games),
             margins: Vec::with_capacity(games),
