@@ -195,7 +195,7 @@ def test_an_edited_name_replaces_the_exact_one():
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("GONINE[1", "GONINE[3"), ("dead=C3", "dead=Z0"), ("=count", "=won")]
+    ("old", "new"), [("GONINE[2", "GONINE[3"), ("dead=C3", "dead=Z0"), ("=count", "=won")]
 )
 def test_a_later_or_damaged_private_property_is_reported(old, new):
     with pytest.warns(SgfWarning, match="damaged, or comes from a later go9"):

@@ -7,11 +7,11 @@ from urllib.parse import quote, unquote
 from go9._color import Color
 from go9._core import Board, move_name, parse_move
 from go9._record import Outcome, Record, stones_text
-from go9._rules import DEFAULT_RULES, FIELDS, Rules, from_fields, to_fields
+from go9._rules import DEFAULT_RULES, FIELDS, Rules, from_fields
 from go9._sgf.values import MOVE_NAMES, Turns, number_text
 
 PROPERTY = "GONINE"
-# The second has superko, which a reader of the first would take for simple ko without a word.
+# The last is written. The first has no `superko`.
 _VERSIONS = ("1", "2")
 # Each option's field. The one named `ko` is the start's ko point.
 _KEYS = {name: name for name in FIELDS} | {"ko": "superko"}
@@ -44,15 +44,14 @@ def write(record: Record, exact: dict[str, str]) -> str:
     fields = {
         "game": _game_digest(start, record.turns),
         "re": digest(record.info.get("RE", "")),
-        **{_KEYS[name]: _option_text(value) for name, value in to_fields(rules).items()},
+        **{_KEYS[name]: _option_text(value) for name, value in vars(rules).items()},
         "ko": None if start.ko is None else move_name(start.ko),
         "prisoners": ",".join(map(str, prisoners)) if any(prisoners) else None,
         "ending": record.outcome,
         "dead": None if record.dead is None else ",".join(map(move_name, sorted(record.dead))),
     }
     fields |= {name: quote(text, errors="surrogatepass") for name, text in exact.items()}
-    version = _VERSIONS[rules.ko != "simple"]
-    return " ".join([version, *(f"{k}={v}" for k, v in fields.items() if v is not None)])
+    return " ".join([_VERSIONS[-1], *(f"{k}={v}" for k, v in fields.items() if v is not None)])
 
 
 def _option_text(value: float | str) -> str:
