@@ -254,6 +254,16 @@ class Game:
     def __deepcopy__(self, memo: object) -> "Game":
         return self.copy()
 
+    def __eq__(self, other: object) -> bool:
+        """Equal rules, start, turns and result. Names and comments may differ."""
+        if not isinstance(other, Game):
+            return NotImplemented
+        return (
+            self._history.packed() == other._history.packed()
+            and (self._rules, self.start) == (other._rules, other.start)
+            and self.result == other.result
+        )
+
     def _on_turn(self, color: Color) -> "Game":
         """A copy in which `color` is to play, for a player that is asked out of turn."""
         game = self.copy()

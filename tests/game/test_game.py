@@ -216,3 +216,16 @@ def test_the_key_tells_a_pending_pass_and_the_end():
 
 def test_transposed_games_share_a_key():
     assert played("A1 B2 C3").key == played("C3 B2 A1").key != played("B2 A1 C3").key
+
+
+def test_games_are_equal_by_their_rules_start_turns_and_result():
+    game, named, resigned, out_of_turn = played("E5"), played("E5"), played("E5"), Game()
+    named.info["PB"] = "Ann"
+    resigned.resign()
+    out_of_turn.play("E5", color=go9.Color.WHITE)
+    assert game == named
+    assert game != played("E5", rules=go9.Rules(komi=0))
+    assert game != played("E5", start=go9.Board(prisoners=(1, 0)))
+    assert game not in [resigned, out_of_turn, played("C3"), game.board]
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(game)

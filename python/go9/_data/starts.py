@@ -65,8 +65,10 @@ def from_fields(row: Mapping[str, Any]) -> Game:
 
 def cycle(starts: list[Game]) -> list[Game]:
     """As few of these as give them all when they are taken in turn."""
-    period = starts.index(starts[0], 1) if starts.count(starts[0]) > 1 else len(starts)
-    return starts[:period] if starts[period:] == starts[:-period] else starts
+    # Equal games may differ in their info.
+    ids = list(map(id, starts))
+    period = ids.index(ids[0], 1) if ids.count(ids[0]) > 1 else len(ids)
+    return starts[:period] if ids[period:] == ids[:-period] else starts
 
 
 def _board(row: Mapping[str, Any]) -> Board:

@@ -64,7 +64,7 @@ def needed(parts: Iterable[Columns], has_values: bool) -> list[str]:
     for part in parts:
         if part.values is not None and not np.isnan(part.values).all():
             used.add("search_values")
-        for start in set(part.starts):
+        for start in {id(one): one for one in part.starts}.values():
             used.update(_LATER_OPTIONS.intersection(_rules.to_fields(start.rules)))
             if any(start.comments):
                 used.add("comments")
@@ -77,16 +77,17 @@ def of(names: Iterable[str]) -> Any:
 
 
 def to_batch(part: Columns, schema: Any) -> Any:
-    places = {start: place for place, start in enumerate(dict.fromkeys(part.starts))}
-    which = np.array([places[start] for start in part.starts], np.int32)
+    distinct = {id(start): start for start in part.starts}
+    places = {key: place for place, key in enumerate(distinct)}
+    which = np.array([places[id(start)] for start in part.starts], np.int32)
     which = np.tile(which, -(-len(part) // len(which)))[: len(part)]
     rows = [
         vars(start.rules) | starts.to_fields(start) | {"comments": starts.comments(start)}
-        for start in places
+        for start in distinct.values()
     ]
     names = [name for name in _START_COLUMNS if name in schema.names]
     columns = {name: _coded(name, [row[name] for row in rows], which) for name in names}
-    columns["colors"], moves = _colors(part, _white_begins(list(places)).take(which))
+    columns["colors"], moves = _colors(part, _white_begins([*distinct.values()]).take(which))
     # NumPy copies one item of eleven bytes much faster than eleven items.
     areas = np.ascontiguousarray(part.areas).view(f"V{AREA_BYTES}")
     columns |= {
