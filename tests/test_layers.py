@@ -14,7 +14,7 @@ PYTHON = """
     _core _system
     _checks
     _rules
-    _record _score
+    _record _score _texts
     _draw _sgf
     _game
     _players

@@ -10,9 +10,10 @@ from go9._core import Board, History
 from go9._errors import GameOverError, GoError
 from go9._record import COUNTED, Outcome, Record
 from go9._rules import DEFAULT_RULES, Move, Rules
-from go9._score import Score, points_text
+from go9._score import Score, points_text, result_text, winner_by
 from go9._system import pickles
 from go9._system.text import counted
+from go9._texts import Texts, linked
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,8 +25,7 @@ class Game:
 
     __module__ = "go9"
     __slots__ = (
-        "__weakref__", "_comments", "_dead", "_first_comment", "_history", "_info", "_outcome",
-        "_rules", "_targets",
+        "__weakref__", "_comments", "_dead", "_history", "_info", "_outcome", "_rules", "_targets",
     )  # fmt: skip
 
     def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
@@ -38,7 +38,6 @@ class Game:
         self._dead: frozenset[int] | None = None
         self._info: dict[str, str] = {}
         self._comments: dict[int, str] = {}
-        self._first_comment: str | None = None
         # What a search left for its moves, which `Games` puts here and takes back.
         self._targets: tuple[bytes, ...] | None = None
 
@@ -160,24 +159,19 @@ class Game:
     @property
     def info(self) -> dict[str, str]:
         """A record's properties, such as `PB`, `PW`, `DT` and `RE`. Change it in place."""
-        self._share_first_comment()
+        self._link_texts()
         return self._info
 
     @property
     def comments(self) -> dict[int, str]:
         """The comment after each number of moves, where 0 is `info["C"]`. Change it in place."""
-        self._share_first_comment()
+        self._link_texts()
         return self._comments
 
-    def _share_first_comment(self) -> None:
-        """Gives `comments[0]` and `info["C"]` the text of whichever has been changed."""
-        comment, in_info = self._comments.get(0), self._info.get("C")
-        self._first_comment = text = in_info if comment == self._first_comment else comment
-        if text is None:
-            self._comments.pop(0, None)
-            self._info.pop("C", None)
-        else:
-            self._comments[0] = self._info["C"] = text
+    def _link_texts(self) -> None:
+        """Until a user asks for them, both are plain dicts, and the first comment is the info's."""
+        if not isinstance(self._info, Texts):
+            self._info, self._comments = linked(self._info, self._comments)
 
     @property
     def to_play(self) -> Color:
@@ -191,17 +185,30 @@ class Game:
 
     @property
     def result(self) -> str | None:
-        """Such as `"W+6.5"`, `"B+R"`, or `"0"` for a draw. `None` while the game runs."""
-        return self._outcome and str(self.score() if self._outcome == COUNTED else self._outcome)
+        """Such as `"W+6.5"`, `"B+R"`, or `"0"` for a draw. `None` while the game runs.
+
+        A record's own result is believed. `score()` is go9's count.
+        """
+        margin = self._margin
+        return self._outcome and str(self._outcome) if margin is None else result_text(margin)
 
     @property
     def winner(self) -> Color | None:
         """`None` while the game runs, and for a draw."""
-        return (
-            self.score().winner
-            if self._outcome == COUNTED
-            else self._outcome and self._outcome.winner
-        )
+        margin = self._margin
+        return self._outcome and self._outcome.winner if margin is None else winner_by(margin)
+
+    @property
+    def _margin(self) -> float | None:
+        """Black's points in the result of a counted game: the record's, or else go9's."""
+        if self._outcome != COUNTED:
+            return None
+        if isinstance(text := self._info.get("RE"), str):
+            from go9._sgf.values import result
+
+            if (stated := result(text)) and stated.margin is not None:
+                return stated.margin
+        return self.score().margin
 
     @property
     def key(self) -> int:
@@ -245,8 +252,7 @@ class Game:
         game = Game.__new__(Game)
         game._rules, game._outcome, game._dead = self._rules, self._outcome, self._dead
         game._history, game._info = self._history.copy(), self._info.copy()
-        game._comments, game._first_comment = self._comments.copy(), self._first_comment
-        game._targets = self._targets
+        game._comments, game._targets = self._comments.copy(), self._targets
         return game
 
     __copy__ = copy
@@ -310,7 +316,7 @@ class Game:
         game = Game._from_record(Record(rules, start, turns, *ending, info, comments))
         self._rules, self._history, self._info = game._rules, game._history, game._info
         self._outcome, self._dead, self._targets = game._outcome, game._dead, targets
-        self._comments, self._first_comment = game._comments, None
+        self._comments = game._comments
 
     def __str__(self) -> str:
         return str(self.board)
@@ -328,4 +334,6 @@ class Game:
             return self.board._svg(marks, heat, self._last_move, caption=self.result)
         score = self.score()
         caption = f"{score} (Black {points_text(score.black)}, White {points_text(score.white)})"
+        if self._margin != score.margin:
+            caption = f"{self.result} by the record, and counted {score}"
         return self.board._svg(marks, heat, self._last_move, score, caption)

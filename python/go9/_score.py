@@ -14,6 +14,15 @@ def points_text(points: float) -> str:
     return f"{points:.2f}".rstrip("0").rstrip(".")
 
 
+def winner_by(margin: float) -> Color | None:
+    return None if margin == 0 else Color.BLACK if margin > 0 else Color.WHITE
+
+
+def result_text(margin: float) -> str:
+    """`W+6.5`, or `0` for a draw."""
+    return f"{'B' if margin > 0 else 'W'}+{points_text(abs(margin))}" if margin else "0"
+
+
 class Score:
     """A count, as `Game.score` gives it."""
 
@@ -49,9 +58,7 @@ class Score:
     @property
     def winner(self) -> Color | None:
         """The side with more points, or `None` for a draw."""
-        if self.margin == 0:
-            return None
-        return Color.BLACK if self.margin > 0 else Color.WHITE
+        return winner_by(self.margin)
 
     @property
     def dead(self) -> frozenset[int]:
@@ -81,9 +88,7 @@ class Score:
         self._dead, self._prisoners, self._territory, self._totals = pickles.fields("Score", state)
 
     def __str__(self) -> str:
-        if self.winner is None:
-            return "0"
-        return f"{self.winner.name[0]}+{points_text(abs(self.margin))}"
+        return result_text(self.margin)
 
     def __repr__(self) -> str:
         return f"<go9.Score {self}: {points_text(self.black)} to {points_text(self.white)}>"

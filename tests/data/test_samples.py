@@ -54,7 +54,7 @@ def test_random_games(history, rules):
 def test_records_with_a_resignation_a_resumption_and_a_move_out_of_turn():
     resigned = Game.from_sgf("(;SZ[9]RE[W+R];B[ee];W[];B[cc])")
     assert resigned.score().margin > 0
-    odd = Game.from_sgf("(;SZ[9]AB[cc]RE[B+1];W[gg];W[gc];B[];W[];B[];B[ee];W[];B[])")
+    odd = Game.from_sgf("(;SZ[9]AB[cc]RE[0];W[gg];W[gc];B[];W[];B[];B[ee];W[];B[])")
     samples = assert_samples_follow(Games([resigned, odd]), 1)
     assert samples.outcome[:3].tolist() == [-1, 1, -1]
 

@@ -45,6 +45,19 @@ def test_the_first_comment_is_changed_through_either_name(duplicate):
     assert duplicate(game).comments == game.comments == comments == {}
 
 
+def test_the_later_write_to_the_first_comment_wins():
+    game = Game()
+    info, comments = game.info, game.comments
+    comments[0] = "old"
+    info["C"] = "new"
+    assert (comments, game.comments, game.info) == ({0: "new"}, {0: "new"}, {"C": "new"})
+    info.update(C="older")
+    comments |= {0: "newer"}
+    assert (info, pickle.loads(pickle.dumps(comments))) == ({"C": "newer"}, {0: "newer"})
+    comments.clear()
+    assert info == {}
+
+
 def test_undo_drops_the_comment_of_its_move():
     game = played("E5 C3")
     game.comments.update({1: "good", 2: "bad"})

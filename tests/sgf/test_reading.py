@@ -56,9 +56,13 @@ def test_a_third_pass_leaves_the_game_over():
     assert read(";B[ee];W[];B[];W[]").is_over
 
 
-def test_a_count_without_passes_is_made_again():
-    game = read("RE[W+2.5];B[ee]")
-    assert (game.result, game.info["RE"]) == ("B+73.5", "W+2.5")
+def test_a_records_result_is_believed():
+    game = read("KM[6.5]RE[B+2.50];B[ee];W[cc];B[gc];W[cg]")
+    for same in [game, game.copy(), Game.from_sgf(game.to_sgf()), go9.Games([game])[0]]:
+        assert (same.result, same.winner, str(same.score())) == ("B+2.5", B, "W+6.5")
+    assert game.info["RE"] == "B+2.50"
+    game.settle([])
+    assert game.result == "W+6.5"
 
 
 def test_territory_marks_do_not_replace_the_count():
@@ -253,7 +257,8 @@ def test_a_doubtful_handicap_is_reported(body, komi):
         *[(text, "W+R") for text in ("W+R", "w + Resign", "White wins by resignation", "白中盘胜")],
         ("B+Time", "B+T"),
         ("W+Forfeit", "W+F"),
-        *[(text, "B+73.5") for text in ("W+0.50", "W+3,5", "W+2 (time 5:00)", "Draw", "0", "Jigo")],
+        *[(text, "W+3.5") for text in ("W+3.50", "W+3,5", "W+3.5 (time 5:00)")],
+        *[(text, "0") for text in ("Draw", "0", "Jigo")],
         *[(text, None) for text in ("", "?", "Void")],
     ],
 )

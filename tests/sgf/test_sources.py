@@ -117,6 +117,9 @@ def test_margins_are_compared_in_points(tmp_path, capsys, body, agrees):
     out, err = capsys.readouterr()
     assert ("The record says" not in out, err) == (agrees, "")
     assert json.loads(out.splitlines()[-1])["recorded"] in body
+    [game] = go9.read_sgf(path)
+    for same in [game, Game.from_sgf(game.to_sgf())]:
+        assert (same.result == str(game.score())) is agrees
 
 
 @pytest.mark.parametrize("komi", [0, 0.5, 7.5])

@@ -175,7 +175,7 @@ def test_editing_the_moves_does_not_add_a_handicap_to_the_komi():
 @pytest.mark.parametrize(
     ("old", "new", "result"),
     [
-        ("KM[6.5]", "KM[0.5]", "B+80.5"),
+        ("KM[6.5]", "KM[0.5]", "B+74.5"),
         ("KM[6.5]", "", "B+74.5"),
         ("RU[Japanese]", "RU[Chinese]HA[0]", "B+74.5"),
         ("RE[B+74.5]", "RE[W+R]", "W+R"),
@@ -185,6 +185,7 @@ def test_editing_the_moves_does_not_add_a_handicap_to_the_komi():
 def test_other_edits_count_and_keep_the_verdict(old, new, result):
     game = edited(settled(), old, new)
     assert (game.result, game.score().dead) == (result, {go9.parse_move("C3")})
+    assert game.rules.komi == (0.5 if "0.5" in new else 6.5)
     assert game.rules.scoring == ("area" if "Chinese" in new else "territory")
 
 

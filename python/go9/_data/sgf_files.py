@@ -4,13 +4,14 @@ import io
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from go9 import _sgf
 from go9._errors import GoError, SgfError, SgfWarning
 from go9._game import Game
-from go9._record import Record
+from go9._record import COUNTED, Record
 from go9._sgf import limits
 from go9._system.text import printable
 
@@ -106,7 +107,12 @@ def games_in(
         label = printable(name if len(first) == 1 else f"{name}, game {number}")
         try:
             reading = _sgf.read(line)
-            yield Loaded(label, Game._from_record(to_record(reading)), reading)
+            game = Game._from_record(to_record(reading))
+            # The record's margin is void under another way to count.
+            rules = reading.record.rules
+            if game._outcome == COUNTED and replace(game.rules, ko=rules.ko) != rules:
+                game.info.pop("RE", None)
+            yield Loaded(label, game, reading)
         except GoError as error:
             yield SgfError(f"{label}: {error}")
 

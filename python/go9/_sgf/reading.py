@@ -10,6 +10,7 @@ from go9._core import Board, move_name
 from go9._errors import NotationError, SgfError
 from go9._record import COUNTED, Outcome, Record
 from go9._rules import DEFAULT_RULES, PASS, POINTS, Rules, handicap_compensation, round_komi
+from go9._score import result_text
 from go9._sgf import handicap, info, limits, private, rule_sets, values
 from go9._sgf.rule_sets import RuleSet
 from go9._sgf.splitting import MainLine
@@ -36,8 +37,8 @@ class Reading(NamedTuple):
     doubts: list[str]
     # The handicap stones that each earn White a point, if the game is counted by area.
     handicap: int
-    # What `RE` says, with its margin as go9 would count it, or None if that is unclear.
-    result: Result | None = Result(None)
+    # `RE` as it is written.
+    recorded: str = ""
 
     def komi(self, scoring: str) -> float:
         """The whole komi under `scoring`: the record's, with that scoring's handicap points."""
@@ -75,14 +76,16 @@ def read(line: MainLine | SgfError) -> Reading:
     rules = replace(rule_set.applied_to(base), komi=komi + compensation - rule_set.tie_break(komi))
 
     text = details.get("RE", "")
-    result = _result(text, komi, rule_set, source)
+    result = values.result(text)
+    if text:
+        details["RE"] = _in_points(text, komi, rule_set, source)
     if saved and saved.result == private.digest(text):
         outcome = saved.outcome
     else:
         outcome = _outcome(text, result, turns, doubts)
     start, dead = (saved.start, saved.dead) if saved else (start, None)
     record = Record(rules, start, turns, outcome, dead, details, comments)
-    return Reading(record, list(dict.fromkeys(doubts)), stones, result)
+    return Reading(record, list(dict.fromkeys(doubts)), stones, text)
 
 
 def _texts(
@@ -201,17 +204,20 @@ def _rule_set(
     return found._replace(remove_dead=found.remove_dead and rules.remove_dead)
 
 
-def _result(text: str, komi: float, rule_set: RuleSet, source: Source) -> Result | None:
-    def is_in_stones(margin: float) -> bool:
-        """Mostly the komi allows a margin in only one unit. Where in both, the source decides."""
-        fits_points, fits_stones = (margin + komi) % 1 == 0, (2 * margin + komi) % 1 == 0
-        counts_stones = source in ("fox", "gogod") and rule_set.name == "Chinese"
-        return rule_set.scoring == "area" and fits_stones and (counts_stones or not fits_points)
-
-    result = values.result(text, is_in_stones)
-    if result and result.margin is not None and result.margin % 1 == 0:
-        return Result(COUNTED, result.margin + rule_set.tie_break(komi))
-    return result
+def _in_points(text: str, komi: float, rule_set: RuleSet, source: Source) -> str:
+    """`RE` as it is, unless its margin only makes sense beside the record's source or rules."""
+    result = values.result(text)
+    if result is None or (margin := result.margin) is None or source == "go9":
+        return text
+    # Mostly the komi allows a margin in only one unit. Where in both, the source decides.
+    fits_points, fits_stones = (margin + komi) % 1 == 0, (2 * margin + komi) % 1 == 0
+    counts_stones = source in ("fox", "gogod") and rule_set.name == "Chinese"
+    may_be_stones = rule_set.scoring == "area" and fits_stones and not result.names_stones
+    if may_be_stones and (counts_stones or not fits_points):
+        margin *= 2
+    if margin % 1 == 0:
+        margin += rule_set.tie_break(komi)
+    return text if margin == result.margin else result_text(margin)
 
 
 def _outcome(text: str, result: Result | None, turns: Turns, doubts: list[str]) -> Outcome | None:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from go9._color import Color
@@ -15,6 +16,8 @@ Turns = Sequence[tuple[Color, int]]
 # Where a record comes from, if that changes what its values mean.
 Source = Literal["go9", "fox", "gogod", "cgos"] | None
 
+# No more of a number, a result or a name of rules is looked at.
+_LONGEST = 200
 MOVE_NAMES = [column + row for row in "abcdefghi" for column in "abcdefghi"] + [""]
 _MOVES = {name.encode(): move for move, name in enumerate(MOVE_NAMES)} | {b"tt": PASS}
 
@@ -43,7 +46,7 @@ def points(name: str, values: Iterable[bytes]) -> set[int]:
 
 def plain(text: str) -> str:
     """A short value in lower case, with the usual digits, signs and spaces, and decimals."""
-    text = unicodedata.normalize("NFKC", re.sub("[¼½¾]", r" \g<0>", text.strip()[:200]))
+    text = unicodedata.normalize("NFKC", re.sub("[¼½¾]", r" \g<0>", text.strip()[:_LONGEST]))
     text = re.sub("[\u2212\u2013]", "-", text.lower()).replace("\u2044", "/")
     text = re.sub(r"(?<=\d)\s*(?:[目点집]|(子))\s*[半반]", r".5\1", text)
     return re.sub(r"[\s又]*(1/4|1/2|3/4)", lambda found: _DECIMALS[found[1]], text).strip()
@@ -117,7 +120,9 @@ def _in_points(komi: float, by_area: bool, source: Source) -> tuple[float, str |
 
 class Result(NamedTuple):
     outcome: Outcome | None
+    # For Black, in points.
     margin: float | None = None
+    names_stones: bool = False
 
 
 _NO_RESULT = re.compile(r"|\?+|-+|void|none|null|unknown|(left )?unfinished|no result|abort(ed)?")
@@ -136,8 +141,13 @@ _MARGIN = re.compile(
 )
 
 
-def result(text: str, is_in_stones: Callable[[float], bool] = lambda _: False) -> Result | None:
-    """How `RE` says that the game ended, with a margin in points, or `None` if that is unclear."""
+def result(text: str) -> Result | None:
+    """How `RE` says that the game ended, or `None` if that is unclear."""
+    return _result(text.strip()[:_LONGEST])
+
+
+@lru_cache(4096)
+def _result(text: str) -> Result | None:
     text = plain(text)
     if _NO_RESULT.fullmatch(text):
         return Result(None)
@@ -147,7 +157,8 @@ def result(text: str, is_in_stones: Callable[[float], bool] = lambda _: False) -
     if won is None or not (won[2] or _WON.fullmatch(won[3])) or won[3].startswith("-"):
         return None
     winner = Color.BLACK if won[1] else Color.WHITE
-    if (count := _MARGIN.fullmatch(won[3])) and (margin := number(count[1])) is not None:
-        return Result(COUNTED, margin * winner * (2 if count[2] or is_in_stones(margin) else 1))
+    count = _MARGIN.fullmatch(won[3])
+    if count and (margin := number(count[1])) is not None and margin <= 2 * MAX_KOMI:
+        return Result(COUNTED, margin * winner * (2 if count[2] else 1), bool(count[2]))
     ways = (way for way, words in _WAYS.items() if re.search(words, won[3]))
     return Result(Outcome(next(ways, "unknown"), winner))

@@ -20,7 +20,6 @@ from go9._core import Board
 from go9._data.sgf_files import Loaded, first_game
 from go9._game import Game
 from go9._players.search import Search
-from go9._record import COUNTED
 from go9._rules import Rules
 from go9._study.review import MoveReview
 from go9._system.streams import remark
@@ -112,8 +111,6 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
     game, plain = loaded.game, Game._from_record(loaded.reading.record)
     Seats.of(plain).note_in(plain)
     saver.loaded(plain, args.load)
-    if game._outcome == COUNTED and game.rules != plain.rules:
-        game.info.pop("RE", None)
     return game, alone
 
 

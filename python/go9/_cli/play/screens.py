@@ -133,7 +133,7 @@ class Screens:
             loser, how = self._seats.subject(winner.opponent), _LOSSES.get(game._outcome.reason)
             ending = f"{loser} {how or 'lost'}: {outcome} ({result})."
             return [ending, "You can continue, undo, see the score, review, save or quit."]
-        if game.info.get("RE", result) != result:
+        if game.info.get("RE", result) != result or result != str(game.score()):
             how = f"The record itself says {printable(game.info['RE'][:24])}"
         else:
             how = "Both players passed" if game.moves[-2:] == (PASS, PASS) else "The game is over"

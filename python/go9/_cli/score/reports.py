@@ -29,7 +29,7 @@ def report(file: str, loaded: Loaded | GoError, as_json: bool, *, is_alone: bool
     for doubt in loaded.doubts():
         remark(f"warning: {doubt}")
     show, score = _page if is_alone else _line, loaded.game.score()
-    print(_json(file, loaded.game, score) if as_json else show(loaded, score), flush=True)
+    print(_json(file, loaded, score) if as_json else show(loaded, score), flush=True)
     return 0
 
 
@@ -38,19 +38,25 @@ def _strict(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _json(file: str, game: Game, score: Score) -> str:
+def _own_result(game: Game, score: Score) -> str:
+    """go9's count, unless the game was won in another way."""
+    return str(game._outcome if game._outcome and game._outcome.winner else score)
+
+
+def _json(file: str, loaded: Loaded, score: Score) -> str:
+    game = loaded.game
     symbols = stones_text(game.board)
     return json.dumps(
         {
             "file": _strict(file),
-            "result": game.result or str(score),
+            "result": _own_result(game, score),
             "margin": score.margin,
             "black": score.black,
             "white": score.white,
             "dead": [move_name(point) for point in sorted(score.dead)],
             "moves": len(game.moves),
             "board": [symbols[row : row + 9] for row in range(0, POINTS, 9)],
-            "recorded": _strict(game.info.get("RE", "")) or None,
+            "recorded": _strict(loaded.reading.recorded) or None,
         }
     )
 
@@ -68,7 +74,7 @@ def _page(loaded: Loaded, score: Score) -> str:
     elif outcome.winner:
         won = f"{side(outcome.winner)} won{_WAYS.get(outcome.reason, '')} ({outcome})"
         lines.append(f"{won}: this is the count as the board stood.")
-    if recorded := _other_result(loaded):
+    if recorded := _other_result(loaded, score):
         lines.append(f"The record says {recorded}.")
     return "\n".join(lines)
 
@@ -81,12 +87,14 @@ def _line(loaded: Loaded, score: Score) -> str:
     else:
         _, where = open_borders(game.board, score)
         text = f"{score} ({totals})" + (where and f"; open border: {where}")
-    if recorded := _other_result(loaded):
+    if recorded := _other_result(loaded, score):
         text += f"; the record says {recorded}"
     return f"{printable(loaded.label)}: {text}"
 
 
-def _other_result(loaded: Loaded) -> str | None:
+def _other_result(loaded: Loaded, score: Score) -> str | None:
     """The record's own result, unless it is go9's in another spelling or unit, or is none."""
-    same = (values.Result(None), values.result(loaded.game.result or ""))
-    return None if loaded.reading.result in same else excerpt(loaded.game.info.get("RE", ""))
+    text = loaded.reading.record.info.get("RE", "")
+    stated, own = values.result(text), values.result(_own_result(loaded.game, score))
+    is_same = stated and own and (stated.outcome is None or stated[:2] == own[:2])
+    return None if is_same else excerpt(text)
