@@ -53,27 +53,15 @@ class Rules:
             object.__setattr__(self, name, _checks.flag(name, getattr(self, name)))
 
     def __getstate__(self) -> tuple[object, ...]:
-        *_, last = to_fields(self)
-        return (1, *(getattr(self, name) for name in FIELDS[: FIELDS.index(last) + 1]))
+        return (1, *(getattr(self, name) for name in FIELDS))
 
     def __setstate__(self, state: object) -> None:
         stored = dict(zip(FIELDS, pickles.fields("Rules", state), strict=False))
         vars(self).update(vars(from_fields(stored)))
 
-    def __repr__(self) -> str:
-        options = ", ".join(f"{name}={value!r}" for name, value in to_fields(self).items())
-        return f"{type(self).__qualname__}({options})"
-
 
 DEFAULT_RULES = Rules()
 FIELDS = tuple(field.name for field in fields(Rules))
-
-
-def to_fields(rules: Rules) -> dict[str, Any]:
-    """What a file holds. An option after the first four is left out at its default, so that adding
-    one changes no stored manifest or digest."""
-    usual = vars(DEFAULT_RULES)
-    return {name: x for name, x in vars(rules).items() if name in FIELDS[:4] or x != usual[name]}
 
 
 def from_fields(stored: Mapping[str, Any]) -> Rules:

@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from data.examples import arrays, everything, policies, searched, valued, whole
+from data.examples import STORED, arrays, everything, policies, searched, valued, whole
 from helpers import BLACK, KO, contents, played, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
@@ -229,3 +229,9 @@ def test_a_starts_moves_have_no_targets_in_a_join():
     samples = Games(list(games)).samples()
     assert samples.searched.tolist() == [False, False, True, True]
     assert arrays(samples[2:]) == arrays(games.samples())
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_stored_pickle_keeps_the_targets(version):
+    games = pickle.loads(STORED.with_name(f"games-{version}.pickle").read_bytes())
+    assert whole(games) == whole(valued())

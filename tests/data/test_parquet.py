@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import shutil
 
 import pytest
 from data.examples import STORED, arrays, everything, policies, searched, unusual, valued, whole
@@ -9,7 +10,6 @@ from helpers import KO, WHITE, diagram, played, snapshot
 
 import go9
 from go9 import Games
-from go9._data import formats
 
 pytestmark = pytest.mark.slow
 pq = pytest.importorskip("pyarrow.parquet")
@@ -85,7 +85,7 @@ def test_a_dead_stone_in_its_own_colours_territory_comes_back(tmp_path):
 def test_the_metadata_tells_the_run(tmp_path):
     assert reloaded(go9.selfplay(3, seed=2**64 - 1)[1:], tmp_path).seed == 2**64 - 1
     metadata = json.loads(pq.read_metadata(tmp_path / "games.parquet").metadata[b"go9"])
-    assert metadata.items() >= {"format": 1, "seed": 2**64 - 1, "stream": 1}.items()
+    assert metadata.items() >= {"format": 2, "seed": 2**64 - 1, "stream": 1}.items()
 
 
 def test_a_folder_loads_in_the_order_of_the_numbers(tmp_path, random_games):
@@ -107,39 +107,21 @@ def test_runs_with_the_same_numbers_alternate_and_keep_their_policies(tmp_path):
     assert (whole(loaded), policies(loaded)) == (whole(expected), policies(expected))
 
 
-def format_of(path):
-    """The number in the metadata, and the columns that format 1 lacks."""
-    names, first = pq.read_schema(path).names, pq.read_schema(STORED).names
-    assert names[: len(first)] == first
-    return json.loads(pq.read_metadata(path).metadata[b"go9"])["format"], names[len(first) :]
-
-
 @pytest.mark.parametrize(
-    ("games", "expected"),
-    [
-        (Games([go9.selfplay(2), *unusual(), searched()[0], valued()[1:]]), (1, [])),
-        (Games([go9.selfplay(2), valued()]), (2, ["search_values", "comments"])),
-        (Games([go9.Game.from_sgf("(;SZ[9]C[a];B[ee])")]), (1, [])),
-        (Games([go9.Game.from_sgf("(;SZ[9];B[ee]C[a])")]), (2, ["search_values", "comments"])),
-    ],
+    "games", [Games(), go9.selfplay(2), valued(), go9.selfplay(1, rules=go9.Rules(ko="positional"))]
 )
-def test_only_games_that_need_a_new_column_are_format_2(games, expected, tmp_path):
+def test_every_file_has_every_column(games, tmp_path):
     assert whole(reloaded(games, tmp_path)) == whole(games)
-    assert format_of(tmp_path / "games.parquet") == expected
-
-
-def test_a_stream_with_a_search_keeps_values_that_its_first_games_lack(tmp_path):
-    games, origin = Games([go9.selfplay(1), valued()]), {"seed": 1, "player": {"simulations": 2}}
-    with open(tmp_path / "a.parquet", "wb") as file:
-        formats.of(".parquet").write(file, iter(games._parts), origin)
-    assert whole(Games.load(tmp_path)) == whole(games)
+    assert pq.read_schema(tmp_path / "games.parquet") == pq.read_schema(
+        STORED.with_name("games-superko-2.parquet")
+    )
 
 
 def test_a_folder_may_mix_the_formats(tmp_path):
     valued().save(tmp_path / "a.parquet")
-    searched(first=49)[0].save(tmp_path / "b.parquet")
-    expected = Games([valued(), searched(first=49)[0]])[[2, 0, 3, 1, 4, 5]]
-    assert whole(Games.load(tmp_path)) == whole(expected)
+    shutil.copy(STORED, tmp_path / "b.parquet")
+    both = Games([valued(), Games.load(STORED)])
+    assert whole(Games.load(tmp_path)) == whole(both[both.numbers.argsort(kind="stable")])
 
 
 def test_a_stored_file_of_format_2_keeps_its_games():

@@ -182,8 +182,7 @@ def test_a_draw_takes_no_more_memory_from_a_larger_set(random_games):
     assert peak(Games([random_games] * 100)) < 1.1 * peak(random_games)
 
 
-def test_samples_without_the_searchs_fields_have_had_no_search():
+def test_stored_samples_without_the_searchs_fields_have_had_no_search():
     expected = Games([played("E5 C3")]).samples()
-    given = {name: x for name, x in vars(expected).items() if name not in ("value", "searched")}
     stored = pickle.loads(STORED.with_name("samples-1.pickle").read_bytes())
-    assert arrays(go9.Samples(**given)) == arrays(stored) == arrays(expected)
+    assert arrays(stored) == arrays(expected)

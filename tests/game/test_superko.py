@@ -141,8 +141,7 @@ def test_a_ko_is_still_called_a_ko_and_passes_do_not_lift_it(ko):
 
 
 def test_the_option():
-    assert repr(POSITIONAL) == repr(Rules())[:-1] + ", ko='positional')"
-    assert Rules().__getstate__() == (1, 6.5, "territory", True, True)
+    assert repr(POSITIONAL) == repr(Rules()).replace("simple", "positional")
     with pytest.raises(GoError, match="'situational', not 'super'"):
         Rules(ko="super")
     with pytest.raises(TypeError, match="ko"):

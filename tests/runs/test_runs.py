@@ -77,8 +77,6 @@ def test_the_manifest_and_each_shard_tell_the_run(run, tmp_path):
     manifest = json.loads((tmp_path / "_run.json").read_text())
     metadata = json.loads(pq.read_metadata(shards(tmp_path)[0]).metadata[b"go9"])
     assert metadata.keys() == {"format", "seed", "stream", "search", "judge", "player", "opponent"}
-    # A search's values need the second format of Parquet. The folder's own is the first.
-    assert (metadata.pop("format"), manifest["format"]) == (2, 1)
     assert metadata.items() <= manifest.items()
     assert (metadata["player"], metadata["opponent"]["simulations"]) == (f"{__name__}:passer", 3)
     assert manifest["shard_size"] == 256
@@ -268,3 +266,12 @@ def test_other_programs_read_the_folder(reader, source, run, tmp_path):
     run()
     table = pytest.importorskip(reader).read_parquet(str(tmp_path / source))
     assert table.shape[0] == 50
+
+
+def test_a_start_with_another_comment_is_refused(run):
+    start = played("E5")
+    start.comments[1] = "one"
+    run(start=start)
+    start.comments[1] = "another"
+    with pytest.raises(GoError, match="other settings: start is"):
+        run(start=start)

@@ -13,6 +13,7 @@ from go9._data import origin
 pytestmark = pytest.mark.slow
 pq = pytest.importorskip("pyarrow.parquet")
 
+STORED = Path(__file__).parents[1] / "stored"
 SEARCHED = {"games": 2, "shard_size": 1, "opponent": Search(simulations=2), "max_moves": 2}
 
 
@@ -24,7 +25,7 @@ def upgrade(monkeypatch):
 
 @pytest.fixture
 def stored_run(tmp_path):
-    return shutil.copytree(Path(__file__).parents[1] / "stored" / "run-1", tmp_path / "run")
+    return shutil.copytree(STORED / "run-1", tmp_path / "run")
 
 
 def metadata(path):
@@ -98,9 +99,22 @@ def test_a_missing_option_of_the_rules_is_its_default(stored_run):
     [
         (Rules(), "aadbf5df10e97233aa1925f829290fe4"),
         (Rules(komi=0), "7d27f52a78420100421d9bc29e821975"),
+        (Rules(ko="positional"), "0dd68bd21a5fd2a655d5f48c46c0e10a"),
     ],
-    ids=["same", "mixed"],
+    ids=["same", "mixed", "superko"],
 )
-def test_the_digest_of_starts_stays(rules, digest, tmp_path):
-    selfplay_to(tmp_path, 1, start=[played(KO), played("E5", rules=rules)])
-    assert json.loads((tmp_path / "_run.json").read_text())["start"] == digest
+def test_a_run_of_format_1_resumes_from_its_own_starts_alone(rules, digest, tmp_path):
+    starts = [played(KO), played("E5", rules=rules)]
+    totals = selfplay_to(tmp_path, 1, start=starts)
+    edit_manifest(tmp_path, lambda manifest: manifest.update(format=1, start=digest))
+    assert selfplay_to(tmp_path, 1, start=starts) == totals
+    with pytest.raises(GoError, match="start is"):
+        selfplay_to(tmp_path, 1, start=starts[::-1])
+
+
+def test_a_stored_run_of_format_2_resumes(tmp_path):
+    folder = shutil.copytree(STORED / "run-2", tmp_path / "run")
+    starts = [played(KO), played("E5", rules=Rules(komi=0))]
+    starts[1].comments[1] = "the centre"
+    selfplay_to(folder, 2, start=starts)
+    assert [game.comments for game in Games.load(folder)] == [{}, {1: "the centre"}]

@@ -24,8 +24,19 @@ OUT_OF_TURN = 128
 AREA_BYTES = 11
 # With a start of its own.
 _BYTES_PER_GAME = 900
-# The arrays that all games have, with their types in a pickle.
-_KINDS = {"moves": "u1", "lengths": "<i4", "margins": "<f4", "areas": "u1", "endings": "u1"}
+# The arrays that all games have.
+_ALWAYS = "moves", "lengths", "margins", "areas", "endings"
+# A row of each array, as a pickle holds it.
+_KINDS: dict[str, np.dtype[Any]] = {
+    "moves": np.dtype("u1"),
+    "lengths": np.dtype("<i4"),
+    "margins": np.dtype("<f4"),
+    "areas": np.dtype(("u1", (2, AREA_BYTES))),
+    "endings": np.dtype("u1"),
+    "numbers": np.dtype("<i8"),
+    "dead": np.dtype(("u1", (AREA_BYTES,))),
+    **{name: np.dtype((blank.dtype, blank.shape)) for name, blank in targets.BLANKS.items()},
+}
 # Black's outcome for each ending that names a winner.
 WINNERS = [(outcome and outcome.winner) or 0 for outcome in OUTCOMES]
 
@@ -111,7 +122,7 @@ class Columns:
             starts += (part.starts * (len(part) // len(part.starts) + 1))[: len(part)]
         return cls(
             cycle(starts),
-            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _KINDS},
+            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _ALWAYS},
             numbers=np.concatenate([part.number_column() for part in parts]),
             dead=np.concatenate([part.dead_stones() for part in parts]),
             policies=_joined_targets("policies", parts),
@@ -241,37 +252,30 @@ class Columns:
             source=self.source,
         )
 
-    def to_plain(self) -> tuple[object, ...]:
-        """The columns as little-endian bytes, which no version of NumPy reads differently."""
-        numbers = self.numbers
-        return (
-            self.starts,
-            # Which of them the first game has.
-            0,
-            numbers if isinstance(numbers, range) else numbers.astype("<i8").tobytes(),
-            targets.to_bytes("policies", self.policies),
-            None if self.dead is None else self.dead.tobytes(),
-            # A pickle may travel, and the folders above the file are no part of the games.
-            self.source and os.path.basename(self.source),
-            *(getattr(self, name).astype(kind).tobytes() for name, kind in _KINDS.items()),
-            targets.to_bytes("values", self.values),
-        )
+    def to_plain(self) -> dict[str, Any]:
+        """The arrays as little-endian bytes, which no version of NumPy reads differently."""
+        plain: dict[str, Any] = {"starts": self.starts, "numbers": self.numbers}
+        for name, kind in _KINDS.items():
+            if isinstance(array := getattr(self, name), np.ndarray):
+                plain[name] = array.astype(kind.base, copy=False).tobytes()
+        # A pickle may travel, and the folders above the file are no part of the games.
+        return plain | {"source": self.source and os.path.basename(self.source)}
 
     @classmethod
-    def from_plain(cls, plain: Any) -> "Columns":
-        starts, first, numbers, policies, dead, source, *data = plain
-        arrays = dict(zip(_KINDS, map(np.frombuffer, data, _KINDS.values()), strict=True))
-        values = b"".join(data[len(_KINDS) :])
-        arrays["areas"] = arrays["areas"].reshape(-1, 2, AREA_BYTES)
-        return cls(
-            _in_turn(starts, range(first, first + len(arrays["areas"]))),
-            **arrays,
-            numbers=numbers if isinstance(numbers, range) else np.frombuffer(numbers, "<i8"),
-            dead=None if dead is None else np.frombuffer(dead, np.uint8).reshape(-1, AREA_BYTES),
-            policies=targets.from_bytes("policies", policies),
-            values=targets.from_bytes("values", values),
-            source=source,
-        )
+    def from_plain(cls, plain: dict[str, Any] | tuple[Any, ...]) -> "Columns":
+        fields: dict[str, Any] = dict(plain if isinstance(plain, dict) else _named(*plain))
+        for name, kind in _KINDS.items():
+            if isinstance(data := fields.get(name), bytes):
+                fields[name] = np.frombuffer(data, kind)
+        return cls(**fields)
+
+
+def _named(starts: list[Game], first: int, *rest: Any) -> dict[str, Any]:
+    """Versions 1 and 2 of a pickle held the columns by position, and no targets as no bytes."""
+    names = "numbers", "policies", "dead", "source", *_ALWAYS, "values"
+    fields = dict(zip(names, rest, strict=False))
+    fields |= {name: fields.get(name) or None for name in targets.BLANKS}
+    return fields | {"starts": _in_turn(starts, range(first, first + len(fields["endings"])))}
 
 
 def _in_turn(starts: Sequence[Game], rows: range) -> list[Game]:

@@ -185,10 +185,10 @@ class Games:
         return rows.astype(np.intp) % len(self)
 
     def __getstate__(self) -> tuple[object, ...]:
-        return (1, self._origin, [part.to_plain() for part in self._parts])
+        return (3, self._origin, [part.to_plain() for part in self._parts])
 
     def __setstate__(self, state: object) -> None:
-        origin, parts = pickles.fields("Games", state)
+        origin, parts = pickles.fields("Games", state, latest=3)
         self._hold(map(Columns.from_plain, parts), origin)
 
     def __repr__(self) -> str:

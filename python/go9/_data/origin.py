@@ -25,11 +25,6 @@ def is_random(origin: Origin) -> bool:
     return origin.get("player") == "random" and origin.get("opponent") is None
 
 
-def has_search(origin: Origin) -> bool:
-    players = origin.get("player"), origin.get("opponent")
-    return any(isinstance(one, dict) and one.get("simulations", 0) != 0 for one in players)
-
-
 def comparable(stored: Origin, other: Origin) -> Origin:
     """`stored`, in a form that equals `other` if the two give the same moves."""
     ignored = _NO_EFFECT_ON_RANDOM_MOVES if is_random(stored) else ()

@@ -16,7 +16,6 @@ from go9._system.text import counted
 
 _BYTES_BESIDE_THE_PLANES = 600
 _MAX_ROWS = 2**40
-_NOT_GIVEN: Any = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,18 +38,13 @@ class Samples:
     margin: NDArray[np.float32]
     ownership: NDArray[np.int8]
     truncated: NDArray[np.bool_]
-    value: NDArray[np.float32] = _NOT_GIVEN
-    searched: NDArray[np.bool_] = _NOT_GIVEN
-
-    def __post_init__(self) -> None:
-        if self.value is _NOT_GIVEN:
-            vars(self)["value"] = np.full(len(self), np.nan, np.float32)
-        if self.searched is _NOT_GIVEN:
-            vars(self)["searched"] = np.zeros(len(self), np.bool_)
+    value: NDArray[np.float32]
+    searched: NDArray[np.bool_]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.__post_init__()
+        rows = len(state["move"])
+        unsearched = {"value": np.full(rows, np.nan, np.float32), "searched": np.zeros(rows, bool)}
+        vars(self).update(unsearched | state)
 
     def __len__(self) -> int:
         return len(self.move)

@@ -1,4 +1,4 @@
-"""A game's start, info and comments as plain values, named as the columns of a data set."""
+"""A game's rules, start, info and comments as plain values, named as the columns of a data set."""
 
 import json
 import re
@@ -18,11 +18,16 @@ _NO_KO = -1
 
 
 def to_fields(start: Game) -> dict[str, Any]:
-    """All but the rules and the comments. A run's digest takes these in this order."""
+    """A run's digest takes these in this order."""
     if not _are_texts([*start.info, *start.info.values()]):
         raise TypeError("the keys and values of a game's info must be str")
+    # The info holds the first.
+    later = {str(number): text for number, text in start.comments.items() if number != 0}
+    if not _are_comments(later):
+        raise TypeError("a game's comments must be str, each under a number of moves")
     board = start.start
     return {
+        **vars(start.rules),
         "start_stones": stones_text(board),
         "start_to_play": board.to_play.name[0],
         "start_ko": _NO_KO if board.ko is None else board.ko,
@@ -31,15 +36,8 @@ def to_fields(start: Game) -> dict[str, Any]:
         "start_colors": "".join([color.name[0] for color, _ in start.turns]),
         "start_moves": bytes(start.moves),
         "info": _json(start.info),
+        "comments": _json(later),
     }
-
-
-def comments(start: Game) -> str:
-    """All but the first, which the info holds."""
-    later = {str(number): text for number, text in start.comments.items() if number != 0}
-    if not _are_comments(later):
-        raise TypeError("a game's comments must be str, each under a number of moves")
-    return _json(later)
 
 
 def _json(texts: dict[str, str]) -> str:
@@ -48,7 +46,6 @@ def _json(texts: dict[str, str]) -> str:
 
 
 def from_fields(row: Mapping[str, Any]) -> Game:
-    """The start, under the rules that are among the same fields."""
     colors, moves = row["start_colors"], row["start_moves"]
     if len(colors) != len(moves):
         raise GoError("start_colors must have a letter for each of start_moves")
@@ -65,7 +62,7 @@ def from_fields(row: Mapping[str, Any]) -> Game:
 
 def cycle(starts: list[Game]) -> list[Game]:
     """As few of these as give them all when they are taken in turn."""
-    # Equal games may differ in their info.
+    # Equal games may differ in their info, so only the same object is the same start.
     ids = list(map(id, starts))
     period = ids.index(ids[0], 1) if ids.count(ids[0]) > 1 else len(ids)
     return starts[:period] if ids[period:] == ids[:-period] else starts

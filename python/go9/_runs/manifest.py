@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from go9 import _checks
@@ -12,13 +12,14 @@ from go9._data.folders import MANIFEST, parquet_names
 from go9._data.origin import VERSIONS, comparable
 from go9._errors import GoError
 from go9._game import Game
-from go9._rules import DEFAULT_RULES, to_fields
+from go9._rules import DEFAULT_RULES, FIELDS
 from go9._runs.plan import Plan
 from go9._system import atomic
 from go9._system.text import printable
 
 Manifest = dict[str, Any]
-_USUAL_RULES = to_fields(DEFAULT_RULES)
+# The manifest's own. Each shard states the format of its games.
+_FORMAT = 2
 
 
 def read(folder: str) -> Manifest:
@@ -34,12 +35,6 @@ def read(folder: str) -> Manifest:
         manifest = starts.json_object(file.read()) or {}
     if not all(type(manifest.get(name)) is int for name in ("seed", "shard_size")):
         raise GoError(f"{path} is damaged, or is not the manifest of a go9 run")
-    return _with_every_option(manifest)
-
-
-def _with_every_option(manifest: Manifest) -> Manifest:
-    if isinstance(manifest.get("rules"), dict):
-        manifest["rules"] = vars(DEFAULT_RULES) | manifest["rules"]
     return manifest
 
 
@@ -54,7 +49,7 @@ def agree(folder: str, plan: Plan, draft: str) -> None:
     if not (there := read(folder)):
         with atomic.creating(os.path.join(folder, MANIFEST), draft) as file:
             file.write(f"{text}\n".encode())
-    elif found := differences(there, _with_every_option(json.loads(text))):
+    elif found := differences(_migrated(there, plan.setup.starts), json.loads(text)):
         error = GoError(f"{folder} holds a run with other settings: {found}")
         if not parquet_names(folder):
             error.add_note(f"it has no games yet: remove its {MANIFEST} to start anew")
@@ -63,30 +58,48 @@ def agree(folder: str, plan: Plan, draft: str) -> None:
 
 def _of(plan: Plan) -> Manifest:
     games = plan.setup.starts
-    are_mixed = len({start.rules for start in games}) > 1
     return {
-        # The manifest's own. Each shard states the format of its games.
-        "format": 1,
+        "format": _FORMAT,
         **plan.setup.origin(),
         "games": len(plan.numbers),
         "first": plan.numbers.start,
         "shard_size": plan.shard_size,
         "max_moves": plan.setup.max_moves,
-        "rules": "each start's" if are_mixed else to_fields(games[0].rules),
-        "start": _digest(games, with_rules=are_mixed),
+        "rules": "each start's" if _have_own_rules(games) else vars(games[0].rules),
+        "start": _digest(games),
     }
 
 
-def _digest(games: list[Game], with_rules: bool) -> str:
-    def row(game: Game) -> list[object]:
-        rules = to_fields(game.rules) if with_rules else {}
-        # An option that can be left out is not known by its place.
-        options = [x if name in _USUAL_RULES else {name: x} for name, x in rules.items()]
-        return [*options, *starts.to_fields(game).values()]
+def _have_own_rules(games: list[Game]) -> bool:
+    return len({start.rules for start in games}) > 1
+
+
+def _digest(games: list[Game], to_row: Callable[[dict[str, Any]], object] = dict) -> str:
+    shared = () if _have_own_rules(games) else FIELDS
+
+    def row(game: Game) -> object:
+        return to_row({name: x for name, x in starts.to_fields(game).items() if name not in shared})
 
     if (rows := list(map(row, games))) == [row(Game())]:
         return "the empty board"
     return hashlib.blake2b(json.dumps(rows, default=bytes.hex).encode(), digest_size=16).hexdigest()
+
+
+def _migrated(there: Manifest, games: list[Game]) -> Manifest:
+    """Format 1 left out the starts' comments, and a ko rule that was simple."""
+
+    def first_row(fields: dict[str, Any]) -> list[object]:
+        kept = [(name, x) for name, x in fields.items() if (name, x) != ("ko", "simple")]
+        return [{name: x} if name == "ko" else x for name, x in kept if name != "comments"]
+
+    if there.get("format") != 1:
+        return there
+    there = there | {"format": _FORMAT}
+    if isinstance(there.get("rules"), dict):
+        there["rules"] = vars(DEFAULT_RULES) | there["rules"]
+    if there.get("start") == _digest(games, first_row):
+        there["start"] = _digest(games)
+    return there
 
 
 def differences(there: Manifest, here: Manifest) -> str:

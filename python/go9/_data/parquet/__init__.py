@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from go9._data.columns import Columns
-from go9._data.origin import Origin, has_search
+from go9._data.origin import Origin
 from go9._data.starts import json_object
 from go9._errors import GoError, missing_extra
 from go9._system import memory, threads
@@ -20,7 +19,6 @@ except ModuleNotFoundError as error:
 
 from go9._data.parquet import schema
 
-# The latest. Games that need none of its new columns are written as format 1.
 FORMAT = 2
 # Working on this much at a time needs little memory beside the games, and lets Ctrl-C through.
 _BYTES_PER_GROUP = 2**24
@@ -30,18 +28,12 @@ _METADATA_KEY = b"go9"
 
 def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> None:
     """Takes the parts as they come, and holds one row group at a time."""
-    if isinstance(parts, Iterator):
-        # These are one run's. Its first games have the rules, but may have had no search.
-        first = list(islice(parts, 1))
-        parts, names = chain(first, parts), schema.needed(first, has_search(origin or {}))
-    else:
-        names = schema.needed(parts, False)
     # As a list of integers, the moves alone would take longer to write than to play. Random
     # moves hardly compress, and other games are few or have far larger policies.
-    compressed = [name for name in names if name != "moves"]
+    compressed = [name for name in schema.TYPES if name != "moves"]
     with pq.ParquetWriter(
         file,
-        schema.of(names),
+        schema.SCHEMA,
         compression={"moves": "none"} | dict.fromkeys(compressed, "zstd"),
         compression_level=dict.fromkeys(compressed, 1),
         use_dictionary=schema.REPETITIVE,
@@ -54,12 +46,9 @@ def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> No
     ) as writer:
         for group in _row_groups(parts):
             threads.check()
-            table = pa.Table.from_batches(schema.to_batch(part, writer.schema) for part in group)
+            table = pa.Table.from_batches(map(schema.to_batch, group))
             writer.write_table(table.unify_dictionaries())
-        fields = {
-            "format": 1 if schema.OPTIONAL.keys().isdisjoint(names) else FORMAT,
-            **(origin or {}),
-        }
+        fields = {"format": FORMAT, **(origin or {})}
         writer.add_key_value_metadata({_METADATA_KEY: json.dumps(fields)})
 
 

@@ -4,7 +4,7 @@ Python loops here run over distinct values and over rare games, never over a run
 cross as buffers: `pa.array` would import pandas, which takes as long as half a million games.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -47,46 +47,23 @@ TYPES = {
     "search_values": pa.large_binary(),
     "comments": _TEXT,
 }
-_LATER_OPTIONS = set(_rules.FIELDS).difference(_rules.to_fields(_rules.DEFAULT_RULES))
-# The columns that format 1 lacks, and what a file without one means.
-OPTIONAL = {"search_values": b"", "comments": "{}"}
-OPTIONAL |= {name: getattr(_rules.DEFAULT_RULES, name) for name in _LATER_OPTIONS}
+SCHEMA = pa.schema(pa.field(name, kind, nullable=False) for name, kind in TYPES.items())
+# The columns that older files may lack, and what such a file means.
+_DEFAULTS = {"search_values": b"", "comments": "{}", "ko": "simple"}
 DICTIONARIES = [name for name, kind in TYPES.items() if pa.types.is_dictionary(kind)]
-_START_COLUMNS = [*_rules.FIELDS, *starts.to_fields(Game()), "comments"]
+_START_COLUMNS = list(starts.to_fields(Game()))
 REPETITIVE = [*_START_COLUMNS, "colors", "ending"]
 
 _ENDINGS = [str(outcome or "truncated") for outcome in OUTCOMES]
 
 
-def needed(parts: Iterable[Columns], has_values: bool) -> list[str]:
-    """The columns for these games. A later option of the rules has one only where it is used."""
-    used = {"search_values"} if has_values else set()
-    for part in parts:
-        if part.values is not None and not np.isnan(part.values).all():
-            used.add("search_values")
-        for start in {id(one): one for one in part.starts}.values():
-            used.update(_LATER_OPTIONS.intersection(_rules.to_fields(start.rules)))
-            if any(start.comments):
-                used.add("comments")
-    used |= used and {"search_values", "comments"}
-    return [name for name in TYPES if name in used or name not in OPTIONAL]
-
-
-def of(names: Iterable[str]) -> Any:
-    return pa.schema(pa.field(name, TYPES[name], nullable=False) for name in names)
-
-
-def to_batch(part: Columns, schema: Any) -> Any:
+def to_batch(part: Columns) -> Any:
     distinct = {id(start): start for start in part.starts}
     places = {key: place for place, key in enumerate(distinct)}
     which = np.array([places[id(start)] for start in part.starts], np.int32)
     which = np.tile(which, -(-len(part) // len(which)))[: len(part)]
-    rows = [
-        vars(start.rules) | starts.to_fields(start) | {"comments": starts.comments(start)}
-        for start in distinct.values()
-    ]
-    names = [name for name in _START_COLUMNS if name in schema.names]
-    columns = {name: _coded(name, [row[name] for row in rows], which) for name in names}
+    rows = list(map(starts.to_fields, distinct.values()))
+    columns = {name: _coded(name, [row[name] for row in rows], which) for name in _START_COLUMNS}
     columns["colors"], moves = _colors(part, _white_begins([*distinct.values()]).take(which))
     # NumPy copies one item of eleven bytes much faster than eleven items.
     areas = np.ascontiguousarray(part.areas).view(f"V{AREA_BYTES}")
@@ -101,7 +78,7 @@ def to_batch(part: Columns, schema: Any) -> Any:
         "policies": _per_move(part.policies, part.lengths),
         "search_values": _per_move(part.values, part.lengths),
     }
-    return pa.RecordBatch.from_arrays([columns[name] for name in schema.names], schema=schema)
+    return pa.RecordBatch.from_arrays([columns[name] for name in TYPES], schema=SCHEMA)
 
 
 def _wrap(kind: Any, rows: int, *arrays: Array) -> Any:
@@ -173,7 +150,7 @@ def _points(bits: NDArray[np.uint8]) -> Any:
 
 def columns_among(found: Any) -> list[str]:
     """Our columns in a file's schema."""
-    names = [name for name in TYPES if name in found.names or name not in OPTIONAL]
+    names = [name for name in TYPES if name in found.names or name not in _DEFAULTS]
     for name in names:
         if found.names.count(name) != 1:
             raise GoError(f"it is not a go9 data set, which has one column named {name}")
@@ -214,14 +191,14 @@ def from_batch(batch: Any, source: str) -> Columns:
 
 
 def _cast(batch: Any, name: str, kind: Any) -> Any:
-    if (column := batch[name]).null_count and name not in OPTIONAL:
+    if (column := batch[name]).null_count and name not in _DEFAULTS:
         raise GoError(f"its column {name} has nulls")
     try:
         column = column.cast(kind)
     except pa.ArrowException:
         raise GoError(f"its column {name} has the wrong type, {column.type}") from None
-    # Other programs leave nulls where they have joined files of both formats.
-    return column.fill_null(OPTIONAL[name]) if column.null_count else column
+    # Other programs leave nulls where they have joined older files with newer ones.
+    return column.fill_null(_DEFAULTS[name]) if column.null_count else column
 
 
 def _unwrap(column: Any, kind: Any, extra: int = 0) -> Array:
