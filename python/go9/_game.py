@@ -203,12 +203,15 @@ class Game:
         """Black's points in the result of a counted game: the record's, or else go9's."""
         if self._outcome != COUNTED:
             return None
-        if isinstance(text := self._info.get("RE"), str):
-            from go9._sgf.values import result
+        return self.score().margin if (recorded := self._recorded_margin) is None else recorded
 
-            if (stated := result(text)) and stated.margin is not None:
-                return stated.margin
-        return self.score().margin
+    @property
+    def _recorded_margin(self) -> float | None:
+        if not isinstance(text := self._info.get("RE"), str):
+            return None
+        from go9._sgf.values import result
+
+        return stated.margin if (stated := result(text)) else None
 
     @property
     def key(self) -> int:
