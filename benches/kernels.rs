@@ -46,7 +46,7 @@ fn batch_steps(c: &mut Criterion) {
     let mut step = || {
         draw += 1 << 20;
         let moves: Vec<_> = batch.random_moves(draw).map(Some).collect();
-        batch.check(&moves).unwrap().play(&mut shown, &mut Interrupt::never()).unwrap().1
+        batch.check(&moves).unwrap().play(true, &mut shown, &mut Interrupt::never()).unwrap().1
     };
     // The random player's Black wins 42.7% of its games.
     let margins: Vec<f32> = (0..2000).flat_map(|_| step()).map(|ending| ending.margin).collect();

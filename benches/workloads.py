@@ -53,6 +53,42 @@ def samples() -> Piece:
     return lambda: len(games.samples(history=8).observation)
 
 
+def moves(count: int) -> Piece:
+    games = go9.selfplay(count, seed=1)
+    # A `Games` keeps its array, and a slice of all of it does not.
+    return lambda: len(games[:].moves)
+
+
+def replay_buffer(size: int) -> Piece:
+    """The last `size` games, which come one at a time."""
+    game, buffer = go9.selfplay(1, seed=1), go9.Games()
+
+    def piece() -> int:
+        nonlocal buffer
+        buffer = go9.Games([buffer, game])[-size:]
+        return 1
+
+    for _ in range(size):
+        piece()
+    return piece
+
+
+def known_steps(size: int, takes: bool) -> Piece:
+    """The first 80 moves of random games. If it `takes`, each is played on copies of all slots."""
+    games = go9.selfplay(2 * size, seed=1)
+    rows = games[games.lengths > 80][:size].moves.T[:80].astype(np.int64, order="C")
+    slots = np.arange(size)
+
+    def piece() -> int:
+        batch = go9.Batch(size, threads=1, auto_reset=False)
+        for row in rows:
+            batch = batch.take(slots) if takes else batch
+            batch.step(row)
+        return rows.size
+
+    return piece
+
+
 def minibatches(parts: int) -> Piece:
     """4,096 rows at a time from 100,000 searched games, joined from `parts` sets.
 

@@ -20,7 +20,7 @@ pub struct Turn {
 
 impl Turn {
     /// In packed form a turn is its move's byte, plus this if it was played out of turn.
-    const OUT_OF_TURN: u8 = 128;
+    pub const OUT_OF_TURN: u8 = 128;
 }
 
 /// A position, the move that led to it, and the passes in a row there.

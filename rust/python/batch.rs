@@ -13,9 +13,7 @@ use super::history::PyGame;
 use super::interruptibly;
 use crate::board::{Color, Move, SIZE, Symmetry};
 use crate::random::Rng;
-use crate::sim::{
-    AgentViews, Batch, Ending, Observations, Observed, Refusal, StartingGame, Step, planes,
-};
+use crate::sim::{AgentViews, Batch, Ending, Observations, Observed, StartingGame, Step, planes};
 
 /// The planes, leads, legal moves, and sides to move.
 pub fn arrays(py: Python<'_>, mut observations: Observations) -> PyResult<[Bound<'_, PyAny>; 4]> {
@@ -104,15 +102,20 @@ impl PyBatch {
         py: Python<'py>,
         mut planes: PyReadwriteArray1<'py, u8>,
         moves: Option<&Bound<'py, PyAny>>,
+        auto_reset: bool,
     ) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
-        let moves = moves.map(|moves| read_moves(moves, None)).transpose()?;
         let (batch, planes) = (&mut *self.lock()?, planes.as_slice_mut()?.as_chunks_mut().0);
-        let Some(moves) = moves else {
-            return step_arrays(py, py.detach(|| batch.reset(planes)), Vec::new());
+        let (observations, endings) = match moves {
+            None => (py.detach(|| batch.reset(planes)), Vec::new()),
+            Some(moves) => {
+                let goes_on = |slot: usize| auto_reset || batch.slots()[slot].margin.is_none();
+                let moves = read_moves(moves, goes_on)?;
+                let step = checked(batch, &moves)?;
+                interruptibly(py, |interrupt| step.play(auto_reset, planes, interrupt))?
+            }
         };
-        let step = checked(batch, &moves)?;
-        let (observations, endings) = interruptibly(py, |interrupt| step.play(planes, interrupt))?;
-        step_arrays(py, observations, endings)
+        let arrays = step_arrays(py, observations, &endings, (!auto_reset).then_some(batch))?;
+        Ok((PyEndings(endings), arrays))
     }
 
     /// Plays a move in each `chosen` slot. Returns the margins of the games that this ended, which
@@ -123,7 +126,8 @@ impl PyBatch {
         moves: &Bound<'py, PyAny>,
         chosen: PyReadonlyArray1<'py, bool>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let (moves, batch) = (read_moves(moves, Some(chosen.as_slice()?))?, &mut *self.lock()?);
+        let (batch, chosen) = (&mut *self.lock()?, chosen.as_slice()?);
+        let moves = read_moves(moves, |slot| chosen[slot])?;
         let (step, mut margins) = (checked(batch, &moves)?, vec![f64::NAN; moves.len()]);
         for end in interruptibly(py, |interrupt| step.play_in_place(interrupt))? {
             margins[end.slot] = end.margin.into();
@@ -131,14 +135,36 @@ impl PyBatch {
         Ok(margins.into_pyarray(py))
     }
 
-    fn copy(&self) -> PyResult<Self> {
-        Ok(Self(Mutex::new(self.lock()?.copy())))
+    fn take(&self, slots: PyReadonlyArray1<isize>) -> PyResult<Self> {
+        Ok(Self(Mutex::new(self.lock()?.take(indices(&slots)?))))
+    }
+
+    fn put(&self, slots: PyReadonlyArray1<isize>, other: &Self) -> PyResult<()> {
+        self.lock()?.put(indices(&slots)?, &*other.lock()?);
+        Ok(())
+    }
+
+    fn has_ended_games(&self) -> PyResult<bool> {
+        Ok(self.lock()?.slots().iter().any(|slot| slot.margin.is_some()))
     }
 
     /// Gives these slots their next games.
-    fn restart(&self, slots: Vec<usize>) -> PyResult<()> {
+    fn restart(&self, slots: PyReadonlyArray1<isize>) -> PyResult<()> {
         let mut batch = self.lock()?;
-        slots.into_iter().for_each(|slot| batch.restart(slot));
+        indices(&slots)?.for_each(|slot| batch.restart(slot));
+        Ok(())
+    }
+
+    /// How many moves each slot has played.
+    fn lengths<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<isize>>> {
+        let batch = self.lock()?;
+        Ok(PyArray1::from_iter(py, batch.slots().iter().map(|slot| slot.moves.len() as isize)))
+    }
+
+    /// Takes back the moves past these `lengths`.
+    fn rewind(&self, lengths: PyReadonlyArray1<isize>) -> PyResult<()> {
+        let mut batch = self.lock()?;
+        indices(&lengths)?.enumerate().for_each(|(slot, length)| batch.rewind(slot, length));
         Ok(())
     }
 
@@ -208,16 +234,19 @@ impl PyBatch {
     }
 }
 
-fn checked<'a>(batch: &'a mut Batch, moves: &'a [Option<Move>]) -> PyResult<Step<'a>> {
-    batch.check(moves).map_err(|(slot, refusal)| match refusal {
-        Refusal::Illegal(mv, rule) => illegal_move(&format!("slot {slot}: "), mv, rule),
-        Refusal::Ended => go_error(format!("slot {slot}: the game has ended and must be reset")),
-    })
+fn indices<'a>(array: &'a PyReadonlyArray1<isize>) -> PyResult<impl Iterator<Item = usize> + 'a> {
+    Ok(array.as_slice()?.iter().map(|&index| index as usize))
 }
 
-/// From an `int64` array, or else item by item.
-fn read_moves(moves: &Bound<'_, PyAny>, chosen: Option<&[bool]>) -> PyResult<Vec<Option<Move>>> {
-    let is_chosen = |slot: usize| chosen.is_none_or(|chosen| chosen[slot]);
+fn checked<'a>(batch: &'a mut Batch, moves: &'a [Option<Move>]) -> PyResult<Step<'a>> {
+    batch.check(moves).map_err(|(slot, mv, rule)| illegal_move(&format!("slot {slot}: "), mv, rule))
+}
+
+/// From an `int64` array, or else item by item. That of a slot that is not chosen may be anything.
+fn read_moves(
+    moves: &Bound<'_, PyAny>,
+    is_chosen: impl Fn(usize) -> bool,
+) -> PyResult<Vec<Option<Move>>> {
     let in_slot = |slot: usize, error: PyErr| {
         let py = moves.py();
         let message = format!("slot {slot}: {}", error.value(py));
@@ -252,20 +281,28 @@ fn read_moves(moves: &Bound<'_, PyAny>, chosen: Option<&[bool]>) -> PyResult<Vec
     Ok(read)
 }
 
+/// Games that ended earlier and have `stayed` in their batch show their end again, but no reward.
 fn step_arrays<'py>(
     py: Python<'py>,
     observations: Observed,
-    endings: Vec<Ending>,
-) -> PyResult<(PyEndings, Vec<Bound<'py, PyAny>>)> {
+    endings: &[Ending],
+    stayed: Option<&Batch>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let slots = observations.leads.len();
     let (mut rewards, mut margins) = (vec![0.0; slots], vec![0.0; slots]);
     let (mut terminated, mut truncated) = (vec![false; slots], vec![false; slots]);
-    for end in &endings {
-        (rewards[end.slot], margins[end.slot]) = (end.reward, end.margin);
-        (terminated[end.slot], truncated[end.slot]) = (end.finished, !end.finished);
+    let mut show = |slot: usize, margin: f32, finished: bool| {
+        (margins[slot], terminated[slot], truncated[slot]) = (margin, finished, !finished);
+    };
+    for end in endings {
+        rewards[end.slot] = end.reward;
+        show(end.slot, end.margin, end.finished);
+    }
+    for (index, slot) in stayed.into_iter().flat_map(Batch::slots).enumerate() {
+        slot.margin.inspect(|&margin| show(index, margin, slot.game.is_over()));
     }
     let mut all = Vec::from(beside_planes(py, observations)?);
     all.extend([rewards, margins].map(|column| column.into_pyarray(py).into_any()));
     all.extend([terminated, truncated].map(|column| column.into_pyarray(py).into_any()));
-    Ok((PyEndings(endings), all))
+    Ok(all)
 }

@@ -3,6 +3,7 @@
 mod analysis;
 mod batch;
 mod board;
+mod columns;
 mod convert;
 mod errors;
 mod evaluator;
@@ -60,6 +61,8 @@ mod _core {
     use super::batch::{PyBatch, PyEndings};
     #[pymodule_export]
     use super::board::{PyBoard, handicap_points, move_name, parse_move, transform_move};
+    #[pymodule_export]
+    use super::columns::{leads, pad_moves};
     #[pymodule_export]
     use super::gumbel::{PyGumbel, PySelfPlay, PyTree};
     #[pymodule_export]

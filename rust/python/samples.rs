@@ -19,7 +19,9 @@ pub struct Columns<'py> {
     starts: Bound<'py, PyList>,
     moves: PyReadonlyArray1<'py, u8>,
     ends: PyReadonlyArray1<'py, i64>,
-    margins: PyReadonlyArray1<'py, f32>,
+    outcomes: PyReadonlyArray1<'py, i8>,
+    results: PyReadonlyArray1<'py, f32>,
+    counted: PyReadonlyArray1<'py, bool>,
     areas: PyReadonlyArray3<'py, u8>,
     endings: PyReadonlyArray1<'py, u8>,
     policies: Option<PyReadonlyArray2<'py, f16>>,
@@ -32,26 +34,26 @@ impl Columns<'_> {
         Ok(self.ends.as_slice()?[..game].last().map_or(0, |&end| end as usize))
     }
 
-    /// `winners` has Black's outcome for each ending, or 0 where the count decides.
-    fn recorded(&self, game: usize, winners: &[f32]) -> PyResult<Recorded<'_>> {
+    /// `earlier` games come before this part's.
+    fn recorded(&self, game: usize, earlier: usize) -> PyResult<Recorded<'_>> {
         let PyGame { history, rules } =
             self.starts.get_item(game % self.starts.len())?.extract()?;
         let turns = self.first(game)?..self.first(game + 1)?;
-        let (ending, margin) = (self.endings.as_slice()?[game], self.margins.as_slice()?[game]);
         let areas = &self.areas.as_slice()?.as_chunks().0[2 * game..];
         let policies = self.policies.as_ref().map(|all| all.as_slice()).transpose()?;
         let values = self.values.as_ref().map(|all| all.as_slice()).transpose()?;
-        let winner = winners[usize::from(ending)];
+        let is_counted = self.counted.as_slice()?[game];
         Ok(Recorded {
+            index: earlier + game,
             start: history,
             rules,
             moves: &self.moves.as_slice()?[turns.clone()],
             policies: policies.map(|all| &all.as_chunks().0[turns.clone()]),
             values: values.map(|all| &all[turns]),
-            outcome: if winner != 0.0 || margin == 0.0 { winner } else { margin.signum() },
-            margin,
-            areas: [areas[0], areas[1]].map(Bitboard::from_bytes),
-            is_truncated: ending == 0,
+            outcome: self.outcomes.as_slice()?[game].into(),
+            margin: self.results.as_slice()?[game],
+            areas: is_counted.then(|| [areas[0], areas[1]].map(Bitboard::from_bytes)),
+            is_truncated: self.endings.as_slice()?[game] == 0,
         })
     }
 }
@@ -62,20 +64,21 @@ fn damage(part: &Bound<'_, PyAny>, game: usize) -> PyErr {
 }
 
 /// The fields of `go9.Samples`, with `forms` rows for each move, which makes `rows` in all.
+/// `bounds` has the index of each part's first game.
 #[pyfunction]
 pub fn all_samples<'py>(
     parts: &Bound<'py, PyList>,
-    winners: Vec<f32>,
+    bounds: Vec<usize>,
     rows: usize,
     history: usize,
     forms: usize,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (py, mut samples) = (parts.py(), Samples::with_room(rows, history));
-    for object in parts {
+    for (object, earlier) in parts.iter().zip(bounds) {
         let part: Columns = object.extract()?;
         let games = part.ends.len()?;
         for first in (0..games).step_by(CHUNK) {
-            let chunk = (first..games.min(first + CHUNK)).map(|game| part.recorded(game, &winners));
+            let chunk = (first..games.min(first + CHUNK)).map(|game| part.recorded(game, earlier));
             let chunk: Vec<_> = chunk.collect::<PyResult<_>>()?;
             let add = |game| samples.push_game(game, forms).is_err();
             if let Some(damaged) = py.detach(|| chunk.iter().position(add)) {
@@ -91,7 +94,7 @@ pub fn all_samples<'py>(
 #[pyfunction]
 pub fn picked_samples<'py>(
     objects: &Bound<'py, PyList>,
-    winners: Vec<f32>,
+    bounds: Vec<usize>,
     picks: PyReadonlyArray2<'py, i64>,
     history: usize,
 ) -> PyResult<Bound<'py, PyDict>> {
@@ -106,7 +109,8 @@ pub fn picked_samples<'py>(
     };
     for chunk in picks.chunks(CHUNK) {
         let picks: Vec<Pick> = chunk.iter().map(locate).collect::<PyResult<_>>()?;
-        let games = picks.iter().map(|pick| parts[pick.part].recorded(pick.game, &winners));
+        let games =
+            picks.iter().map(|pick| parts[pick.part].recorded(pick.game, bounds[pick.part]));
         let games: Vec<_> = games.collect::<PyResult<_>>()?;
         let damaged = py.detach(|| {
             picks.iter().zip(&games).for_each(|(pick, game)| game.touch(pick.index));
@@ -134,12 +138,14 @@ fn fields(
     Samples { observations, targets }: Samples,
 ) -> PyResult<Bound<'_, PyDict>> {
     let (fields, rows) = (PyDict::new(py), targets.moves.len());
-    for (name, array) in ["observation", "lead", "legal"].into_iter().zip(arrays(py, observations)?)
-    {
+    let names = ["observation", "lead", "legal", "to_play"];
+    for (name, array) in names.into_iter().zip(arrays(py, observations)?) {
         fields.set_item(name, array)?;
     }
     let policies = targets.policies.into_flattened().into_pyarray(py);
     let ownership = targets.ownership.into_flattened().into_pyarray(py);
+    fields.set_item("game", targets.games.into_pyarray(py))?;
+    fields.set_item("ply", targets.plies.into_pyarray(py))?;
     fields.set_item("move", targets.moves.into_pyarray(py))?;
     fields.set_item("policy", policies.reshape([rows, Move::COUNT])?)?;
     fields.set_item("searched", targets.searched.into_pyarray(py))?;
@@ -147,6 +153,7 @@ fn fields(
     fields.set_item("outcome", targets.outcomes.into_pyarray(py))?;
     fields.set_item("margin", targets.margins.into_pyarray(py))?;
     fields.set_item("ownership", ownership.reshape([rows, SIZE, SIZE])?)?;
+    fields.set_item("counted", targets.counted.into_pyarray(py))?;
     fields.set_item("truncated", targets.truncated.into_pyarray(py))?;
     Ok(fields)
 }

@@ -27,7 +27,9 @@ pub struct Slot {
     /// Which start the game took.
     pub start: usize,
     pub moves: MoveLog,
-    game: Game,
+    /// The count, once two passes or the move cap have ended the game.
+    pub margin: Option<f32>,
+    pub game: Game,
     past: Box<[Stones]>,
     superko: Superko,
 }
@@ -35,7 +37,8 @@ pub struct Slot {
 impl Slot {
     fn new(start: usize, game: Game, history: &History, depth: usize) -> Slot {
         let past = history.past().take(depth - 1).collect();
-        Slot { start, moves: MoveLog::default(), game, past, superko: history.superko().clone() }
+        let superko = history.superko().clone();
+        Slot { start, moves: MoveLog::default(), margin: None, game, past, superko }
     }
 
     /// Slot `i` of `n` plays games `i`, `i + n` and so on, and the games take the starts in turn.
@@ -46,11 +49,21 @@ impl Slot {
         self.past.iter_mut().zip(history.past()).for_each(|(kept, stones)| *kept = stones);
         self.superko.reset_to(history.superko());
         self.moves.clear();
+        self.margin = None;
     }
 
     #[inline]
     fn legal_points(&self) -> Bitboard {
         self.game.board.legal_points() - self.superko.banned()
+    }
+
+    #[inline]
+    fn check(&self, mv: Move) -> Result<(), Illegal> {
+        let banned = self.superko.banned();
+        if !banned.is_empty() && mv.point().is_some_and(|point| banned.contains(point)) {
+            return Err(Illegal::Superko);
+        }
+        self.game.board.check(mv)
     }
 
     #[inline]
@@ -77,13 +90,6 @@ pub struct Ending {
     pub reward: f32,
     /// False if the move cap ended it.
     pub finished: bool,
-}
-
-/// Why a slot cannot take its move.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Refusal {
-    Illegal(Move, Illegal),
-    Ended,
 }
 
 pub struct Batch {
@@ -113,14 +119,21 @@ impl Batch {
         Batch { starts: starts.into(), slots, histories: Vec::new(), max_moves, depth, threads }
     }
 
-    /// It shares no history, which would have to be copied at the next move.
-    pub fn copy(&self) -> Batch {
-        Batch {
-            starts: self.starts.clone(),
-            slots: self.slots.clone(),
-            histories: Vec::new(),
-            ..*self
-        }
+    /// A batch with copies of these slots.
+    pub fn take(&self, indices: impl Iterator<Item = usize>) -> Batch {
+        let slots = indices.map(|index| self.slots[index].clone()).collect();
+        Batch { starts: self.starts.clone(), slots, histories: Vec::new(), ..*self }
+    }
+
+    /// Copies the slots of `other`, which has the same starts and settings, to these.
+    pub fn put(&mut self, indices: impl Iterator<Item = usize>, other: &Batch) {
+        indices.zip(&other.slots).for_each(|(index, slot)| *self.replaced(index) = slot.clone());
+    }
+
+    /// A slot that is about to get another game.
+    fn replaced(&mut self, index: usize) -> &mut Slot {
+        self.histories.get_mut(index).map(Option::take);
+        &mut self.slots[index]
     }
 
     pub fn slots(&self) -> &[Slot] {
@@ -141,21 +154,31 @@ impl Batch {
 
     /// Puts a game into a slot by replaying it. Changes nothing unless that is possible.
     pub fn restore(&mut self, index: usize, start: usize, moves: &[u8]) -> Option<()> {
-        let mut history = self.starts.get(start)?.history.clone();
+        let StartingGame { history, rules } = self.starts.get(start)?;
+        let mut history = history.clone();
         history.replay(history.unpack(moves)?, |_, _| {}).ok()?;
         let game = if moves.is_empty() { history.game() } else { history.last() };
         let mut slot = Slot::new(start, game, &history, self.depth);
         moves.iter().for_each(|&byte| slot.moves.push(byte));
-        *self.slots.get_mut(index)? = slot;
-        self.histories.get_mut(index).map(Option::take);
+        if game.is_over() || moves.len() == self.max_moves {
+            slot.margin = Some(judge::count(&game.board, rules).margin(&game.board, rules));
+        }
+        *self.replaced(index) = slot;
         Some(())
     }
 
+    /// Takes back a slot's moves after its first `length`.
+    pub fn rewind(&mut self, index: usize, length: usize) {
+        let Slot { start, ref moves, .. } = self.slots[index];
+        if length < moves.len() {
+            self.restore(index, start, &moves.to_vec()[..length]).expect("they were played");
+        }
+    }
+
     /// Gives a slot its next game.
-    pub fn restart(&mut self, slot: usize) {
-        let slots = self.slots.len();
-        self.slots[slot].restart(&self.starts, slots);
-        self.histories.get_mut(slot).map(Option::take);
+    pub fn restart(&mut self, index: usize) {
+        let (starts, slots) = (self.starts.clone(), self.slots.len());
+        self.replaced(index).restart(&starts, slots);
     }
 
     /// The random player's move in each slot. The same `key` gives the same candidates.
@@ -175,30 +198,16 @@ impl Batch {
         })
     }
 
-    #[inline]
-    fn refusal(&self, slot: &Slot, mv: Move) -> Option<Refusal> {
-        if slot.game.is_over() || slot.moves.len() >= self.max_moves {
-            return Some(Refusal::Ended);
-        }
-        let banned = slot.superko.banned();
-        if !banned.is_empty() && mv.point().is_some_and(|point| banned.contains(point)) {
-            return Some(Refusal::Illegal(mv, Illegal::Superko));
-        }
-        slot.game.board.check(mv).err().map(|rule| Refusal::Illegal(mv, rule))
-    }
-
-    /// Checks a move for each slot, or `None` for one that waits.
+    /// Checks a move for each slot, or `None` for one that waits, as an ended game must.
     pub fn check<'a>(
         &'a mut self,
         moves: &'a [Option<Move>],
-    ) -> Result<Step<'a>, (usize, Refusal)> {
+    ) -> Result<Step<'a>, (usize, Move, Illegal)> {
         assert_eq!(moves.len(), self.slots.len());
         let mut last_moves = Vec::new();
         for (index, (slot, mv)) in self.slots.iter().zip(moves).enumerate() {
             let Some(mv) = *mv else { continue };
-            if let Some(refusal) = self.refusal(slot, mv) {
-                return Err((index, refusal));
-            }
+            slot.check(mv).map_err(|rule| (index, mv, rule))?;
             if (mv == Move::PASS && slot.game.passes > 0) || slot.moves.len() + 1 == self.max_moves
             {
                 last_moves.push((index, mv));
@@ -274,33 +283,39 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Plays the moves, gives each ended game's slot the next one, and observes. The slow part,
-    /// counting, comes first, so that an interrupt leaves the batch as it was.
+    /// Plays the moves, with `auto_reset` gives each ended game's slot the next one, and observes.
     pub fn play<'p>(
-        self,
+        mut self,
+        auto_reset: bool,
         planes: &'p mut [Plane],
         interrupt: &mut Interrupt,
     ) -> Result<(Observed<'p>, Vec<Ending>), Stopped> {
-        let endings = self.count(interrupt)?;
+        let endings = self.end_games(interrupt)?;
         self.batch.histories.clear();
-        let (slots, max_moves) = (self.batch.slots.len(), self.batch.max_moves);
+        let slots = self.batch.slots.len();
         let observations = self.batch.observe_after(planes, |index, slot, starts| {
-            if let Some(mv) = self.moves[index] {
+            if auto_reset && slot.margin.is_some() {
+                slot.restart(starts, slots);
+            } else if let Some(mv) = self.moves[index] {
                 slot.play_legal(mv);
-                if slot.game.is_over() || slot.moves.len() == max_moves {
-                    slot.restart(starts, slots);
-                }
             }
         });
         Ok((observations, endings))
     }
 
     /// Only plays the moves: an ended game stays in its slot.
-    pub fn play_in_place(self, interrupt: &mut Interrupt) -> Result<Vec<Ending>, Stopped> {
-        let endings = self.count(interrupt)?;
+    pub fn play_in_place(mut self, interrupt: &mut Interrupt) -> Result<Vec<Ending>, Stopped> {
+        let endings = self.end_games(interrupt)?;
         for (slot, mv) in self.batch.slots.iter_mut().zip(self.moves) {
             mv.inspect(|&mv| slot.play_legal(mv));
         }
+        Ok(endings)
+    }
+
+    /// The slow part, counting, comes first, so that an interrupt leaves the batch as it was.
+    fn end_games(&mut self, interrupt: &mut Interrupt) -> Result<Vec<Ending>, Stopped> {
+        let endings = self.count(interrupt)?;
+        endings.iter().for_each(|end| self.batch.slots[end.slot].margin = Some(end.margin));
         Ok(endings)
     }
 

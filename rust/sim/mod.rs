@@ -13,7 +13,7 @@ mod selfplay;
 mod tests;
 mod threads;
 
-pub use batch::{Batch, Ending, Observed, Refusal, StartingGame, Step};
+pub use batch::{Batch, Ending, Observed, StartingGame, Step};
 pub use counted::CountedGames;
 pub(crate) use kernel::InstructionSet;
 pub use kernel::{Kernel, KernelError};

@@ -13,6 +13,8 @@ use crate::game::{History, Rules, Turn};
 
 /// A stored game. Its figures are for Black, but for the search's.
 pub struct Recorded<'a> {
+    /// Its place among the games that give the samples.
+    pub index: usize,
     pub start: Arc<History>,
     pub rules: Rules,
     pub moves: &'a [u8],
@@ -20,8 +22,10 @@ pub struct Recorded<'a> {
     pub policies: Option<&'a [[f16; Move::COUNT]]>,
     pub values: Option<&'a [f32]>,
     pub outcome: f32,
+    /// That of its result, or NaN if that has none.
     pub margin: f32,
-    pub areas: [Bitboard; 2],
+    /// None unless the count of its last position is its result.
+    pub areas: Option<[Bitboard; 2]>,
     pub is_truncated: bool,
 }
 
@@ -41,7 +45,8 @@ impl Recorded<'_> {
 
     fn ownership(&self) -> [i8; POINTS] {
         let mut planes = [[0; POINTS]; 2];
-        self.areas.iter().zip(&mut planes).for_each(|(area, plane)| area.write_plane(plane));
+        let areas = self.areas.iter().flatten();
+        areas.zip(&mut planes).for_each(|(area, plane)| area.write_plane(plane));
         std::array::from_fn(|point| planes[0][point] as i8 - planes[1][point] as i8)
     }
 
@@ -62,6 +67,8 @@ impl Recorded<'_> {
 
 /// The targets of each row, for the mover there.
 pub struct Targets {
+    pub games: Vec<i64>,
+    pub plies: Vec<i64>,
     pub moves: Vec<i64>,
     /// A full search's where it is `searched`, and else all on the move.
     pub policies: Vec<[f32; Move::COUNT]>,
@@ -70,6 +77,7 @@ pub struct Targets {
     pub outcomes: Vec<f32>,
     pub margins: Vec<f32>,
     pub ownership: Vec<[i8; POINTS]>,
+    pub counted: Vec<bool>,
     pub truncated: Vec<bool>,
 }
 
@@ -82,6 +90,8 @@ pub struct Samples {
 impl Samples {
     pub fn with_room(rows: usize, history: usize) -> Samples {
         let targets = Targets {
+            games: Vec::with_capacity(rows),
+            plies: Vec::with_capacity(rows),
             moves: Vec::with_capacity(rows),
             policies: Vec::with_capacity(rows),
             searched: Vec::with_capacity(rows),
@@ -89,6 +99,7 @@ impl Samples {
             outcomes: Vec::with_capacity(rows),
             margins: Vec::with_capacity(rows),
             ownership: Vec::with_capacity(rows),
+            counted: Vec::with_capacity(rows),
             truncated: Vec::with_capacity(rows),
         };
         Samples { observations: Observations::with_room(rows, history), targets }
@@ -134,6 +145,8 @@ impl Targets {
         // Adding zero turns -0.0 into 0.0.
         let for_the_mover = |figure: f32| figure * f32::from(color.sign()) + 0.0;
         for symmetry in symmetries {
+            self.games.push(game.index as i64);
+            self.plies.push(index as i64);
             self.moves.push(symmetry.mv(mv).byte().into());
             self.policies.push(turned(&policy, symmetry));
             self.searched.push(searched.is_some());
@@ -141,6 +154,7 @@ impl Targets {
             self.outcomes.push(for_the_mover(game.outcome));
             self.margins.push(for_the_mover(game.margin));
             self.ownership.push(turned(&ownership, symmetry));
+            self.counted.push(game.areas.is_some());
             self.truncated.push(game.is_truncated);
         }
     }

@@ -34,9 +34,10 @@ def valued():
     return Games._from([part], None)
 
 
-def arrays(samples):
+def arrays(samples, *but):
     """As a value to compare, in which NaN equals NaN."""
-    return {name: (array.shape, array.tobytes()) for name, array in vars(samples).items()}
+    fields = {name: array for name, array in vars(samples).items() if name not in but}
+    return {name: (array.shape, array.tobytes()) for name, array in fields.items()}
 
 
 def policies(games):
@@ -64,6 +65,13 @@ def unusual():
     return [settled, resigned, on_time, go9.Game(start=rich), go9.Game()]
 
 
+def recorded():
+    """Records of one game, which go9 counts as W+6.5, with these results."""
+    results = ["B+R", "B+2.5", "W+6.5", "W+0.5", "0", "W+", "?"]
+    record = "(;SZ[9]KM[6.5]RE[{}];B[ee];W[cc];B[gc];W[cg])"
+    return [go9.Game.from_sgf(record.format(result)) for result in results]
+
+
 def everything():
     resumed = played("E5 pass pass")
     resumed.resume()
@@ -75,6 +83,7 @@ def everything():
             searched()[0],
             valued(),
             go9.selfplay(4, seed=2, max_moves=90)[::-1],
+            *recorded()[:3],
         ]
     )
 

@@ -62,8 +62,8 @@ def test_a_file_that_another_program_has_rewritten_loads(tmp_path):
         ("margin", 3.5, "margin"),
         ("dead", bytes([90]), "dead stone"),
         ("dead", bytes([40]), "dead stones"),
-        ("black_area", b"\xff" * 11, "dead stones"),
-        ("black_area", bytes(11), "dead stones"),
+        ("black_area", b"\xff" * 11, "areas"),
+        ("black_area", b"\x01" + bytes(10), "areas do not fit"),
         ("black_area", b"", "wrong type"),
         ("info", '{"PB": 1}', "info"),
         ("policies", bytes(164), "policies"),
@@ -139,6 +139,45 @@ def test_games_that_cannot_fit_are_refused_before_they_are_read(name, tmp_path, 
     go9.selfplay(1000, seed=1).save(tmp_path / "a.parquet")
     monkeypatch.setattr("go9._system.memory.SMALL", 0)
     monkeypatch.setattr("go9._system.memory.left", lambda: 100_000)
-    monkeypatch.delattr(pq, "ParquetFile")
+    monkeypatch.delattr("go9._data.parquet.schema.from_batch")
     with pytest.raises(GoError, match=f"{name}: its games would take"):
         Games.load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("column", "value"), [("komi", 0.5), ("start_black_prisoners", 9), ("margin", 3.5)]
+)
+def test_an_edit_that_would_leave_a_stale_margin_is_refused_at_once(column, value, tmp_path):
+    with pytest.raises(GoError, match=r"a\.parquet: game 0 has a margin of .* but its rules"):
+        Games.load(edited(tmp_path / "a.parquet", column, value))
+
+
+def test_a_komi_may_be_edited_with_its_margin(tmp_path):
+    pandas, games = pytest.importorskip("pandas"), go9.selfplay(9, seed=1)
+    games.save(path := tmp_path / "a.parquet")
+    frame = pandas.read_parquet(path)
+    frame.assign(komi=0.5, margin=frame["margin"] + 6).to_parquet(path)
+    assert whole(Games.load(path)) == whole(go9.selfplay(9, seed=1, rules=go9.Rules(komi=0.5)))
+    frame.assign(scoring="area").to_parquet(path)
+    with pytest.raises(GoError, match="has a margin"):
+        Games.load(path)
+
+
+@pytest.mark.parametrize(
+    "encoding", [{}, {"use_dictionary": False, "column_encoding": {"moves": "DELTA_BYTE_ARRAY"}}]
+)
+def test_a_small_file_of_repeated_moves_is_refused_if_they_cannot_fit(
+    encoding, tmp_path, monkeypatch
+):
+    game, path = go9.Game(), tmp_path / "a.parquet"
+    for _ in range(5000):
+        game.play("pass", color=go9.Color.BLACK)
+    Games([game]).save(path)
+    pq.write_table(pq.read_table(path).take([0] * 1000), path, compression="zstd", **encoding)
+    assert path.stat().st_size < 20_000
+    assert Games.load(path).lengths.tolist() == [5000] * 1000
+    stated = pq.read_metadata(path).row_group(0).total_byte_size
+    monkeypatch.setattr("go9._system.memory.SMALL", 0)
+    monkeypatch.setattr("go9._system.memory.left", lambda: stated + 1_000_000)
+    with pytest.raises(GoError, match=r"a\.parquet: its games would take"):
+        Games.load(path)

@@ -2,6 +2,8 @@
 
 import copy
 import pickle
+import random
+from collections.abc import Sequence
 
 import numpy as np
 import pytest
@@ -43,13 +45,15 @@ def test_the_columns_have_their_types(random_games):
         assert (games.lengths.dtype.kind, games.lengths.shape) == ("i", (n,))
         assert (games.truncated.dtype, games.truncated.shape) == (np.bool_, (n,))
         assert (games.ownership().dtype, games.ownership().shape) == (np.int8, (n, 9, 9))
+        assert (games.outcomes.dtype, games.outcomes.shape) == (np.int8, (n,))
+        assert (games.moves.dtype, len(games.moves)) == (np.int8, n)
         assert len(list(games)) == n
 
 
 def test_nothing_that_is_handed_out_can_change_the_games():
     games = go9.selfplay(3, start=played("E5"), seed=1)
     before = contents(games)
-    for column in [games.margins, games.lengths, games.truncated]:
+    for column in [games.margins, games.lengths, games.truncated, games.moves, games.outcomes]:
         with pytest.raises(ValueError, match="read-only"):
             column[0] = 1
     games.ownership()[:] = 0
@@ -195,13 +199,42 @@ def test_a_pickle_keeps_the_values():
     assert whole(pickle.loads(pickle.dumps(valued()))) == whole(valued())
 
 
-def test_adding_to_a_buffer_never_looks_at_its_parts(random_games):
-    buffer, new = Games(), random_games[:2]
-    for _ in range(3000):
-        earlier, buffer = buffer, Games([buffer, new])
-    assert "_parts" not in vars(earlier)
-    assert (len(earlier), len(buffer)) == (5998, 6000)
-    assert buffer.numbers.tolist() == [0, 1] * 3000
+def test_moves_and_outcomes_are_those_of_each_game(all_kinds):
+    width = all_kinds.lengths.max()
+    for row, game in enumerate(all_kinds):
+        new = game.moves[len(game.moves) - all_kinds.lengths[row] :]
+        assert all_kinds.moves[row].tolist() == [*new, *[-1] * (width - len(new))]
+        winner = game.winner if game.is_over else game.score().winner
+        assert all_kinds.outcomes[row] == (winner or 0)
+    assert Games([go9.Game()] * 2).moves.shape == (2, 0)
+
+
+def test_games_are_a_sequence(random_games):
+    games = random_games[:5]
+    assert isinstance(games, Sequence)
+    assert (games.index(games[3]), games.count(games[3]), go9.Game() in games) == (3, 1, False)
+    assert list(reversed(games)) == list(games[::-1])
+    assert random.Random(1).sample(games, 1)[0] in games
+
+
+def test_many_lone_games_keep_their_order(random_games, monkeypatch):
+    monkeypatch.setattr("go9._data.games._LONE_GAMES_PER_PART", 3)
+    games = Games([random_games[:2], *random_games[2:10]])
+    assert whole(games) == whole(random_games[:10])
+
+
+def test_a_replay_buffer_keeps_few_parts_and_little_of_what_it_dropped(monkeypatch):
+    monkeypatch.setattr("go9._data.selection._BYTES_PER_PART", 6000)
+    games = go9.selfplay(1200, start=[played("E5"), played("C3"), go9.Game()], seed=1, threads=1)
+    buffer = games[:900]
+    for end in range(901, 1201):
+        buffer = Games([buffer, games[end - 1 : end]])[-200:]
+        assert len(buffer._parts) < 16
+        under = [
+            part.moves if part.moves.base is None else part.moves.base for part in buffer._parts
+        ]
+        assert sum(array.size for array in under) <= 2 * buffer.lengths.sum()
+    assert whole(buffer) == whole(games[-200:])
 
 
 @pytest.mark.parametrize(
@@ -228,7 +261,7 @@ def test_a_starts_moves_have_no_targets_in_a_join():
     games = go9.selfplay(1, player=go9.Search(simulations=9), start=played("E5 C3"), max_moves=2)
     samples = Games(list(games)).samples()
     assert samples.searched.tolist() == [False, False, True, True]
-    assert arrays(samples[2:]) == arrays(games.samples())
+    assert arrays(samples[2:], "ply") == arrays(games.samples(), "ply")
 
 
 @pytest.mark.parametrize("version", [2, 3])

@@ -4,8 +4,9 @@ import json
 
 import numpy as np
 import pytest
-from data.examples import STORED, policies, searched, whole
+from data.examples import STORED, everything, policies, searched, whole
 
+import go9
 from go9 import Games
 
 pytestmark = pytest.mark.slow
@@ -59,3 +60,33 @@ def test_files_of_both_formats_load_after_another_program_has_joined_them(tmp_pa
     pandas, sources = pytest.importorskip("pandas"), [STORED, STORED.with_name("games-2.parquet")]
     pandas.concat(map(pandas.read_parquet, sources)).to_parquet(tmp_path / "both.parquet")
     assert whole(Games.load(tmp_path / "both.parquet")) == whole(Games(map(Games.load, sources)))
+
+
+def test_duckdbs_second_version_of_parquet_loads(tmp_path):
+    duckdb, games = pytest.importorskip("duckdb"), everything()
+    games.save(source := tmp_path / "a.parquet")
+    with duckdb.connect() as database:
+        database.execute(f"copy (from '{source}') to '{tmp_path}/b.parquet' (parquet_version v2)")
+    assert whole(Games.load(tmp_path / "b.parquet")) == whole(games)
+
+
+@pytest.mark.parametrize("program", ["pandas", "polars", "duckdb"])
+def test_files_of_every_kind_of_player_load_together_and_come_back(program, tmp_path):
+    library, folder, path = pytest.importorskip(program), tmp_path / "in", tmp_path / "all.parquet"
+    sets = [
+        go9.selfplay(2),
+        go9.selfplay(2, player=go9.Search(simulations=4), max_moves=5),
+        go9.selfplay(1, opponent=lambda _: "resign", rules=go9.Rules(ko="positional")),
+        everything(),
+    ]
+    folder.mkdir()
+    for number, games in enumerate(sets):
+        games.save(folder / f"{number}.parquet")
+    if program == "duckdb":
+        with library.connect() as database:
+            database.read_parquet(str(folder / "*.parquet")).write_parquet(str(path))
+    elif program == "polars":
+        library.read_parquet(folder / "*.parquet").write_parquet(path)
+    else:
+        library.read_parquet(folder).to_parquet(path)
+    assert whole(Games.load(path)) == whole(Games(sets))

@@ -132,3 +132,14 @@ def test_a_stored_file_of_format_2_keeps_its_games():
     assert [game.result for game in games] == [None, "B+R"]
     for name in ["policy", "value", "searched"]:
         assert arrays(games.samples())[name] == arrays(valued().samples())[name]
+
+
+@pytest.mark.parametrize("scoring", ["territory", "area"])
+@pytest.mark.parametrize("option", [{}, {"remove_dead": False}, {"seki_territory": False}])
+def test_the_check_of_margins_takes_every_true_one(scoring, option, tmp_path, random_games):
+    rules = go9.Rules(scoring=scoring, komi=-0.75, **option)
+    starts = [go9.Board.handicap(4), played(random_games[0].moves[:90])]
+    games = Games(
+        go9.selfplay(40, start=starts, rules=rules, seed=1, max_moves=cap) for cap in (20, 75, 400)
+    )
+    assert reloaded(games, tmp_path).margins.tolist() == games.margins.tolist()

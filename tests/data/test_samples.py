@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from data.examples import STORED, arrays, everything, valued
+from data.examples import STORED, arrays, everything, recorded, valued
 from helpers import played
 
 import go9
@@ -14,9 +14,13 @@ from go9 import PASS, Color, Game, Games, Rules, Search
 def assert_samples_follow(games, history, skipped=0):
     """Each sample equals what a replay through `Game` shows, from the mover's side."""
     samples, row = games.samples(history=history), 0
-    for final, owners in zip(games, games.ownership(), strict=True):
+    for index, (final, owners) in enumerate(zip(games, games.ownership(), strict=True)):
         game, margin = Game(rules=final.rules, start=final.start), final.score().margin
         winner = final.winner if final.is_over else np.sign(margin)
+        counted = final.result in (None, str(final.score()))
+        if not counted:
+            points = final.result[2:] if winner else "0"
+            margin = float(points) * (winner or 0) if points[:1].isdigit() else np.nan
         for turn, (color, move) in enumerate(final.turns):
             if game.is_over:
                 game.resume()
@@ -27,8 +31,10 @@ def assert_samples_follow(games, history, skipped=0):
                 assert (samples.legal[row] == legal).all()
                 assert (samples.lead[row], samples.move[row]) == (lead, move)
                 assert samples.outcome[row] == (winner or 0) * color
-                assert samples.margin[row] == margin * color
-                assert (samples.ownership[row] == owners * color).all()
+                assert np.array_equal(samples.margin[row], margin * color, equal_nan=True)
+                assert (samples.ownership[row] == owners * color * counted).all()
+                assert (samples.counted[row], samples.to_play[row]) == (counted, color)
+                assert (samples.game[row], samples.ply[row]) == (index, turn - skipped)
                 assert samples.truncated[row] == (not final.is_over)
                 row += 1
             game.play(move, color=color)
@@ -111,6 +117,10 @@ def test_types_and_shapes(count, is_drawn):
         "truncated": ("bool",),
         "value": ("float32",),
         "searched": ("bool",),
+        "counted": ("bool",),
+        "game": ("int64",),
+        "ply": ("int64",),
+        "to_play": ("int8",),
     }
     assert {len(array) for array in found.values()} == {4 * count}
 
@@ -182,7 +192,51 @@ def test_a_draw_takes_no_more_memory_from_a_larger_set(random_games):
     assert peak(Games([random_games] * 100)) < 1.1 * peak(random_games)
 
 
-def test_stored_samples_without_the_searchs_fields_have_had_no_search():
+def test_stored_samples():
     expected = Games([played("E5 C3")]).samples()
-    stored = pickle.loads(STORED.with_name("samples-1.pickle").read_bytes())
-    assert arrays(stored) == arrays(expected)
+    first, second = (STORED.with_name(f"samples-{n}.pickle").read_bytes() for n in (1, 2))
+    assert arrays(pickle.loads(second)) == arrays(expected)
+    unknown = np.full(2, -1, np.int64)
+    assert arrays(pickle.loads(first)) == arrays(
+        dataclasses.replace(expected, game=unknown, ply=unknown)
+    )
+
+
+def test_the_targets_of_a_record_are_its_own_result():
+    games = Games(recorded())
+    first = assert_samples_follow(games, 1)[::4]
+    assert first.outcome.tolist() == games.outcomes.tolist() == [1, 1, -1, -1, 0, -1, -1]
+    np.testing.assert_equal(first.margin, [np.nan, 2.5, -6.5, -0.5, 0, np.nan, -6.5])
+    assert first.counted.tolist() == [False, False, True, False, False, False, True]
+    assert games.margins.tolist() == [-6.5] * 7
+
+
+def test_a_resignation_in_selfplay_leaves_no_margin_and_no_ownership():
+    samples = go9.selfplay(1, opponent=lambda _: "resign").samples()
+    assert (samples.outcome[0], samples.counted[0]) == (1, False)
+    assert np.isnan(samples.margin[0])
+    assert not samples.ownership.any()
+
+
+def test_a_drawn_row_tells_its_game_and_its_move():
+    games = everything()
+    drawn = games.sample(500, seed=1)
+    assert (games.moves[drawn.game, drawn.ply] == drawn.move).all()
+    assert (games.outcomes[drawn.game] * drawn.to_play == drawn.outcome).all()
+
+
+def test_an_index_gives_one_row():
+    samples = Games([played("E5 C3")]).samples()
+    assert [row.move for row in samples] == [40, 56]
+    for name, value in pickle.loads(pickle.dumps(samples[-1]))._asdict().items():
+        np.testing.assert_equal(value, getattr(samples, name)[1])
+    with pytest.raises(IndexError, match="2 samples"):
+        samples[2]
+
+
+@pytest.mark.slow
+def test_pytorchs_data_loader_takes_samples():
+    data, samples = pytest.importorskip("torch.utils.data"), everything().samples()
+    first = next(iter(data.DataLoader(samples, batch_size=300)))
+    for name, tensor in first._asdict().items():
+        np.testing.assert_array_equal(tensor.numpy(), getattr(samples, name)[:300], strict=True)

@@ -81,9 +81,9 @@ def test_it_follows_a_game_of_sampled_actions(color):
         (BLACK, "E5", {"max_moves": 1}, 1, {"margin": 73.5}),
         (BLACK, "C3 G7", {"max_moves": 2}, -1, {"margin": -6.5}),
         (WHITE, "C3 G7", {"max_moves": 2}, 1, {"margin": -6.5}),
-        (BLACK, "E5 C3 C3", {}, -1, {"illegal": "occupied"}),
-        (WHITE, "A2 pass B1 A1", {}, -1, {"illegal": "suicide"}),
-        (WHITE, f"{KO} E5", {}, -1, {"illegal": "ko"}),
+        (BLACK, "E5 C3 C3", {}, -1, {"illegal": 1}),
+        (WHITE, "A2 pass B1 A1", {}, -1, {"illegal": 2}),
+        (WHITE, f"{KO} E5", {}, -1, {"illegal": 3}),
     ],
 )
 def test_each_way_to_end(color, moves, options, reward, ending):

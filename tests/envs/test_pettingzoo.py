@@ -120,9 +120,9 @@ def test_two_passes_or_the_cap_terminate_with_the_count(moves, options, black, m
 @pytest.mark.parametrize(
     ("moves", "loser", "other", "reason"),
     [
-        ("E5 C3 C3", "black_0", "white_0", "occupied"),
-        ("A2 pass B1 A1", "white_0", "black_0", "suicide"),
-        (f"{KO} E5", "white_0", "black_0", "ko"),
+        ("E5 C3 C3", "black_0", "white_0", 1),
+        ("A2 pass B1 A1", "white_0", "black_0", 2),
+        (f"{KO} E5", "white_0", "black_0", 3),
     ],
 )
 def test_an_illegal_action_loses_and_says_why(moves, loser, other, reason):

@@ -1,6 +1,8 @@
 """The native vector environment: its slots and their resets."""
 
+import contextlib
 import copy
+import itertools
 import pickle
 
 import numpy as np
@@ -78,7 +80,7 @@ def test_an_illegal_action_ends_only_its_slot_whose_next_action_is_ignored():
     envs.step([0, 0])
     _, rewards, terminated, _, info = envs.step([0, 1])
     assert (rewards.tolist(), terminated.tolist()) == ([-1, 0], [True, False])
-    assert info["illegal"].tolist() == ["occupied", None]
+    assert info["illegal"].tolist() == [1, 0]
     _, rewards, terminated, _, info = envs.step([None, 2])
     assert not rewards.any()
     assert not terminated.any()
@@ -202,16 +204,65 @@ def test_attributes_of_the_slots():
     envs.reset()
     envs.step([0, 1])
     assert [game.moves for game in envs.get_attr("game")] == [(0, PASS), (1, PASS)]
-    envs.set_attr("label", "both")
-    assert envs.get_attr("label") == ("both", "both")
-    envs.set_attr("label", [abs, str])
-    assert envs.call("label", -1) == (1, "-1")
-    with pytest.raises(go9.GoError, match="2 values"):
-        envs.set_attr("label", [1])
     with pytest.raises(AttributeError, match="absent"):
         envs.get_attr("absent")
     with pytest.raises(go9.GoError, match="the vector's own step"):
         envs.call("step", 2)
+
+
+def test_a_new_opponent_plays_from_the_next_step():
+    generic = gymnasium.vector.SyncVectorEnv([lambda: make(color=BLACK)] * 2)
+    for envs in make_vec(2, color=BLACK), generic:
+        envs.reset()
+        envs.set_attr("opponent", passer)
+        envs.step([0, 1])
+        assert [game.moves for game in envs.get_attr("game")] == [(0, PASS), (1, PASS)]
+        with pytest.raises(go9.GoError, match="opponent must be"):
+            envs.set_attr("opponent", "best")
+
+
+def test_what_would_have_no_effect_raises():
+    envs = make_vec(2)
+    with pytest.raises(AttributeError, match="not 'color'"):
+        envs.set_attr("color", WHITE)
+    with pytest.raises(go9.GoError, match="all slots share one opponent"):
+        envs.set_attr("opponent", [passer, whimsical])
+    with pytest.raises(go9.GoError, match="2 values"):
+        envs.set_attr("opponent", [passer])
+    for env in envs, make(), go9.envs.pettingzoo_env():
+        with pytest.raises(go9.GoError, match="no option 'start'"):
+            env.reset(options={"start": go9.Board.handicap(2)})
+
+
+def test_every_value_in_info_is_numeric():
+    options = {"opponent": quitter, "max_moves": 8}
+    for env in make(**options), make_vec(8, **options):
+        env.reset(seed=1)
+        infos = [step[-1] for step in future(env, 300)]
+        assert {value.dtype.kind for info in infos for value in info.values()} == {"i", "f", "b"}
+        assert {"margin", "illegal", "resigned"} <= {key for info in infos for key in info}
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_a_step_that_fails_while_games_restart_changes_nothing(mode):
+    def moody(game):
+        if next(patience) == 0:
+            raise RuntimeError
+        return whimsical(game)
+
+    envs, twin = (make_vec(4, autoreset_mode=mode, max_moves=5, opponent=whimsical) for _ in "ab")
+    envs.reset(seed=1)
+    twin.reset(seed=1)
+    envs.set_attr("opponent", moody)
+    for seed in range(12):
+        # It fails at each of the opponent's moves in turn, until none is left to fail at.
+        for calls in itertools.count():
+            patience = itertools.count(-calls)
+            with contextlib.suppress(RuntimeError):
+                steps = future(envs, 1, seed)
+                break
+            assert envs.get_attr("game") == twin.get_attr("game")
+        assert same(steps, future(twin, 1, seed))
 
 
 def test_a_network_gets_all_its_slots_in_one_call():

@@ -225,7 +225,7 @@ def test_an_environment_calls_it_superko():
     env.reset()
     for move in f"{SENT_TWO} B1".split():
         env.step(go9.parse_move(move))
-    assert env.infos["white_0"]["illegal"] == "superko"
+    assert env.infos["white_0"]["illegal"] == 4
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,16 @@ def test_a_players_error_keeps_the_finished_shards(run, tmp_path):
     moves = iter(["pass"] * 2 * 45)
     with pytest.raises(TypeError):
         run(player=lambda _: next(moves, None), threads=1)
-    assert len(Games.load(tmp_path)) == 40
+    with pytest.warns(UserWarning, match="lacks 10 of its run's 50 games"):
+        assert len(Games.load(tmp_path)) == 40
+
+
+def test_a_run_that_lacks_a_shard_loads_and_says_so(run, tmp_path):
+    run(games=100, shard_size=25)
+    shards(tmp_path)[1].unlink()
+    with pytest.warns(UserWarning, match="lacks 25 of its run's 100 games") as caught:
+        assert Games.load(tmp_path).numbers.tolist() == [*range(25), *range(50, 100)]
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(
@@ -217,6 +226,7 @@ def test_a_second_run_on_a_folder_is_refused(run, tmp_path):
     assert complaints == [f"go9: {tmp_path} is in use by another run"]
 
 
+@pytest.mark.filterwarnings("ignore:.* of its run")
 def test_a_run_that_is_killed_and_resumed_gives_the_same_files(tmp_path):
     """GO9_TEST_KILLS sets how often."""
     kills, chance = int(os.environ.get("GO9_TEST_KILLS", 3)), random.Random(1)

@@ -10,7 +10,7 @@ from helpers import KO, played
 from go9 import Games, GoError, Rules, Search, selfplay_to
 from go9._data import origin
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.* of its run")]
 pq = pytest.importorskip("pyarrow.parquet")
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from go9._core import packed_count
 from go9._data import targets
-from go9._data.starts import cycle
+from go9._data.starts import cycle, distinct
 from go9._errors import GoError
 from go9._game import Game
-from go9._record import OUTCOMES
+from go9._record import COUNTED, OUTCOMES
 from go9._rules import POINTS
 from go9._system import memory
 
@@ -24,8 +24,12 @@ OUT_OF_TURN = 128
 AREA_BYTES = 11
 # With a start of its own.
 _BYTES_PER_GAME = 900
+# Without one, and without its moves.
+BYTES_PER_ROW = 64
 # The arrays that all games have.
 _ALWAYS = "moves", "lengths", "margins", "areas", "endings"
+_BY_MOVE = "moves", *targets.BLANKS
+_TAKE_FEWER = "take fewer at a time"
 # A row of each array, as a pickle holds it.
 _KINDS: dict[str, np.dtype[Any]] = {
     "moves": np.dtype("u1"),
@@ -38,7 +42,7 @@ _KINDS: dict[str, np.dtype[Any]] = {
     **{name: np.dtype((blank.dtype, blank.shape)) for name, blank in targets.BLANKS.items()},
 }
 # Black's outcome for each ending that names a winner.
-WINNERS = [(outcome and outcome.winner) or 0 for outcome in OUTCOMES]
+_WINNERS = np.array([(outcome and outcome.winner) or 0 for outcome in OUTCOMES], np.int8)
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,8 @@ class Columns:
     values: NDArray[np.float32] | None = None
     # The file that the games were loaded from. Their moves have not been checked to be legal.
     source: str | None = None
+    # If the arrays are views, the number of moves in the larger ones that they keep alive.
+    held: int = 0
 
     @classmethod
     def from_core(cls, starts: Sequence[Game], first: int, arrays: dict[str, Any]) -> "Columns":
@@ -120,9 +126,12 @@ class Columns:
         starts: list[Game] = []
         for part in parts:
             starts += (part.starts * (len(part) // len(part.starts) + 1))[: len(part)]
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts]) for name in _ALWAYS
+        }
         return cls(
             cycle(starts),
-            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _ALWAYS},
+            **arrays,
             numbers=np.concatenate([part.number_column() for part in parts]),
             dead=np.concatenate([part.dead_stones() for part in parts]),
             policies=_joined_targets("policies", parts),
@@ -140,6 +149,11 @@ class Columns:
     @property
     def bytes_per_move(self) -> int:
         return 1 if self.policies is None and self.values is None else 1 + targets.BYTES_PER_MOVE
+
+    @property
+    def size(self) -> int:
+        """About how many bytes the arrays take."""
+        return self.bytes_per_move * len(self.moves) + BYTES_PER_ROW * len(self)
 
     def number_column(self) -> NDArray[np.int64]:
         if not isinstance(self.numbers, range):
@@ -175,29 +189,42 @@ class Columns:
         game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)
         return game
 
-    def _targets(self, turns: slice | NDArray[np.int64]) -> dict[str, Any]:
+    def _targets(self, turns: slice) -> dict[str, Any]:
         stored = {"policies": self.policies, "values": self.values}
-        return {name: None if rows is None else rows[turns].copy() for name, rows in stored.items()}
+        return {name: None if rows is None else rows[turns] for name, rows in stored.items()}
 
     def _check(self, index: int, game: Game) -> None:
         dead, score = game._dead, game.score()
         if score.dead != dead:
             raise GoError("its dead stones do not fit its moves")
         # What is a seki is a judgement, which a later release may make otherwise.
-        if game.rules.seki_territory or game.rules.scoring == "area":
-            if packed_count(game, score.dead)[0] != self.areas[index].tobytes():
-                raise GoError("its areas do not fit its moves and its dead stones")
-            if np.float32(score.margin) != self.margins[index]:
-                raise GoError("its margin does not fit its moves")
+        is_fixed = game.rules.seki_territory or game.rules.scoring == "area"
+        if is_fixed and packed_count(game, score.dead)[0] != self.areas[index].tobytes():
+            raise GoError("its areas do not fit its moves and its dead stones")
 
     def dead_stones(self) -> NDArray[np.uint8]:
         """`uint8[n, 11]`: a bit for each point."""
         return np.zeros((len(self), AREA_BYTES), np.uint8) if self.dead is None else self.dead
 
-    def outcomes(self) -> NDArray[np.float32]:
-        """+1, -1 or 0 for Black: by the winner, or else by the count."""
-        winners = np.array(WINNERS, np.float32)[self.endings]
-        return np.where(winners, winners, np.sign(self.margins))
+    @cached_property
+    def results(self) -> NDArray[np.float32]:
+        """Black's margin in each result: the record's, else the count, or NaN if it has none."""
+        starts, which = distinct(self.starts, len(self))
+        recorded = np.array([start._recorded_margin for start in starts], np.float32)[which]
+        is_recorded = (self.endings == OUTCOMES.index(COUNTED)) & ~np.isnan(recorded)
+        margins = np.where(is_recorded, recorded, self.margins)
+        margins[_WINNERS[self.endings] != 0] = np.nan
+        return margins
+
+    @cached_property
+    def outcomes(self) -> NDArray[np.int8]:
+        """+1, -1 or 0 for Black."""
+        return _WINNERS[self.endings] + (self.results > 0) - (self.results < 0)
+
+    @cached_property
+    def counted(self) -> NDArray[np.bool_]:
+        """The games whose result is the count of their last position."""
+        return np.equal(self.results, self.margins)
 
     def ownership(self) -> NDArray[np.int8]:
         """`int8[n, 81]`"""
@@ -206,51 +233,52 @@ class Columns:
         owners: NDArray[np.int8] = points[:, 0] - points[:, 1]
         return owners
 
-    def pieces(self, per_move: int, per_game: int, size: int) -> Iterator["Columns"]:
-        """The games in pieces of about equal weight, up to `size`. A game is never split."""
-        total = per_move * len(self.moves) + per_game * len(self)
-        if total <= size:
+    def pieces(self, size: int) -> Iterator["Columns"]:
+        """The games in pieces of about equal `size`, or less. A game is never split."""
+        if (total := self.size) <= size:
             yield self
             return
         count = -(-total // size)
-        weights = per_move * self.ends + per_game * np.arange(1, len(self) + 1)
+        weights = self.bytes_per_move * self.ends + BYTES_PER_ROW * np.arange(1, len(self) + 1)
         cuts = np.searchsorted(weights, np.arange(1, count) * (total // count), "right")
         for first, end in pairwise(sorted({0, *cuts.tolist(), len(self)})):
             yield self.take(range(first, end))
 
     def take(self, rows: range | NDArray[np.intp]) -> "Columns":
-        """Some games, at least one, that keep nothing of the others alive."""
-        numbers: range | NDArray[np.int64]
+        """Some games, at least one. They keep at most as much again of the others alive."""
         if not isinstance(rows, range):
-            index, numbers = rows, self.number_column()[rows]
             starts = self.starts if len(self.starts) == 1 else [*map(self.start, rows.tolist())]
-        elif rows == range(len(self)):
+            return self._at(rows, self._turns_of(rows), starts, self.number_column()[rows])
+        if rows == range(len(self)):
             return self
-        else:
+        starts, numbers = _in_turn(self.starts, rows), self.numbers[rows.start :: rows.step]
+        if rows.step != 1:
             index = np.arange(rows.start, rows.stop, rows.step)
-            numbers = self.numbers[rows.start :: rows.step][: len(rows)]
-            starts = _in_turn(self.starts, rows)
-        lengths, ends = self.lengths[index], self.ends[index]
+            return self._at(index, self._turns_of(index), starts, numbers[: len(rows)])
+        turns = slice(self.turns(rows[0]).start, self.turns(rows[-1]).stop)
+        return self._at(slice(rows.start, rows.stop), turns, starts, numbers[: len(rows)])
+
+    def _turns_of(self, rows: NDArray[np.intp]) -> NDArray[np.int64]:
+        lengths = self.lengths[rows]
         needed = int(lengths.sum()) * self.bytes_per_move
-        memory.require(f"a copy of {len(index):,} games", needed, "take fewer at a time")
-        turns: slice | NDArray[np.int64]
-        if isinstance(rows, range) and rows.step == 1:
-            turns = slice(ends[0] - lengths[0], ends[-1])
-        else:
-            shifts = np.repeat(ends - np.cumsum(lengths), lengths)
-            turns = np.arange(len(shifts)) + shifts
-        return Columns(
-            starts,
-            self.moves[turns].copy(),
-            lengths,
-            self.margins[index],
-            self.areas.take(index, axis=0),
-            self.endings[index],
-            numbers if isinstance(numbers, range) else numbers.copy(),
-            None if self.dead is None else self.dead[index],
-            **self._targets(turns),
-            source=self.source,
-        )
+        memory.require(f"a copy of {len(rows):,} games", needed, _TAKE_FEWER)
+        shifts = np.repeat(self.ends[rows] - np.cumsum(lengths), lengths)
+        return np.arange(len(shifts)) + shifts
+
+    def _at(self, rows: Any, turns: Any, starts: list[Game], numbers: Any) -> "Columns":
+        """Slices that hold most of the memory under them stay views."""
+        arrays: dict[str, Any] = {"numbers": numbers}
+        for name in _KINDS:
+            if name != "numbers" and (array := getattr(self, name)) is not None:
+                arrays[name] = array[turns if name in _BY_MOVE else rows]
+        moves, held = len(arrays["moves"]), max(self.held, len(self.moves))
+        if isinstance(rows, slice) and 2 * moves > held:
+            return Columns(starts, **arrays, source=self.source, held=held)
+        for name, array in arrays.items():
+            if isinstance(array, np.ndarray) and not array.flags.owndata:
+                memory.require(f"a copy of {len(numbers):,} games", array.nbytes, _TAKE_FEWER)
+                arrays[name] = array.copy()
+        return Columns(starts, **arrays, source=self.source)
 
     def to_plain(self) -> dict[str, Any]:
         """The arrays as little-endian bytes, which no version of NumPy reads differently."""
@@ -280,7 +308,11 @@ def _named(starts: list[Game], first: int, *rest: Any) -> dict[str, Any]:
 
 def _in_turn(starts: Sequence[Game], rows: range) -> list[Game]:
     """The starts of these rows, until they repeat."""
-    return [starts[row % len(starts)] for row in rows[: len(starts)]]
+    rows = rows[: len(starts)]
+    if rows.step != 1:
+        return [starts[row % len(starts)] for row in rows]
+    first = rows.start % len(starts)
+    return [*starts[first : first + len(rows)], *starts[: max(first + len(rows) - len(starts), 0)]]
 
 
 def _joined_targets(name: str, parts: Sequence[Columns]) -> NDArray[Any] | None:

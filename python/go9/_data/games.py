@@ -5,13 +5,13 @@ import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 from typing import Any, SupportsIndex, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import _checks
+from go9 import _checks, _core
 from go9._data import formats, samples, selection, targets
 from go9._data.columns import Columns
 from go9._data.origin import Origin
@@ -23,9 +23,11 @@ from go9._system.text import counted
 
 T = TypeVar("T", bound=np.generic)
 _Rows = slice | Sequence[int] | NDArray[Any]
+# Each has a start of its own, and a slice of a part lists them anew.
+_LONE_GAMES_PER_PART = 4096
 
 
-class Games:
+class Games(Sequence[Game]):
     """A read-only sequence of counted games. It joins any `Game` and `Games` objects."""
 
     __module__ = "go9"
@@ -33,13 +35,13 @@ class Games:
     def __init__(self, games: "Iterable[Game | Games]" = (), /) -> None:
         if not isinstance(games, Iterable):
             raise TypeError(f"games must be an iterable of Game, not {type(games).__name__}")
-        self._hold((), None)
-        items = [games] if isinstance(games, Games) else games
+        parts: list[Columns] = []
+        items, count = [games] if isinstance(games, Games) else games, 0
         for are_sets, run in groupby(items, lambda item: isinstance(item, Games)):
-            # A `Game` has no number of its own, and takes its place in the join.
-            for some in filter(None, cast(Any, run) if are_sets else [_packed(run, len(self))]):
-                self._nested.append(some._nested)
-                self._length += len(some)
+            for some in cast(Iterable[Games], run) if are_sets else _packed(run, count):
+                selection.extend(parts, some._parts)
+                count += len(some)
+        self._hold(parts, None)
 
     @classmethod
     def _from(cls, parts: Iterable[Columns], origin: Origin | None) -> "Games":
@@ -48,31 +50,28 @@ class Games:
         return games
 
     def _hold(self, parts: Iterable[Columns], origin: Origin | None) -> None:
-        # The parts stay as the threads made them: joining them would copy every move again. A join
-        # holds the lists of its sets, so that adding to a long replay buffer costs no more.
-        self._nested: list[Any] = [part for part in parts if len(part)]
-        self._length, self._origin = sum(map(len, self._nested)), origin
-
-    @cached_property
-    def _parts(self) -> list[Columns]:
-        parts: list[Columns] = []
-        stack: list[Any] = [self._nested]
-        while stack:
-            if isinstance(item := stack.pop(), Columns):
-                parts.append(item)
-            else:
-                stack += reversed(item)
-        self._nested = parts
-        return parts
-
-    @cached_property
-    def _bounds(self) -> list[int]:
-        return [0, *accumulate(map(len, self._parts))]
+        # Large parts stay as the threads made them: joining them would copy every move again.
+        self._parts, self._origin = list(filter(len, parts)), origin
+        self._bounds = [0, *accumulate(map(len, self._parts))]
 
     @property
     def seed(self) -> int | None:
         """The seed of the `selfplay` call that made these games, or `None` for joined ones."""
         return None if self._origin is None else int(self._origin["seed"])
+
+    @cached_property
+    def moves(self) -> NDArray[np.int8]:
+        """`int8[n, longest]`: each game's moves after its start, and then -1."""
+        moves = self._empty(np.int8, int(self.lengths.max(initial=0)))
+        for first, part in zip(self._bounds, self._parts, strict=False):
+            _core.pad_moves(moves[first : first + len(part)], part.moves, part.lengths)
+        moves.flags.writeable = False
+        return moves
+
+    @cached_property
+    def outcomes(self) -> NDArray[np.int8]:
+        """+1 where Black won, -1 where White did, else 0. A truncated game goes by its count."""
+        return self._column(lambda part: part.outcomes, np.int8)
 
     @cached_property
     def margins(self) -> NDArray[np.float32]:
@@ -103,23 +102,26 @@ class Games:
         column.flags.writeable = False
         return column
 
-    def _gather(self, of: Callable[[Columns], NDArray[T]], kind: type[T], width: int) -> NDArray[T]:
+    def _empty(self, kind: type[T], width: int) -> NDArray[T]:
         needed = len(self) * width * np.dtype(kind).itemsize
         memory.require(f"an array for {len(self):,} games", needed, "take a slice of them")
-        rows = np.empty((len(self), width), kind)
+        return np.empty((len(self), width), kind)
+
+    def _gather(self, of: Callable[[Columns], NDArray[T]], kind: type[T], width: int) -> NDArray[T]:
+        rows = self._empty(kind, width)
         for first, part in zip(self._bounds, self._parts, strict=False):
             rows[first : first + len(part)] = of(part).reshape(-1, width)
         return rows
 
     def samples(self, *, history: int = 1, symmetries: bool = False) -> Samples:
         """The position before each new move, with its targets. `symmetries` gives all 8 forms."""
-        return samples.every(self._parts, history, symmetries)
+        return samples.every(self._parts, self._bounds, history, symmetries)
 
     def sample(
         self, n: int, *, seed: int | None = None, history: int = 1, symmetries: bool = False
     ) -> Samples:
         """`n` rows of `samples`, drawn with replacement. `symmetries` turns each at random."""
-        return samples.drawn(self._parts, n, seed, history, symmetries)
+        return samples.drawn(self._parts, self._bounds, n, seed, history, symmetries)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.
@@ -142,14 +144,14 @@ class Games:
         return Games._from(*formats.of(name, default=".parquet").read(name))
 
     def __len__(self) -> int:
-        return self._length
+        return self._bounds[-1]
 
     def __iter__(self) -> Iterator[Game]:
         for part in self._parts:
             yield from map(part.game, range(len(part)))
 
     # An array has `__index__` too, so it comes first.
-    @overload
+    @overload  # type: ignore[override]
     def __getitem__(self, index: _Rows) -> "Games": ...  # type: ignore[overload-overlap]
     @overload
     def __getitem__(self, index: SupportsIndex) -> Game: ...
@@ -159,30 +161,13 @@ class Games:
         if isinstance(index, slice):
             some = selection.by_range(parts, bounds, range(len(self))[index])
         elif np.ndim(index):
-            some = selection.by_indices(parts, bounds, self._rows(index), "a loaded file")
+            rows = selection.rows(index, len(self), "game")
+            some = selection.by_indices(parts, bounds, rows, "a loaded file")
         else:
-            row = self._row(operator.index(index))
+            row = selection.row(operator.index(index), len(self), "game")
             part = bisect_right(bounds, row) - 1
             return parts[part].game(row - bounds[part])
         return Games._from(some, self._origin)
-
-    def _row(self, index: int) -> int:
-        if not -len(self) <= index < len(self):
-            raise IndexError(f"index {index:,} is out of range for {counted(len(self), 'game')}")
-        return index % len(self)
-
-    def _rows(self, index: object) -> NDArray[np.intp]:
-        rows = np.asarray(index)
-        if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "biu"):
-            raise TypeError("take games by an int, a slice, a list of indices or a mask")
-        if rows.dtype == np.bool_:
-            if len(rows) != len(self):
-                raise IndexError(f"a mask of {len(rows):,} is not for {counted(len(self), 'game')}")
-            return np.flatnonzero(rows)
-        if rows.size:
-            self._row(int(rows.min()))
-            self._row(int(rows.max()))
-        return rows.astype(np.intp) % len(self)
 
     def __getstate__(self) -> tuple[object, ...]:
         return (3, self._origin, [part.to_plain() for part in self._parts])
@@ -195,8 +180,12 @@ class Games:
         return f"<go9.Games: {counted(len(self), 'game')}>"
 
 
-def _packed(games: Iterable[object], first: int) -> Games:
-    return Games._from([Columns.from_games(map(_from_its_start, games), first)], None)
+def _packed(games: Iterator[object], first: int) -> Iterator[Games]:
+    """A `Game` has no number of its own, and takes its place in the join."""
+    played = map(_from_its_start, games)
+    while part := Columns.from_games(islice(played, _LONE_GAMES_PER_PART), first):
+        yield Games._from([part], None)
+        first += len(part)
 
 
 def _from_its_start(item: object) -> tuple[object, ...]:

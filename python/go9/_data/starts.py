@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from go9 import _rules
 from go9._color import Color
@@ -66,6 +67,14 @@ def cycle(starts: list[Game]) -> list[Game]:
     ids = list(map(id, starts))
     period = ids.index(ids[0], 1) if ids.count(ids[0]) > 1 else len(ids)
     return starts[:period] if ids[period:] == ids[:-period] else starts
+
+
+def distinct(starts: list[Game], games: int) -> tuple[list[Game], NDArray[np.int32]]:
+    """Each start once, and the index into those for each of the `games` that take them in turn."""
+    found = {id(start): start for start in starts}
+    places = {key: place for place, key in enumerate(found)}
+    which = np.array([places[id(start)] for start in starts], np.int32)
+    return list(found.values()), np.tile(which, -(-games // len(which)))[:games]
 
 
 def _board(row: Mapping[str, Any]) -> Board:

@@ -16,7 +16,7 @@ class Totals:
 
     @classmethod
     def of(cls, parts: Sequence[Columns]) -> "Totals":
-        outcomes = [part.outcomes() for part in parts]
+        outcomes = [part.outcomes for part in parts]
         return cls(
             games=sum(map(len, parts)),
             moves=sum(len(part.moves) for part in parts),

@@ -8,7 +8,7 @@ from typing import Any
 
 from go9 import _checks
 from go9._data import starts
-from go9._data.folders import MANIFEST, parquet_names
+from go9._data.folders import MANIFEST, parquet_names, read_manifest
 from go9._data.origin import VERSIONS, comparable
 from go9._errors import GoError
 from go9._game import Game
@@ -26,14 +26,13 @@ def read(folder: str) -> Manifest:
     """The settings of the run in a folder, or none if a run may begin there."""
     # The manifest comes before any shard, so it is looked for second: a run may be starting.
     names = parquet_names(folder) if os.path.lexists(folder) else []
-    if not os.path.exists(path := os.path.join(folder, MANIFEST)):
+    if (manifest := read_manifest(folder)) is None:
         if names:
             problem = f"{folder} holds {names[0]} but no {MANIFEST}"
             raise GoError(f"{problem}, so it is not a run's folder: name another")
         return {}
-    with open(path, "rb") as file:
-        manifest = starts.json_object(file.read()) or {}
     if not all(type(manifest.get(name)) is int for name in ("seed", "shard_size")):
+        path = os.path.join(folder, MANIFEST)
         raise GoError(f"{path} is damaged, or is not the manifest of a go9 run")
     return manifest
 

@@ -1,12 +1,14 @@
 """Many games in step, for learning code that chooses the moves itself."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from go9 import _checks, _core
+from go9._data import selection
+from go9._data.starts import to_fields
 from go9._errors import GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Move, Rules
@@ -17,12 +19,15 @@ from go9._system.text import counted
 
 MAX_SLOTS = 2**20
 _BYTES_PER_SLOT, _BYTES_PER_POSITION = 900, 32
+# Any large odd number spreads the seeds of the batches that are taken from one.
+_SPREAD = 0x9E3779B97F4A7C15
 
 
 class Step(NamedTuple):
     """What a `Batch` shows after a step: arrays with a row for each slot.
 
-    Where a game has just ended, the first four fields already belong to the slot's next game.
+    With `auto_reset`, where a game has just ended, the first four fields already belong to the
+    slot's next game.
     """
 
     observation: NDArray[np.uint8]
@@ -42,10 +47,11 @@ _Ended = tuple[int, int, bytes, frozenset[int]]
 
 
 class Batch:
-    """`size` games that advance in step. A slot whose game ends starts a new one at once.
+    """`size` games that advance in step.
 
     `rules`, `start` and `max_moves` are as in `selfplay`. `seed` drives `random_moves`. An
-    observation shows the last `history` positions.
+    observation shows the last `history` positions. A slot whose game ends starts a new one at once.
+    Without `auto_reset`, that game stays instead, and ignores its moves.
     """
 
     __module__ = "go9"
@@ -60,22 +66,29 @@ class Batch:
         threads: int | None = None,
         max_moves: int = MAX_MOVES,
         history: int = 1,
+        auto_reset: bool = True,
     ) -> None:
-        self._size = _checks.integer("the size of a batch", size, 1, MAX_SLOTS)
         self._starts = starting_games(start, rules)
-        self._seed, self._draws = _checks.seed(seed), 0
         self._threads = None if threads is None else _checks.threads(threads)
         self._max_moves, self._history = _checks.max_moves(max_moves), _checks.history(history)
-        observed = self._size * 81 * (2 * self._history + 3)
-        # A caller holds the last step's arrays while this one's are made.
-        needed = self._size * (_BYTES_PER_SLOT + _BYTES_PER_POSITION * self._history) + 2 * observed
+        self._auto_reset = _checks.flag("auto_reset", auto_reset)
         # Superko keeps each position, in a list that doubles as it grows.
         earlier = [len(one._history) for one in self._starts if one.rules.ko != "simple"]
-        needed += self._size * 3 * _BYTES_PER_POSITION * (max(earlier) + 81) if earlier else 0
-        memory.require(f"a batch of {self._size:,}", needed, "use fewer slots or less history")
+        self._positions = self._history + (3 * (max(earlier) + 81) if earlier else 0)
+        self._begin(size, _checks.seed(seed))
         self._core = _core.Batch(
             self._size, self._starts, self._max_moves, self._history, _checks.threads(threads)
         )
+
+    def _begin(self, size: int, seed: int) -> None:
+        """Sets all but the settings and the slots."""
+        self._size = _checks.integer("the size of a batch", size, 1, MAX_SLOTS)
+        observed = self._size * 81 * (2 * self._history + 3)
+        # A caller holds the last step's arrays while this one's are made.
+        needed = self._size * (_BYTES_PER_SLOT + _BYTES_PER_POSITION * self._positions)
+        advice = "use fewer slots or less history"
+        memory.require(f"a batch of {self._size:,}", needed + 2 * observed, advice)
+        self._seed, self._draws, self._takes = seed, 0, 0
         self._planes = Buffers(observed)
         self._ended: _core.Endings | list[_Ended] = []
 
@@ -101,6 +114,38 @@ class Batch:
         self._draws += 1
         return moves
 
+    def take(self, indices: ArrayLike) -> "Batch":
+        """A new batch with copies of these slots, which may repeat. It has a seed of its own."""
+        slots, batch = self._slots(indices), Batch.__new__(Batch)
+        vars(batch).update(vars(self))
+        batch._begin(len(slots), ((self._seed + 1) * _SPREAD + self._takes) % 2**64)
+        batch._core = self._core.take(slots)
+        self._takes += 1
+        return batch
+
+    def put(self, indices: ArrayLike, other: "Batch") -> None:
+        """Copies each slot of `other` to the slot that `indices` has in its place."""
+        slots, other = self._slots(indices), _checks.instance("other", other, Batch)
+        if len(slots) != len(other):
+            raise GoError(f"{counted(len(other), 'slot')} cannot be put into {len(slots):,}")
+        if len(np.unique(slots)) < len(slots):
+            raise GoError("put cannot give one slot two games: name each slot once")
+        if other._starts is not self._starts and other._settings() != self._settings():
+            raise GoError("put needs a batch with the same start, rules, max_moves and history")
+        if self._auto_reset and other._core.has_ended_games():
+            raise GoError("only a batch with auto_reset=False can hold a game that has ended")
+        source = self._core.take(np.arange(self._size)) if other is self else other._core
+        self._core.put(slots, source)
+
+    def _slots(self, indices: object) -> NDArray[np.intp]:
+        try:
+            return selection.rows(indices, self._size, "slot")
+        except IndexError as error:
+            raise GoError(str(error)) from None
+
+    def _settings(self) -> tuple[object, ...]:
+        return list(map(to_fields, self._starts)), self._max_moves, self._history
+
     def game(self, slot: int) -> Game:
         """A copy of the game in a slot."""
         slot = _checks.integer("slot", slot, -self._size, self._size - 1) % self._size
@@ -113,7 +158,9 @@ class Batch:
         return {slot: self._replay(start, moves, dead) for slot, start, moves, dead in ended}
 
     def _step(self, moves: NDArray[np.int64] | list[Move] | None) -> Step:
-        self._ended, arrays = self._core.step(planes := self._planes.take(), moves)
+        self._ended, arrays = self._core.step(
+            planes := self._planes.take(), moves, self._auto_reset
+        )
         return Step(planes.reshape(self._size, -1, 9, 9), *arrays)
 
     def _one_for_each_slot(self, moves: object) -> NDArray[np.int64] | list[Move]:
@@ -141,16 +188,18 @@ class Batch:
 
     def __getstate__(self) -> tuple[object, ...]:
         settings = (self._starts, self._seed, self._threads, self._max_moves, self._history)
-        return (1, *settings, self._draws, self._core.games(0, self._size), self._ended_games())
+        games = self._core.games(0, self._size), self._ended_games()
+        return (2, *settings, self._draws, *games, self._auto_reset, self._takes)
 
     def __setstate__(self, state: object) -> None:
-        start, seed, threads, cap, history, draws, games, ended = pickles.fields("Batch", state)
-        batch = Batch(
-            len(games), start=start, seed=seed, threads=threads, max_moves=cap, history=history
-        )
+        fields = pickles.fields("Batch", state, latest=2)
+        start, seed, threads, cap, history, draws, games, ended, *added = fields
+        auto_reset, takes = added or (True, 0)
+        options: dict[str, Any] = {"max_moves": cap, "history": history, "auto_reset": auto_reset}
+        batch = Batch(len(games), start=start, seed=seed, threads=threads, **options)
         for slot, game in enumerate(games):
             batch._core.restore(slot, *game)
-        vars(self).update(vars(batch), _draws=draws, _ended=ended)
+        vars(self).update(vars(batch), _draws=draws, _takes=takes, _ended=ended)
 
     def __repr__(self) -> str:
         return f"<go9.Batch of {counted(self._size, 'game')}>"

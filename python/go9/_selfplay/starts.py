@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from go9 import _checks
 from go9._core import Board, History
-from go9._data.games import Games
 from go9._errors import GameOverError, GoError
 from go9._game import Game
 from go9._rules import DEFAULT_RULES, Rules
 
-StartLike = Game | Board | Sequence[Game | Board] | Games | None
+StartLike = Game | Board | Sequence[Game | Board] | None
 
 MAX_STARTS = 1_000_000
 
@@ -18,7 +17,7 @@ def starting_games(start: StartLike, rules: Rules | None) -> list[Game]:
     """Private copies of the starts, under the rules that their games will have."""
     if rules is not None:
         _checks.instance("rules", rules, Rules)
-    if isinstance(start, str | bytes) or not isinstance(start, Sequence | Games):
+    if isinstance(start, str | bytes) or not isinstance(start, Sequence):
         return [_starting_game(Board() if start is None else start, rules)]
     if len(start) > MAX_STARTS:
         raise GoError(f"start holds more than the limit of {MAX_STARTS:,} positions")

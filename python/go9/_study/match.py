@@ -104,7 +104,7 @@ class Match:
 
     def result(self) -> MatchResult:
         parts = self._parts
-        signs = [part.outcomes()[0] * (-1) ** number for number, part in enumerate(parts)]
+        signs = [part.outcomes[0] * (-1) ** number for number, part in enumerate(parts)]
         games = Games._from([Columns.join(parts)] if parts else [], None)
         wins, losses, draws = map(signs.count, (1, -1, 0))
         return MatchResult(wins=wins, losses=losses, draws=draws, games=games, seed=self._run.seed)

@@ -12,7 +12,7 @@ from go9._errors import GameOverError, GoError
 from go9._game import Game
 from go9._rules import MAX_MOVES, Move, Rules
 from go9.envs import _rendering, _spaces
-from go9.envs._episode import Episode
+from go9.envs._episode import Episode, check_options
 
 _COLORS = {"black_0": Color.BLACK, "white_0": Color.WHITE}
 _AGENTS = tuple(_COLORS)
@@ -63,6 +63,8 @@ class Go9AECEnv(AECEnv[str, dict[str, Any], Move | None]):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts a new game. Nothing in it is random, so `seed` has no effect."""
+        # PettingZoo's test of an environment gives this one.
+        check_options(options, "options")
         self._episode = self._episode.next()
         self.agents, self.agent_selection = list(_AGENTS), _AGENTS[0]
         self.rewards = dict.fromkeys(_AGENTS, 0.0)

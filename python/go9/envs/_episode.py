@@ -1,16 +1,28 @@
 """One game as the environments play it: the move cap and an illegal action end it too."""
 
+from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from go9 import _checks
 from go9._color import Color
-from go9._errors import GameOverError, IllegalMoveError
+from go9._errors import GameOverError, GoError, IllegalMoveError
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import DEFAULT_RULES, Move, Rules
 from go9._score import Score
 from go9._system import pickles
 from go9.envs._spaces import Mask, Observation
+
+# `info` holds only NumPy's numbers, since frameworks turn all of it into tensors.
+ILLEGAL = {"occupied": 1, "suicide": 2, "ko": 3, "superko": 4}
+
+
+def check_options(options: Mapping[str, Any] | None, *known: str) -> None:
+    for name in options or ():
+        if name not in known:
+            raise GoError(f"reset has no option {name!r:.24}: a game starts on the empty board")
 
 
 class Episode:
@@ -30,13 +42,6 @@ class Episode:
         episode = Episode.__new__(Episode)
         vars(episode).update(vars(self), game=self.game.copy())
         return episode
-
-    def take(self, game: Game, illegal: str | None) -> None:
-        """Goes on from a game that was played elsewhere."""
-        self.game, self.length, self.illegal = game, len(game.moves), illegal
-        is_counted = game._outcome == COUNTED or self.length == self.max_moves
-        self.score = game.score() if is_counted else None
-        self.is_over = is_counted or game.is_over or illegal is not None
 
     def play(self, action: Move) -> None:
         """An action against the rules ends the episode. One that is no move at all raises."""
@@ -59,11 +64,13 @@ class Episode:
     def outcome(self, color: Color) -> tuple[float, dict[str, Any]]:
         """This player's reward, and what its `info` says of the end."""
         if self.score is not None:
-            return float(color * (self.score.winner or 0)), {"margin": self.score.margin}
+            margin = np.float64(self.score.margin)
+            return float(color * (self.score.winner or 0)), {"margin": margin}
         if self.illegal is not None and color is self.game.to_play:
-            return -1.0, {"illegal": self.illegal}
+            return -1.0, {"illegal": np.int64(ILLEGAL[self.illegal])}
         if self.game.is_over:
-            return 1.0, {"resigned": True}
+            # Gymnasium's vectors would gather a NumPy bool in an array of objects.
+            return 1.0, {"resigned": np.array(True)}
         return 0.0, {}
 
     def __getstate__(self) -> tuple[object, ...]:
@@ -72,4 +79,7 @@ class Episode:
     def __setstate__(self, state: object) -> None:
         game, history, max_moves, illegal = pickles.fields("environment", state)
         self.history, self.max_moves = history, max_moves
-        self.take(game, illegal)
+        self.game, self.length, self.illegal = game, len(game.moves), illegal
+        is_counted = game._outcome == COUNTED or self.length == max_moves
+        self.score = game.score() if is_counted else None
+        self.is_over = is_counted or game.is_over or illegal is not None

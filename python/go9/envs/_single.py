@@ -4,6 +4,7 @@ from copy import deepcopy
 from typing import Any, Self
 
 import gymnasium
+import numpy as np
 from gymnasium.error import ResetNeeded
 
 from go9 import _checks
@@ -14,7 +15,7 @@ from go9._players.kinds import as_player
 from go9._players.protocol import PlayerLike
 from go9._rules import MAX_MOVES, Move, Rules
 from go9.envs import _opponent, _rendering, _spaces
-from go9.envs._episode import Episode
+from go9.envs._episode import Episode, check_options
 from go9.envs._spaces import Mask, Observation
 
 
@@ -55,10 +56,21 @@ class Go9Env(gymnasium.Env[Observation, Move]):
         """A copy of the game."""
         return self._episode.game.copy()
 
+    @property
+    def opponent(self) -> PlayerLike:
+        """The other player. A new one takes over at its next move."""
+        return self._opponent
+
+    @opponent.setter
+    def opponent(self, opponent: PlayerLike) -> None:
+        _opponent.check(opponent, self._fixed_color, self._episode.max_moves)
+        self._opponent = opponent
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts a new game. If the agent is White, the opponent opens it."""
+        check_options(options)
         with _opponent.all_or_nothing(self):
             super().reset(seed=None if seed is None else _checks.seed(seed))
             self._color, self._seed = _opponent.draw_game(self._fixed_color, self.np_random)
@@ -110,7 +122,7 @@ class Go9Env(gymnasium.Env[Observation, Move]):
         reward, ending = self._episode.outcome(color)
         if self.render_mode == "human":
             self.render()
-        return observation, reward, {"action_mask": mask, "color": int(color), **ending}
+        return observation, reward, {"action_mask": mask, "color": np.int64(color), **ending}
 
     def __copy__(self) -> Self:
         return deepcopy(self)

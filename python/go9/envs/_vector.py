@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from go9 import _checks
+from go9 import _checks, _core
 from go9._color import Color
 from go9._core import parse_move
 from go9._errors import GameOverError, GoError, IllegalMoveError
@@ -24,7 +23,7 @@ from go9._rules import MAX_MOVES, PASS, Rules
 from go9._selfplay.batch import Batch
 from go9._system import memory
 from go9.envs import _opponent, _rendering, _spaces
-from go9.envs._single import Go9Env
+from go9.envs._episode import ILLEGAL, check_options
 from go9.envs._spaces import Mask, Observation
 
 _Slots = NDArray[np.bool_]
@@ -92,6 +91,8 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         # After a list of seeds: each slot's generator and seed, and the opponent's in its game.
         self._randoms: list[tuple[np.random.Generator, int]] = []
         self._seeds = np.zeros(self.num_envs, np.uint64)
+        # The slots that the call under way has restarted, and their games before that.
+        self._replaced: list[tuple[NDArray[np.intp], _core.Batch]] = []
 
     def game(self, slot: int) -> Game:
         """A copy of the game in a slot."""
@@ -142,7 +143,9 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             _add(info, "margin", margins, counted)
             _add(info, "resigned", resigned.copy(), resigned)
             if self._illegal:
-                _add(info, "illegal", self._objects(self._illegal), illegal)
+                codes = np.zeros(self.num_envs, np.int64)
+                codes[illegal] = [ILLEGAL[rule] for rule in self._illegal.values()]
+                _add(info, "illegal", codes, illegal)
             if self.autoreset_mode is AutoresetMode.SAME_STEP and (ended | truncated).any():
                 observations, info = self._start_again(ended | truncated, observations, info)
         return observations, rewards, ended.copy(), truncated, info
@@ -157,40 +160,57 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return None if self.render_mode is None else frames
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """Calls a method of each slot as a `Go9Env`, or gives its attribute of that name."""
+        """What each slot's `Go9Env` would have under this name, or that method would return."""
         if name in ("reset", "step"):
             raise GoError(f"call cannot {name} a slot: use the vector's own {name}")
-        found = [getattr(self._single(slot), name) for slot in range(self.num_envs)]
-        return tuple(one(*args, **kwargs) if callable(one) else one for one in found)
+        if name == "get_wrapper_attr":
+            return self.get_attr(*args, **kwargs)
+        if args or kwargs:
+            raise TypeError(f"a slot's {name} takes no arguments")
+        return self.get_attr(name)
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         """The same as `call(name)`."""
-        return self.call(name)
+        slots = range(self.num_envs)
+        match name:
+            case "game":
+                return tuple(map(self.game, slots))
+            case "render":
+                return tuple(map(self._frame, slots))
+            case "action_masks":
+                return tuple(self.action_masks())
+            case "np_random" | "np_random_seed" if self._randoms:
+                return tuple(pair[name == "np_random_seed"] for pair in self._randoms)
+            case "np_random" | "np_random_seed" | "render_mode" | "metadata" | "spec":
+                shared = getattr(self, name)
+            case "action_space" | "observation_space":
+                shared = getattr(self, f"single_{name}")
+            case "opponent":
+                shared = self._opponent
+            case _:
+                raise AttributeError(f"a slot has no attribute {name!r:.24}")
+        return (shared,) * self.num_envs
 
     def set_attr(self, name: str, values: Any) -> None:
-        """Sets an attribute of each slot, to one value or to its own from a list or a tuple."""
-        each = values if isinstance(values, list | tuple) else [values] * self.num_envs
-        for env, value in zip(self._singles, self._one_each("values", each), strict=True):
-            setattr(env, name, value)
-
-    @cached_property
-    def _singles(self) -> list[Go9Env]:
-        batch = self._batch
-        options: _Info = {"rules": self.game(0).rules, "history": batch._history}
-        options |= {"max_moves": batch._max_moves, "render_mode": self.render_mode}
-        options |= {"opponent": self._opponent, "color": self._fixed_color}
-        return [Go9Env(**options) for _ in range(self.num_envs)]
-
-    def _single(self, slot: int) -> Go9Env:
-        """The environment that shows a slot as it is now."""
-        env = self._singles[slot]
-        env._episode.take(self.game(slot), self._illegal.get(slot))
-        env._color = None if self._masks is None else Color(self._colors[slot])
-        if self._randoms:
-            env._np_random, env._np_random_seed = self._randoms[slot]
+        """Sets `opponent` or `render_mode`. All the slots share it, so a list must repeat it."""
+        if name not in ("opponent", "render_mode"):
+            raise AttributeError(f"set_attr can set opponent or render_mode, not {name!r:.24}")
+        value, *others = (
+            self._one_each("values", values) if isinstance(values, list | tuple) else [values]
+        )
+        if any(other != value for other in others):
+            raise GoError(f"all slots share one {name}: for several, use Gymnasium's SyncVectorEnv")
+        if name == "opponent":
+            _opponent.check(value, self._fixed_color, self._batch._max_moves)
+            self._opponent = value
         else:
-            env._np_random, env._np_random_seed = self.np_random, self.np_random_seed
-        return env
+            self.render_mode = _rendering.check(value, _RENDER_MODES)
+
+    def _frame(self, slot: int) -> _rendering.Frame | None:
+        game, illegal = self.game(slot), self._illegal.get(slot)
+        is_counted = self._ended[slot] and not (illegal or self._resigned[slot])
+        score = game.score() if is_counted else None
+        return _rendering.render(self.render_mode, game, score, illegal)
 
     def _one_each(self, name: str, values: Any) -> Any:
         if len(values) != self.num_envs:
@@ -213,7 +233,8 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return self._masks
 
     def _slots_to_reset(self, options: _Info | None) -> _Slots:
-        if options is None or "reset_mask" not in options:
+        check_options(options, "reset_mask")
+        if not options:
             return np.ones(self.num_envs, np.bool_)
         slots = np.asarray(options["reset_mask"])
         expected = f"reset_mask must be {self.num_envs:,} bools, one for each slot"
@@ -249,18 +270,24 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        before = self._batch._core.copy()
+        core = self._batch._core
+        lengths = core.lengths()
         try:
             with _opponent.all_or_nothing(self):
                 yield
         except BaseException:
-            self._batch._core = before
+            for slots, games in reversed(self._replaced):
+                core.put(slots, games)
+            core.rewind(lengths)
             raise
+        finally:
+            self._replaced.clear()
 
     def _restart(self, slots: _Slots) -> None:
         """Gives these slots empty boards, and the agent its colours there."""
-        if not (numbers := _list(slots)):
+        if not len(numbers := np.flatnonzero(slots)):
             return
+        self._replaced.append((numbers, self._batch._core.take(numbers)))
         self._batch._core.restart(numbers)
         self._colors, self._steps = self._colors.copy(), np.where(slots, 0, self._steps)
         self._ended, self._resigned = self._ended & ~slots, self._resigned & ~slots
@@ -306,8 +333,11 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self._restart(ended)
         self._reply(ended & (self._colors < 0))
         observations, info = self._show()
-        finals = dict(zip(_list(ended), final[ended], strict=True))
-        _add(info, "final_obs", self._objects(finals), ended)
+        # As in Gymnasium's own vectors, the other slots have None.
+        finals = np.full(self.num_envs, None, object)
+        for slot, observation in zip(_list(ended), final[ended], strict=True):
+            finals[slot] = observation
+        _add(info, "final_obs", finals, ended)
         for key in ("action_mask", "color"):
             final_info[key][~ended] = 0
             _add(final_info, key, final_info[key], ended)
@@ -319,16 +349,11 @@ class Go9VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         info = {"action_mask": self._masks.copy(), "color": self._colors.copy()}
         return observations, info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
 
-    def _objects(self, values: dict[int, Any]) -> NDArray[np.object_]:
-        array = np.full(self.num_envs, None, object)
-        for slot, value in values.items():
-            array[slot] = value
-        return array
-
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.num_envs = state["num_envs"]
         self._begin(_NO_LIMIT)
         vars(self).update(state)
+        vars(self).pop("_singles", None)
 
     def __copy__(self) -> Self:
         return deepcopy(self)

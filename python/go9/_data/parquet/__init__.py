@@ -18,12 +18,13 @@ except ModuleNotFoundError as error:
     raise missing_extra("Parquet needs pyarrow", "data", error) from error
 
 from go9._data.parquet import schema
+from go9._data.parquet.row_group import MAX_ROWS, RowGroup
 
 FORMAT = 2
 # Working on this much at a time needs little memory beside the games, and lets Ctrl-C through.
 _BYTES_PER_GROUP = 2**24
-_BYTES_PER_GAME = 64
 _METADATA_KEY = b"go9"
+_IN_PARTS = "read it in parts, with pyarrow"
 
 
 def write(file: BinaryIO, parts: Iterable[Columns], origin: Origin | None) -> None:
@@ -57,14 +58,12 @@ def _row_groups(parts: Iterable[Columns]) -> Iterator[list[Columns]]:
     group: list[Columns] = []
     room = _BYTES_PER_GROUP
     for part in parts:
-        per_move = part.bytes_per_move
-        for piece in part.pieces(per_move, _BYTES_PER_GAME, _BYTES_PER_GROUP):
-            size = per_move * len(piece.moves) + _BYTES_PER_GAME * len(piece)
-            if group and (size > room or per_move != group[0].bytes_per_move):
+        for piece in part.pieces(_BYTES_PER_GROUP):
+            if group and (piece.size > room or piece.bytes_per_move != group[0].bytes_per_move):
                 yield group
                 group, room = [], _BYTES_PER_GROUP
             group.append(piece)
-            room -= size
+            room -= piece.size
     if group:
         yield group
 
@@ -78,6 +77,8 @@ def read(name: str) -> tuple[list[Columns], Origin | None]:
             return [schema.from_batch(batch, name) for batch in _batches(file, footer)], origin
         except GoError as error:
             raise GoError(f"{name}: {printable(str(error))}") from error
+        except MemoryError as error:
+            raise GoError(f"{name}: its games do not fit in memory: {_IN_PARTS}") from error
         except (pa.ArrowException, OSError, UnicodeError) as error:
             cause = printable(str(error).partition("\n")[0][:160])
             raise GoError(f"{name}: it is damaged, or is not Parquet ({cause})") from error
@@ -99,18 +100,18 @@ def _origin(metadata: bytes | None) -> Origin | None:
 def _batches(file: BinaryIO, footer: Any) -> Iterator[Any]:
     """The rows, some at a time, if all fit in memory."""
     names = schema.columns_among(footer.schema.to_arrow_schema())
-    groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
-    size = sum(group.total_byte_size + _BYTES_PER_GAME * group.num_rows for group in groups)
-    memory.require("its games", size, "read it in parts, with pyarrow")
-    dictionaries = [name for name in names if name in schema.DICTIONARIES]
-    options = {"page_checksum_verification": True, "pre_buffer": False, "buffer_size": 2**20}
-    reader = pq.ParquetFile(file, metadata=footer, read_dictionary=dictionaries, **options)
-    count = 0
+    used = [index for index in range(footer.num_row_groups) if footer.row_group(index).num_rows > 0]
+    groups = [RowGroup(file, footer, index, names) for index in used]
+    sizes = [group.stated_size for group in groups]
+    memory.require("its games", total := sum(sizes), _IN_PARTS)
     for index, group in enumerate(groups):
-        rows = 2 * _BYTES_PER_GROUP * group.num_rows // max(group.total_byte_size, 1)
-        # Arrow's own threads would not survive a fork, and data loaders fork.
-        for batch in reader.iter_batches(min(max(rows, 1), 2**18), [index], names, False):
-            threads.check()
+        for size in group.repeated_sizes():
+            sizes[index] += size
+            memory.require("its games", total := total + size, _IN_PARTS)
+    count = 0
+    for group, size in zip(groups, sizes, strict=True):
+        rows = 2 * _BYTES_PER_GROUP * group.rows // max(size, 1)
+        for batch in group.read(names, schema.DICTIONARIES, min(max(rows, 1), MAX_ROWS)):
             count += len(batch)
             yield batch
     if count != footer.num_rows:

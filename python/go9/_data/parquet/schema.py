@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from go9 import _checks, _rules
+from go9 import _checks, _core, _rules
 from go9._color import Color
 from go9._data import starts, targets
 from go9._data.columns import AREA_BYTES, OUT_OF_TURN, Columns
@@ -58,13 +58,10 @@ _ENDINGS = [str(outcome or "truncated") for outcome in OUTCOMES]
 
 
 def to_batch(part: Columns) -> Any:
-    distinct = {id(start): start for start in part.starts}
-    places = {key: place for place, key in enumerate(distinct)}
-    which = np.array([places[id(start)] for start in part.starts], np.int32)
-    which = np.tile(which, -(-len(part) // len(which)))[: len(part)]
-    rows = list(map(starts.to_fields, distinct.values()))
+    games, which = starts.distinct(part.starts, len(part))
+    rows = list(map(starts.to_fields, games))
     columns = {name: _coded(name, [row[name] for row in rows], which) for name in _START_COLUMNS}
-    columns["colors"], moves = _colors(part, _white_begins([*distinct.values()]).take(which))
+    columns["colors"], moves = _colors(part, _white_begins(games).take(which))
     # NumPy copies one item of eleven bytes much faster than eleven items.
     areas = np.ascontiguousarray(part.areas).view(f"V{AREA_BYTES}")
     columns |= {
@@ -175,9 +172,10 @@ def from_batch(batch: Any, source: str) -> Columns:
     endings = [OUTCOMES.index(Outcome.parse(None if t == "truncated" else t)) for t in texts]
     areas = [_unwrap(columns[name], ("u1", AREA_BYTES)) for name in ("black_area", "white_area")]
     in_a_row = (np.diff(numbers) == 1).all()
-    return Columns(
+    colors = _decoded(columns["colors"])
+    part = Columns(
         starts=games,
-        moves=_marked(moves, lengths, columns["colors"], white_begins),
+        moves=_marked(moves, lengths, *colors, white_begins),
         lengths=lengths.astype(np.int32),
         margins=margins,
         areas=np.stack(areas, axis=1),
@@ -188,6 +186,33 @@ def from_batch(batch: Any, source: str) -> Columns:
         values=_targets("values", columns.get("search_values"), lengths),
         source=source,
     )
+    _check_margins(part, *_core.leads(part.areas, moves, *colors))
+    return part
+
+
+def _check_margins(part: Columns, in_area: Array, in_stones: Array) -> None:
+    """A margin follows from the other columns without a replay, so that none can be stale.
+
+    Each stone that was ever on the board is alive in its colour's area, or is a prisoner. So a lead
+    in territory and prisoners is that in area, less that in stones.
+    """
+    games, which = starts.distinct(part.starts, len(part))
+    is_by_territory = np.array([game.rules.scoring == "territory" for game in games])
+    earlier = np.array([_stone_lead(game.board) for game in games])
+    komi = np.array([game.rules.komi for game in games])
+    expected = in_area - komi[which] - is_by_territory[which] * (earlier[which] + in_stones)
+    # A start may have more prisoners than a float32 can count.
+    if not (fits := abs(part.margins - expected) <= 2**-22 * abs(expected)).all():
+        row = int(fits.argmin())
+        raise GoError(
+            f"game {part.numbers[row]} has a margin of {part.margins[row]:g}, but its rules, moves "
+            f"and areas give {expected[row]:g}: change them together, or not at all"
+        )
+
+
+def _stone_lead(board: _core.Board) -> int:
+    """Black's stones less White's, on the board or captured."""
+    return int(board.to_numpy().sum()) + board.prisoners(Color.WHITE) - board.prisoners(Color.BLACK)
 
 
 def _cast(batch: Any, name: str, kind: Any) -> Any:
@@ -234,9 +259,10 @@ def _starts(columns: Mapping[str, Any]) -> list[Game]:
     return games if len(games) == 1 else starts.cycle([games[kind] for kind in kinds.tolist()])
 
 
-def _marked(moves: Array, lengths: Array, colors: Any, white_begins: Array) -> Array:
+def _marked(
+    moves: Array, lengths: Array, texts: list[str], codes: Array, white_begins: Array
+) -> Array:
     """The moves, with a mark on those that were played out of turn."""
-    texts, codes = _decoded(colors)
     sizes = np.array([-1 if text.strip("BW") else len(text) for text in texts])
     if not np.array_equal(sizes[codes], lengths):
         raise GoError("colors must have a B or a W for each move")
