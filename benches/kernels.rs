@@ -6,8 +6,8 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use go9::board::{Board, Color};
 use go9::game::{Game, History, Rules};
 use go9::judge;
-use go9::search::rollout::{Exploration, Searcher};
-use go9::search::{Budget, Focus};
+use go9::network::Network;
+use go9::search::{BuiltIn, Focus, Options, Search};
 use go9::sim::{Batch, CountedGames, Interrupt, Kernel, RandomGames, StartingGame, planes};
 
 const GAMES: u64 = 16_384;
@@ -69,23 +69,17 @@ fn judge(c: &mut Criterion) {
 
 fn search(c: &mut Criterion) {
     let history = History::new(Board::EMPTY);
-    let budget = Budget { simulations: 5000, time: None };
+    let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
+    let (options, evaluator) = (Options::new(5000, 1), BuiltIn { network, threads: 1 });
     let analyze = || {
-        Searcher::new(1, 1)
-            .analyze(
-                &history,
-                &Rules::DEFAULT,
-                budget,
-                Exploration::default(),
-                &Focus::default(),
-                &mut Interrupt::never(),
-            )
-            .unwrap()
+        let mut one = [Search::new(&history, Rules::DEFAULT, options, Focus::default(), None)];
+        go9::search::run(&mut one, &evaluator, &mut Interrupt::never()).unwrap();
+        one[0].analysis(network)
     };
     let opening = analyze().candidates[0].mv.point().unwrap();
     assert!((2..7).contains(&opening.row()) && (2..7).contains(&opening.column()));
     let mut group = c.benchmark_group("search");
-    group.sample_size(10).throughput(Throughput::Elements(budget.simulations));
+    group.sample_size(10).throughput(Throughput::Elements(options.budget.simulations));
     group.bench_function("the empty board", |b| b.iter(analyze));
 }
 

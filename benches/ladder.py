@@ -21,11 +21,10 @@ from gtp_engine import Engine, find_gnugo
 import go9
 
 ANCHOR, ANCHORS_ELO = "gnugo", 1800
-# A match tells most between near equals, so a search with rollouts bridges the gap above level 4.
-# With fewer it would bridge none below level 1: it passes too early against the random player.
+# A match tells most between near equals.
 CHAIN = """
     random:level1 level1:level2 level2:level3 level3:level4
-    level4:rollouts100 level4:gnugo level4:network1 rollouts100:gnugo rollouts100:network1
+    level4:gnugo level4:network1
     gnugo:network1 network1:network8 network8:network32 network32:network128
     network128:network1000 network1000:network8000 network8000:level5
     pachi:network8 katago6:network1000 katago10:network1000
@@ -36,13 +35,13 @@ Result = dict[str, Any]
 
 
 def own_player(name: str) -> Any:
-    """`random`, `levelN`, or `networkN` or `rolloutsN` with N simulations. Else `None`."""
-    if not (found := re.fullmatch(r"(level|network|rollouts)(\d+)", name)):
+    """`random`, `levelN`, or `networkN` with N simulations. Else `None`."""
+    if not (found := re.fullmatch(r"(level|network)(\d+)", name)):
         return "random" if name == "random" else None
     kind, number = found[1], int(found[2])
     if kind == "level":
         return go9.Search.level(number)
-    return go9.Search(evaluate=go9.Network() if kind == "network" else None, simulations=number)
+    return go9.Search(simulations=number)
 
 
 def play(names: list[str], commands: dict[str, str], games: int, seed: int) -> Result:

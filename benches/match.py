@@ -1,4 +1,4 @@
-"""Play a search of go9's against any GTP engine, or against rollouts, and give each side's cost.
+"""Play a search of go9's against any GTP engine or another budget, and give each side's cost.
 
 Budgets in simulations, chosen so that the processor times come out equal, make a match that a busy
 machine cannot tilt. go9 never resigns. Ctrl-C sums up the games so far.
@@ -48,10 +48,11 @@ class Timed:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("opponent", help="a number of rollouts, or a command, in which {seed} is the match's own")
+    add(
+        "opponent", help="a number of simulations, or a command, in which {seed} is the match's own"
+    )
     add("--games", type=int, default=100)
     add("--seed", type=int, default=0)
-    add("--rollouts", action="store_true", help="go9 plays without its network")
     add("--weights", type=Path, help="a file for its network")
     add("--simulations", type=int, help="go9's, a move")
     add("--seconds", type=float, help="go9's time a move")
@@ -63,9 +64,8 @@ def parse_options() -> argparse.Namespace:
 
 
 def search(options: argparse.Namespace, seed: int) -> go9.Search:
-    network = None if options.rollouts else go9.Network(options.weights)
     budget = {"simulations": options.simulations, "seconds": options.seconds}
-    return go9.Search(evaluate=network, seed=seed, **budget)
+    return go9.Search(evaluate=go9.Network(options.weights), seed=seed, **budget)
 
 
 def play(
@@ -100,8 +100,8 @@ def main() -> None:
 
     with ExitStack() as stack:
         if options.opponent.isdigit():
-            rollouts = go9.Search(simulations=int(options.opponent), seed=options.seed)
-            other = Timed("rollouts", rollouts)
+            built_in = go9.Search(simulations=int(options.opponent), seed=options.seed)
+            other = Timed("the built-in network", built_in)
         else:
             command = options.opponent.replace("{seed}", str(options.seed + 1))
             engine = stack.enter_context(Engine(command))

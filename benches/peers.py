@@ -69,7 +69,9 @@ def peer_rows(options: argparse.Namespace) -> Iterator[Row]:
             yield Row(
                 f"selfplay, {kernel}", "games", work("selfplay", kernel=kernel), "libego", peer
             )
-        yield Row("1,000 rollouts with ownership", "games", work("rollouts"), "libego", peer)
+        yield Row(
+            "1,000 random games from a position", "games", work("continuations"), "libego", peer
+        )
     if has("pyspiel"):
         peer = work("openspiel_loop")
         for kind in ("Board", "Game"):
@@ -105,12 +107,12 @@ def scaling_rows() -> Iterator[Row]:
     one, two = (work("selfplay", 600_000, threads, one_core=False) for threads in (1, 2))
     yield Row("selfplay on two threads", "games", two, "one thread", one)
     yield Row("selfplay on two threads", "games", two, "two processes", partial(two_at_once, one))
-    one, two = (work("searched_games", 32, True, 40, threads, one_core=False) for threads in (1, 2))
+    one, two = (work("searched_games", None, 100, threads, one_core=False) for threads in (1, 2))
     yield Row("network self-play on two threads", "games", two, "one thread", one)
-    rollouts = work("searched_games", 1000, False, 1, seconds=8)
-    for kernel in _core.available_kernels():
-        ours = work("searched_games", 32, True, 4, kernel=kernel, seconds=3)
-        yield Row(f"network self-play, {kernel}", "games", ours, "1,000 rollouts", rollouts)
+    portable = work("searched_games", None, 4, kernel="portable", seconds=3)
+    for kernel in _core.available_kernels()[:-1]:
+        ours = work("searched_games", None, 20, kernel=kernel, seconds=3)
+        yield Row(f"network self-play, {kernel}", "games", ours, "portable", portable)
     usual = work("selfplay")
     yield Row("selfplay", "games", usual, "remove_dead=False", work("selfplay", 300_000, 1, False))
     yield Row("selfplay(3,000,000)", "games", work("selfplay", 3_000_000), "a tenth as many", usual)

@@ -12,7 +12,7 @@ from measuring import best_rates, rounded, work
 # The work, its unit, and a function of workloads.py with its arguments.
 ROWS: list[tuple[str, str, str, list[object]]] = [
     ("selfplay", "games", "selfplay", []),
-    ("1,000 rollouts with ownership", "games", "rollouts", []),
+    ("1,000 random games from a position", "games", "continuations", []),
     ("selfplay with a Python player", "moves", "python_player", []),
     ("Python loop on Board", "moves", "python_loop", ["Board"]),
     ("Python loop on Game", "moves", "python_loop", ["Game"]),
@@ -25,6 +25,13 @@ ROWS: list[tuple[str, str, str, list[object]]] = [
     ("vector against a network, default rules", "steps", "vector", [True]),
     ("the judge", "positions", "judge", []),
     ("Search", "simulations", "search", []),
+    ("self-play at 32 simulations", "games", "searched_games", [32, 20]),
+    ("self-play at the default budget", "games", "searched_games", [None, 20]),
+    ("self-play at level 1", "games", "level_games", [1]),
+    ("self-play at level 2", "games", "level_games", [2]),
+    ("self-play at level 3", "games", "level_games", [3]),
+    ("self-play at level 4", "games", "level_games", [4]),
+    ("analyze_many with a callable", "positions", "analyses", []),
     ("Gumbel search, area, no removal", "simulations", "guided", [False]),
     ("Gumbel search, default rules", "simulations", "guided", [True]),
     ("samples", "positions", "samples", []),

@@ -91,7 +91,6 @@ def searches(root: Path) -> None:
     for name, search, games in [
         ("32 simulations of the built-in network", built_in, 256),
         ("32 simulations of a network that costs nothing", free, 1024),
-        ("1,000 simulations with rollouts", go9.Search(simulations=1000), 4),
     ]:
         folder, began = root / f"search-{games}", time.process_time()
         moves = go9.selfplay_to(folder, games, player=search, seed=1, threads=1)["moves"]

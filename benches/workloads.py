@@ -18,18 +18,29 @@ def selfplay(games: int = 300_000, threads: int = 1, remove_dead: bool = True) -
     return lambda: len(go9.selfplay(games, threads=threads, rules=rules).margins)
 
 
-def searched_games(simulations: int, with_network: bool, games: int, threads: int = 1) -> Piece:
-    player = go9.Search(evaluate=go9.Network() if with_network else None, simulations=simulations)
+def searched_games(simulations: int | None, games: int, threads: int = 1) -> Piece:
+    player = go9.Search(evaluate=go9.Network(), simulations=simulations)
     return lambda: len(go9.selfplay(games, player=player, threads=threads))
+
+
+def level_games(level: int) -> Piece:
+    return lambda: len(go9.selfplay(10, player=go9.Search.level(level), threads=1))
+
+
+def analyses() -> Piece:
+    """Eight simulations of a callable that gives neither a margin nor ownership."""
+    search = go9.Search(evaluate=numpy_network(), simulations=8)
+    games = list(middle_game().positions()) * 8
+    return lambda: len(search.analyze_many(games))
 
 
 def middle_game() -> go9.Game:
     """Thirty moves of the search against itself."""
-    search = go9.Search(simulations=100)
+    search = go9.Search(evaluate=go9.Network(), simulations=100)
     return go9.selfplay(1, player=search, seed=1, max_moves=30)[0]
 
 
-def rollouts() -> Piece:
+def continuations() -> Piece:
     game = middle_game()
     return lambda: len(go9.selfplay(1000, start=game, threads=1).ownership())
 
@@ -260,8 +271,8 @@ def search_positions() -> list[go9.Game]:
 
 
 def search() -> Piece:
-    games = search_positions()
-    return lambda: sum(int(go9.Search().analyze(game).visits.sum()) for game in games)
+    games, search = search_positions(), go9.Search(evaluate=go9.Network(), simulations=10_000)
+    return lambda: sum(int(search.analyze(game).visits.sum()) for game in games)
 
 
 def guided(default_rules: bool) -> Piece:

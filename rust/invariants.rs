@@ -7,9 +7,7 @@ use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
 use crate::game::{Game, History, Rules, stones_of};
 use crate::judge::{self, Unconditional, dead_stones};
 use crate::network::Network;
-use crate::search::gumbel::{self, Leaves, Options};
-use crate::search::rollout::{Exploration, Searcher};
-use crate::search::{Budget, BuiltIn, Focus};
+use crate::search::{self, BuiltIn, Focus, Leaves, Level, Options, Search};
 use crate::sim::{CountedGames, Interrupt, Kernel, RandomGames};
 
 /// The moves that `bytes` stand for, each with the position after it. A byte is a move if that is
@@ -134,45 +132,31 @@ pub fn kernels(bytes: &[u8]) {
     }
 }
 
-/// A short search gives a line of legal moves that begins with no repeated position.
+/// A short search gives a line of legal moves that begins with no needless repetition.
 pub fn search(bytes: &[u8]) {
     let (mut history, bits) = (History::new(Board::EMPTY), options(bytes));
     moves(bytes).for_each(|(mv, _)| history.play_legal(mv));
     if bits & 8 != 0 {
         history.play_legal(Move::PASS);
     }
-    let (mut game, earlier): (_, Vec<_>) =
-        (history.game(), positions(bytes).iter().map(stones_of).collect());
-    let budget = Budget { simulations: 1 + (bits >> 16) % 60, time: None };
-    let exploration =
-        Exploration { explore: bits & 16 != 0, random_openings: (bits >> 5 & 1) as f32 };
-    let (rules, interrupt) = (rules(bits), &mut Interrupt::never());
-    let found = if bits & 64 == 0 {
-        Searcher::new(bits, 1)
-            .analyze(&history, &rules, budget, exploration, &Focus::default(), interrupt)
-            .unwrap()
-    } else {
-        let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
-        let options = Options {
-            budget,
-            history: 1,
-            leaves: Leaves::wanted(1 + (bits >> 7 & 3) as usize, budget),
-            random_openings: Some(exploration.random_openings),
-            fast: None,
-            explore: exploration.explore,
-        };
-        let mut searches =
-            [gumbel::Search::new(&history, rules, bits, options, Focus::default(), None)];
-        gumbel::run(&mut searches, &BuiltIn { network, threads: 1 }, interrupt).unwrap();
-        searches[0].analysis()
-    };
+    let mut game = history.game();
+    let mut options = Options::new(1 + (bits >> 16) % 60, bits);
+    options.leaves = Leaves::wanted(1 + (bits >> 7 & 3) as usize, options.budget);
+    (options.explore, options.is_learning) = (bits & 16 != 0, bits & 64 != 0);
+    options.random_openings = Some((bits >> 5 & 1) as f32);
+    options.temperature = (bits & 512 != 0).then_some(1.0);
+    options.level = (bits >> 10 & 3 == 0 && !options.is_learning).then_some(Level { insight: 0.2 });
+    let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
+    let mut searches = [Search::new(&history, rules(bits), options, Focus::default(), None)];
+    search::run(&mut searches, &BuiltIn { network, threads: 1 }, &mut Interrupt::never()).unwrap();
+    let found = searches[0].analysis(network);
     assert!((0.0..=1.0).contains(&found.win_rate) && found.margin.is_finite());
     assert!((found.policy.iter().sum::<f32>() - 1.0).abs() < 1e-4);
     assert_eq!(found.candidates[0].line[0], found.candidates[0].mv);
-    for (depth, &mv) in found.candidates[0].line.iter().enumerate() {
+    assert!(found.candidates[0].mv.point().is_none_or(|at| !history.repeating().contains(at)));
+    for &mv in &found.candidates[0].line {
         assert!(!game.is_over() && game.board.check(mv).is_ok(), "{mv}\n{:?}", game.board);
         game.play_legal(mv);
-        assert!(depth > 0 || mv == Move::PASS || !earlier.contains(&stones_of(&game.board)));
     }
 }
 

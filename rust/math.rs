@@ -27,6 +27,11 @@ pub fn ln(x: f32) -> f32 {
     (exponent as f64 * LN_2 + 2.0 * s * series) as f32
 }
 
+/// `x` to the power of `y`, for an `x` that is not negative.
+pub fn power(x: f32, y: f32) -> f32 {
+    if x > 0.0 { exp(y * ln(x)) } else { f32::from(y == 0.0) }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -35,6 +35,15 @@ impl Rng {
         (self.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32
     }
 
+    /// An index, drawn by these `odds`. There is none if they are all 0.
+    pub fn draw(&mut self, odds: &[f32]) -> Option<usize> {
+        let mut left = self.fraction() * odds.iter().sum::<f32>();
+        odds.iter().position(|odds| {
+            left -= odds;
+            left < 0.0
+        })
+    }
+
     /// A uniform choice from `points`.
     #[inline]
     pub fn choose(&mut self, points: Bitboard) -> Option<Point> {

@@ -49,13 +49,13 @@ def test_random_self_play():
     assert of_games(go9.selfplay(2000, seed=1)) == "ecbd2cfc7cac277f"
 
 
-def test_the_rollout_search():
+def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "0747c918949cfda8"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "f7f7cad8376d9918"
+    assert of_games(games) == "1468728b26195229"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "1aedc1d1bfa66e34"
 
 
-def test_the_gumbel_search():
+def test_the_search_with_a_callable():
     player = Search(evaluate=evaluate, simulations=24, history=2)
     games = go9.selfplay(6, player=player, seed=4, rules=Rules(komi=0.5), max_moves=100)
     assert of_games(games) == "98713fd37b5737c0"

@@ -198,14 +198,52 @@ impl History {
         self.entries[..self.moves()].iter().rev().map(|entry| stones_of(&entry.board))
     }
 
+    /// Whether Black had several stones before White had any, and the two have alternated since.
+    pub fn has_handicap(&self) -> bool {
+        let is_blacks = |entry: &&Entry| entry.board.stones(Color::White).is_empty();
+        let (first, rest) =
+            self.entries.split_at(self.entries.iter().take_while(is_blacks).count());
+        first.last().is_some_and(|entry| entry.board.stones(Color::Black).has_several())
+            && rest.windows(2).all(|step| step[0].board.to_play() != step[1].board.to_play())
+    }
+
     /// The points that a search avoids, or games could go on for ever: those that superko forbids,
-    /// and under simple ko the legal ones on which a stone would bring back any earlier position.
+    /// and under simple ko those that would send the game round a cycle for nothing.
     pub fn repeating(&self) -> Bitboard {
         if self.superko.ko() != Ko::Simple {
             return self.superko.banned();
         }
+        self.bringing_back().into_iter().filter(|&point| !self.may_repeat(point.into())).collect()
+    }
+
+    /// The legal points on which a stone would bring back an earlier board.
+    pub(super) fn bringing_back(&self) -> Bitboard {
         let recent = self.earlier().take_while(self.lost.is_recent(self.board()));
         recent.filter_map(|stones| bringing_back(stones, self.board())).collect()
+    }
+
+    /// Whether a stone that brings back an earlier board is worth playing. Each round of a cycle
+    /// that costs the opponent is. Otherwise a player may answer the opponent's stone, but is never
+    /// the first to go round again.
+    fn may_repeat(&self, mv: Move) -> bool {
+        let (now, last) = (self.moves(), self.recent()[0]);
+        let may_answer = |is_new| {
+            last != Move::PASS && (is_new || self.gain_since_it_was_played(now - 1, last).is_some())
+        };
+        let gain = self.gain_since_it_was_played(now, mv);
+        gain > Some(0) || may_answer(gain.is_none())
+    }
+
+    /// The prisoners that the mover after so many `moves` has gained on the opponent, since it last
+    /// played `mv` among the same stones.
+    fn gain_since_it_was_played(&self, moves: usize, mv: Move) -> Option<i64> {
+        let (now, us) = (&self.entries[moves].board, self.entries[moves].board.to_play());
+        let lead = |board: &Board| i64::from(board.prisoners(us)) - i64::from(board.prisoners(!us));
+        let then = self.entries[..=moves].windows(2).rfind(|step| {
+            (step[1].mv, step[1].board.to_play()) == (mv, !us)
+                && stones_of(&step[0].board) == stones_of(now)
+        });
+        then.map(|step| lead(now) - lead(&step[0].board))
     }
 
     /// A history of just the last few `positions`, turned by `symmetry`. Superko needs them all.

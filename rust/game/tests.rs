@@ -69,7 +69,7 @@ fn the_recent_positions_show_every_repetition() {
         for _ in 0..300 {
             let (board, earlier) = (history.board(), history.past().take(history.moves()));
             let plain: Bitboard = earlier.filter_map(|one| bringing_back(one, board)).collect();
-            assert_eq!(history.repeating(), plain);
+            assert_eq!(history.bringing_back(), plain);
             found += plain.len();
             let points = board.legal_points() - board.eyes(board.to_play());
             match rng.below(8) {

@@ -1,19 +1,44 @@
 //! Finds the fights that are small enough to solve, on a board that the network has looked at.
 
 use super::family::families;
-use super::opinion::{DOUBTFUL, Opinion, SURE};
+use super::opinion::{DOUBTFUL, Opinion, PROVED, SURE};
 use super::solver::{Status, TooLarge, solve};
-use crate::board::{Bitboard, Board, Color};
+use crate::board::{Bitboard, Board, Color, Move};
 use crate::game::Count;
 
 /// A fight with more empty points is beyond the solver.
 const MAX_EMPTY_POINTS: u32 = 14;
 /// The network reads fights badly, so it is trusted with one only beyond these log odds.
 const CLEAR: f32 = 4.5;
-/// Only the solver's verdicts are beyond these.
-const PROVED: f32 = f32::MAX;
 /// A fight is tight if no more of its empty points than this lie away from the walls.
 const MAX_INNER_POINTS: u32 = 6;
+
+/// A group that is shut in, and its status if the `walls` cannot be captured.
+pub struct Fight {
+    pub group: Bitboard,
+    walls: Bitboard,
+    status: Status,
+    budget: u32,
+}
+
+impl Fight {
+    /// Whether `mv` throws away a fight that the mover can win, if the solver can tell.
+    pub fn is_lost_by(&self, board: &Board, mv: Move) -> Option<bool> {
+        let is_ours = self.group.meets(board.stones(board.to_play()));
+        let (won, lost) =
+            if is_ours { (Status::Alive, Status::Dead) } else { (Status::Dead, Status::Alive) };
+        let area = (!self.walls).connected_to(self.group);
+        if self.status == lost || !mv.point().is_some_and(|point| area.contains(point)) {
+            return Some(self.status == Status::Unsettled);
+        }
+        let (mut next, mut budget) = (*board, self.budget);
+        if next.play_legal(mv).meets(self.group) {
+            return Some(false);
+        }
+        let status = solve(&next, next.groups(self.group), next.groups(self.walls), &mut budget);
+        status.ok().map(|status| status != won)
+    }
+}
 
 /// How many positions the solver may look at for one group. Rollouts misread races and tight
 /// fights, and do well on a loose group, whose every defence would take long to refute.
@@ -40,9 +65,14 @@ pub fn fighters(board: &Board, opinion: &Opinion) -> Bitboard {
 }
 
 /// Makes the opinion certain of each of the `fighters` whose status can be proved within the
-/// `budget`, which they share.
-pub fn settle(board: &Board, opinion: &mut Opinion, mut fighters: Bitboard, mut budget: u32) {
-    let mut done = Bitboard::EMPTY;
+/// `budget`, which they share. Returns the fights that it has read to their ends.
+pub fn settle(
+    board: &Board,
+    opinion: &mut Opinion,
+    mut fighters: Bitboard,
+    mut budget: u32,
+) -> Vec<Fight> {
+    let (mut done, mut fights) = (Bitboard::EMPTY, Vec::new());
     while let Some((color, group)) = largest(board, (fighters - done) & opinion.within(PROVED)) {
         done |= group;
         let room = (!board.stones(!color)).connected_to(group);
@@ -56,9 +86,15 @@ pub fn settle(board: &Board, opinion: &mut Opinion, mut fighters: Bitboard, mut 
         let is_race = !racers(group).is_empty() && !racers(rivals).is_empty();
         let inner = (area(walls) & board.empty()) - walls.neighbors();
         let mut share = budget_for(is_race, inner.len() <= MAX_INNER_POINTS).min(budget);
+        let most = share;
         budget -= share;
         let status = solve(board, group, walls, &mut share);
         budget += share;
+        if let Ok(status) = status
+            && !room.meets(walls)
+        {
+            fights.push(Fight { group, walls, status, budget: most });
+        }
         let odds = match status {
             Ok(Status::Alive) => f32::NEG_INFINITY,
             // Stones on an open border are nobody's prisoners, though they could be captured.
@@ -78,6 +114,7 @@ pub fn settle(board: &Board, opinion: &mut Opinion, mut fighters: Bitboard, mut 
             opinion.set(rivals, -odds);
         }
     }
+    fights
 }
 
 /// Both colours' groups among some `stones`.

@@ -17,11 +17,12 @@ mod weighing;
 mod weights;
 
 pub use benson::Unconditional;
+pub use fights::Fight;
 pub use gaps::find_gap;
 pub use graph::nodes;
 pub use seki::stones_in_seki;
 pub use solver::{Status, solve};
-pub use verdict::{dead_stones, is_settled};
+pub use verdict::{Reading, at_a_glance, dead_stones, is_settled, read};
 pub use weighing::possible_verdicts;
 
 use crate::board::{Bitboard, Board, Color};
@@ -30,12 +31,6 @@ use crate::game::{Count, Rules};
 /// Counts with the judge's verdict, or with none if the rules remove nothing.
 pub fn count(board: &Board, rules: &Rules) -> Count {
     count_with(board, rules, if rules.remove_dead { dead_stones(board) } else { Bitboard::EMPTY })
-}
-
-/// Counts by the judge's first opinion alone, for the many ended games inside a search tree.
-pub fn estimate(board: &Board, rules: &Rules) -> Count {
-    let dead = if rules.remove_dead { verdict::at_a_glance(board) } else { Bitboard::EMPTY };
-    count_with(board, rules, dead)
 }
 
 /// Counts with a given verdict, which must consist of whole groups.

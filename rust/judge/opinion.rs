@@ -14,6 +14,8 @@ use crate::board::{Bitboard, Board, Color, POINTS, Symmetry};
 /// Within these log odds, either way, the network is in doubt of a group. Beyond these, it is sure.
 pub const DOUBTFUL: f32 = 3.0;
 pub const SURE: f32 = 6.0;
+/// Only certainties and the solver's verdicts are beyond these.
+pub const PROVED: f32 = f32::MAX;
 
 const UNITS: usize = 32;
 const ROUNDS: usize = 3;
@@ -105,22 +107,28 @@ impl Opinion {
     }
 }
 
-/// The stones that are alive beyond doubt, and those that are dead beyond doubt.
-fn certainties(board: &Board, safe: [Unconditional; 2]) -> (Bitboard, Bitboard) {
-    let (stones, mut alive, mut dead) = (board.occupied(), Bitboard::EMPTY, Bitboard::EMPTY);
+/// The stones that have too much room to be dead.
+pub fn untrapped(board: &Board) -> Bitboard {
+    let stones = board.occupied();
     // A few scattered stones can fence off a corner, but they make no territory yet.
     if stones.len() <= 4 && !stones.neighbors().meets(stones) {
-        return (stones, dead);
+        return stones;
     }
-    for color in Color::BOTH {
+    let of = |color: Color| {
         let (own, theirs) = (board.stones(color), board.stones(!color));
         let open = board.empty() - theirs.neighbors();
-        if open.len() >= OPEN_ROOM {
-            let rooms = (!theirs).parts_at(own);
-            alive |= own & rooms.filter(|&room| (room & open).len() >= OPEN_ROOM).collect();
-        }
+        let rooms = (!theirs).parts_at(if open.len() >= OPEN_ROOM { own } else { Bitboard::EMPTY });
+        own & rooms.filter(|&room| (room & open).len() >= OPEN_ROOM).collect()
+    };
+    of(Color::Black) | of(Color::White)
+}
+
+/// The stones that are alive beyond doubt, and those that are dead beyond doubt.
+fn certainties(board: &Board, safe: [Unconditional; 2]) -> (Bitboard, Bitboard) {
+    let (mut alive, mut dead) = (untrapped(board), Bitboard::EMPTY);
+    for color in Color::BOTH {
         alive |= safe[color].stones;
-        dead |= safe[color].territory & theirs;
+        dead |= safe[color].territory & board.stones(!color);
     }
     (alive - dead, dead)
 }

@@ -60,7 +60,7 @@ impl Survey {
         let trial = self.rollouts as usize;
         self.rollouts += 1;
         let start = self.board.with_to_play(Color::BOTH[trial % 2]);
-        let areas = Rollout::new(start, Move::PASS, &mut self.rng).finish(|_, _| {});
+        let areas = Rollout::new(start, Move::PASS, &mut self.rng).finish();
         let shared = !(areas[0] | areas[1]);
         let in_seki = areas.map(|area| area.connected_to(shared.neighbors()));
         for fate in &mut self.fates {

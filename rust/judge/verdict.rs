@@ -1,7 +1,7 @@
 //! Which stones are dead: the network's opinion where that is clear, and care where it is not.
 
-use super::fights::{fighters, groups, settle};
-use super::opinion::{DOUBTFUL, Opinion, SURE};
+use super::fights::{Fight, fighters, groups, settle};
+use super::opinion::{DOUBTFUL, Opinion, PROVED, SURE, untrapped};
 use super::weighing::{QUICK, verdicts};
 use crate::board::{Bitboard, Board, Color, Symmetry};
 use crate::game::Count;
@@ -55,6 +55,24 @@ pub fn dead_stones(board: &Board) -> Bitboard {
         let doubts = opinion.within(DOUBTFUL);
         verdicts(board, opinion.above(0.0) - doubts, doubts, QUICK)[0].dead
     })
+}
+
+/// What Benson's algorithm and the solver prove of a board on which play may go on.
+pub struct Reading {
+    /// The stones that live, and those that die, whoever moves first.
+    pub alive: Bitboard,
+    pub dead: Bitboard,
+    pub fights: Vec<Fight>,
+}
+
+/// Reads the fights that the judge is unsure of, and those of some further `stones`.
+pub fn read(board: &Board, stones: Bitboard) -> Reading {
+    let mut opinion = Opinion::of(board);
+    let fighters = fighters(board, &opinion) | stones;
+    let fights = settle(board, &mut opinion, fighters, BUDGET);
+    // To have room is no proof of life.
+    let proved = board.occupied() - opinion.within(PROVED) - untrapped(board);
+    Reading { alive: proved - opinion.above(0.0), dead: proved & opinion.above(0.0), fights }
 }
 
 /// The dead stones by the network's opinion alone.

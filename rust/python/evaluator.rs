@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3};
 use pyo3::prelude::*;
 
 use super::batch::arrays;
@@ -17,9 +17,14 @@ const SLACK: f32 = 0.01;
 /// No game has a margin near this, and sums of such margins stay finite.
 const MAX_MARGIN: f32 = 1e12;
 
-/// The logits, the values and perhaps the margins.
-type Answer<'py> =
-    (PyReadonlyArray2<'py, f32>, PyReadonlyArray1<'py, f32>, Option<PyReadonlyArray1<'py, f32>>);
+/// Python's `Answer`.
+#[derive(FromPyObject)]
+struct Answer<'py> {
+    logits: PyReadonlyArray2<'py, f32>,
+    value: PyReadonlyArray1<'py, f32>,
+    margin: Option<PyReadonlyArray1<'py, f32>>,
+    ownership: Option<PyReadonlyArray3<'py, f32>>,
+}
 
 /// The Python layer wraps the user's callable, so that its answers have the right types and shapes.
 pub struct Callable<'a> {
@@ -49,13 +54,16 @@ impl<'a> Callable<'a> {
 
     fn call(&self, py: Python<'_>, observations: Observations) -> PyResult<Evaluations> {
         let [planes, leads, legal, _] = arrays(py, observations)?;
-        let (logits, values, margins): Answer =
+        let Answer { logits, value, margin, ownership } =
             self.evaluate.bind(py).call1((planes, leads, legal))?.extract()?;
         Ok(Evaluations {
             logits: logits.as_slice()?.as_chunks().0.to_vec(),
-            values: values.to_vec()?,
-            margins: margins.map(|margins| margins.to_vec()).transpose()?.unwrap_or_default(),
-            ownership: Vec::new(),
+            values: value.to_vec()?,
+            margins: margin.map(|margin| margin.to_vec()).transpose()?.unwrap_or_default(),
+            ownership: match ownership {
+                Some(shares) => shares.as_slice()?.as_chunks().0.to_vec(),
+                None => Vec::new(),
+            },
         })
     }
 }
@@ -67,9 +75,9 @@ impl Evaluator for Callable<'_> {
     fn encode<'a>(&self, rows: usize, leaves: impl Iterator<Item = Leaf<'a>>) -> Self::Batch {
         let mut observations = Observations::blank(rows, self.history);
         let (mut legal, mut rows) = (Vec::with_capacity(rows), observations.rows());
-        leaves.for_each(|Leaf { context, banned, rules, past, .. }| {
-            rows.write(legal.len(), &context.game, banned, past.iter().copied(), rules);
-            legal.push(context.game.board.legal_points() - banned);
+        leaves.for_each(|Leaf { situation, banned, rules, past, .. }| {
+            rows.write(legal.len(), &situation.game, banned, past.iter().copied(), rules);
+            legal.push(situation.game.board.legal_points() - banned);
         });
         (observations, legal)
     }
@@ -92,6 +100,10 @@ fn checked(mut all: Evaluations, legal: &[Bitboard]) -> PyResult<Evaluations> {
         return Err(go_error(problem));
     } else if let Some(margin) = beyond(&all.margins, MAX_MARGIN) {
         let problem = format!("evaluate returned {margin:?} as a margin, which must be in points");
+        return Err(go_error(problem));
+    } else if let Some(share) = beyond(all.ownership.as_flattened(), 1.0 + SLACK) {
+        let problem =
+            format!("evaluate returned {share:?} as ownership, which must be from -1 to 1");
         return Err(go_error(problem));
     }
     let is_number = |logit: f32| logit < f32::INFINITY;

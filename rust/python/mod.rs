@@ -1,13 +1,11 @@
 //! The module `go9._core`: conversions between Python and the core, and no Go logic.
 
-mod analysis;
 mod batch;
 mod board;
 mod columns;
 mod convert;
 mod errors;
 mod evaluator;
-mod gumbel;
 mod history;
 mod judge;
 mod network;
@@ -64,8 +62,6 @@ mod _core {
     #[pymodule_export]
     use super::columns::{leads, pad_moves};
     #[pymodule_export]
-    use super::gumbel::{PyGumbel, PySelfPlay, PyTree};
-    #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]
     use super::judge::{count, find_gap, packed_count, seki_stones};
@@ -74,13 +70,12 @@ mod _core {
     #[pymodule_export]
     use super::samples::{all_samples, picked_samples};
     #[pymodule_export]
-    use super::search::{PyRollouts, instinct, is_fast};
+    use super::search::{PySelfPlay, PyTree, analyze, choose, choose_in};
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
     #[pymodule_export]
     use super::training::{
-        group_graph, network_inputs, network_outputs, possible_verdicts, prior_features, solve,
-        strict_areas,
+        group_graph, network_inputs, network_outputs, possible_verdicts, solve, strict_areas,
     };
 
     #[pymodule_export]

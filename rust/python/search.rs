@@ -1,96 +1,363 @@
-//! What both searches are told, and the search with rollouts. The Python layer has checked every argument.
+//! The search. The Python layer has checked every argument.
 
+use std::io;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyTuple};
 
-use super::analysis::{PyAnalysis, py_analysis};
+use super::batch::PyBatch;
 use super::cancellably;
-use super::errors::go_error;
+use super::evaluator::Callable;
 use super::history::PyGame;
-use crate::board::{Move, Point};
-use crate::search::rollout::{Exploration, Searcher};
-use crate::search::{self, Budget, Focus};
-use crate::tactics;
+use super::network::PyNetwork;
+use super::selfplay::{PyColumns, columns};
+use crate::board::{Bitboard, Move, Point, SIZE};
+use crate::search::{
+    self, Analysis, Budget, BuiltIn, Candidate, Choice, Evaluator, Focus, Leaves, Level, Limits,
+    NewGame, Options, Pace, Played, Savings, Search, SelfPlay,
+};
+use crate::sim::{CountedGames, Interrupt, Stopped};
 
-/// The fields of the Python layer's `Settings`, as they hold at one seat.
-#[derive(FromPyObject)]
-pub struct Settings {
-    simulations: u64,
-    seconds: Option<f64>,
-    pub threads: usize,
-    pub history: usize,
-    pub explore: bool,
-    pub leaves: usize,
-    pub fast_simulations: Option<u64>,
-    pub fast_share: f32,
-    pub random_openings: Option<f32>,
-}
+/// A player's last search, whose tree the next one may use.
+#[pyclass(name = "Tree", module = "go9._core", frozen)]
+#[derive(Default)]
+pub struct PyTree(Mutex<Option<Search>>);
 
-impl Settings {
-    pub fn budget(&self) -> Budget {
-        let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default();
-        Budget { simulations: self.simulations, time: self.seconds.map(time) }
+#[pymethods]
+impl PyTree {
+    #[new]
+    fn new() -> Self {
+        Self::default()
     }
 }
 
-/// What a search reads of the Python layer's `Seat`.
+impl PyTree {
+    fn swap(&self, search: Option<Search>) -> Option<Search> {
+        std::mem::replace(&mut self.0.lock().expect("a swap cannot panic"), search)
+    }
+}
+
+/// Python's `Options`.
 #[derive(FromPyObject)]
-pub struct Seat {
-    avoided: Vec<Move>,
+pub struct PyOptions {
+    simulations: u64,
+    seconds: Option<f64>,
+    seed: u64,
+    threads: usize,
+    history: usize,
+    explore: Option<bool>,
+    leaves: usize,
+    resign: f64,
+    fast_simulations: Option<u64>,
+    fast_share: f32,
+    random_openings: Option<f32>,
+    temperature: Option<f32>,
+    insight: Option<f32>,
+    selfplay_game: Option<u64>,
+    concedes: bool,
+}
+
+impl PyOptions {
+    fn for_engine(&self, engine: &Engine) -> Options {
+        let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        let budget = Budget { simulations: self.simulations, time: self.seconds.map(time) };
+        let is_learning = engine.evaluate.is_some();
+        let fast = self.fast_simulations.map(|simulations| (simulations, self.fast_share));
+        let savings = Savings { resign: self.resign, fast };
+        Options {
+            budget,
+            seed: self.seed,
+            history: if is_learning { self.history } else { 1 },
+            leaves: match self.leaves {
+                1 if !is_learning && self.threads > 1 => Leaves::for_threads(self.threads),
+                leaves => Leaves::wanted(leaves, budget),
+            },
+            is_learning,
+            explore: self.explore.unwrap_or(self.selfplay_game.is_some()),
+            temperature: self.temperature,
+            random_openings: self.random_openings,
+            savings: self.selfplay_game.map(|number| savings.in_game(number)).unwrap_or_default(),
+            concedes: self.concedes,
+            level: self.insight.map(|insight| Level { insight }),
+        }
+    }
+}
+
+/// Python's `Engine`: what evaluates the leaves. That is a user's callable, or else the network.
+#[derive(FromPyObject)]
+pub struct Engine {
+    network: Py<PyNetwork>,
+    evaluate: Option<Py<PyAny>>,
+    /// It is called now and then during a search, and stops it by raising.
+    check: Py<PyAny>,
+}
+
+impl Engine {
+    /// Does a job without the GIL.
+    fn run<J: Job>(&self, py: Python<'_>, options: &PyOptions, job: J) -> PyResult<J::Output> {
+        let check = Some(self.check.clone_ref(py));
+        if let Some(evaluate) = &self.evaluate {
+            let callable = Callable::new(evaluate, options.history);
+            return callable.run(py, check, |evaluator, interrupt| job.run(evaluator, interrupt));
+        }
+        let evaluator = BuiltIn { network: &self.network.get().0, threads: options.threads };
+        cancellably(py, check, |interrupt| job.run(&evaluator, interrupt))
+    }
+}
+
+/// Work that either kind of evaluator can do.
+trait Job: Send {
+    type Output: Send;
+
+    fn run(self, evaluator: &impl Evaluator, stop: &mut Interrupt)
+    -> Result<Self::Output, Stopped>;
+}
+
+impl Job for &mut SelfPlay {
+    type Output = io::Result<Vec<Played>>;
+
+    fn run(
+        self,
+        evaluator: &impl Evaluator,
+        stop: &mut Interrupt,
+    ) -> Result<Self::Output, Stopped> {
+        self.play(evaluator, stop)
+    }
+}
+
+/// Python's `Root`: a game to search, and the tree to use and to keep.
+#[derive(FromPyObject)]
+pub struct Root {
+    game: PyGame,
+    options: PyOptions,
+    tree: Option<Py<PyTree>>,
+}
+
+/// Searches some games in step, and gives each finished search to `result`.
+struct Searches<'a, F> {
+    roots: Vec<(&'a PyGame, Options, Option<&'a PyTree>)>,
+    focus: Focus,
+    result: F,
+}
+
+impl<T: Send, F: Fn(&mut Search) -> T + Send> Job for Searches<'_, F> {
+    type Output = Vec<T>;
+
+    fn run(self, evaluator: &impl Evaluator, stop: &mut Interrupt) -> Result<Vec<T>, Stopped> {
+        let mut searches = Vec::with_capacity(self.roots.len());
+        for &(game, options, tree) in &self.roots {
+            let (focus, last) = (self.focus.clone(), tree.and_then(|tree| tree.swap(None)));
+            searches.push(Search::after(&game.history, game.rules, options, focus, last));
+        }
+        search::run(&mut searches, evaluator, stop)?;
+        let results = searches.iter_mut().map(&self.result).collect();
+        for (search, (_, _, tree)) in searches.into_iter().zip(self.roots) {
+            tree.and_then(|tree| tree.swap(Some(search)));
+        }
+        Ok(results)
+    }
+}
+
+/// There is at least one root, and all have the same threads and history.
+fn search<T: Send>(
+    py: Python<'_>,
+    engine: &Engine,
+    roots: &[Root],
+    focus: Focus,
+    result: impl Fn(&mut Search) -> T + Send,
+) -> PyResult<Vec<T>> {
+    let each = roots.iter().map(|Root { game, options, tree }| {
+        (game, options.for_engine(engine), tree.as_ref().map(Py::get))
+    });
+    engine.run(py, &roots[0].options, Searches { roots: each.collect(), focus, result })
+}
+
+/// The fields of Python's `Choice`.
+#[derive(IntoPyObject)]
+pub struct PyChoice<'py> {
+    #[pyo3(item("move"))]
+    mv: usize,
+    resigns: bool,
+    value: Option<f32>,
+    policy: Option<Bound<'py, PyArray1<f32>>>,
+}
+
+fn py_choice(py: Python<'_>, choice: Choice) -> PyChoice<'_> {
+    let Choice::Play { mv, value, target } = choice else {
+        return PyChoice { mv: Move::PASS.index(), resigns: true, value: None, policy: None };
+    };
+    let policy = target.map(|target| PyArray1::from_slice(py, &target));
+    PyChoice { mv: mv.index(), resigns: false, value: Some(value), policy }
+}
+
+#[pyfunction]
+pub fn choose(py: Python<'_>, engine: Engine, roots: Vec<Root>) -> PyResult<Vec<PyChoice<'_>>> {
+    let choices = search(py, &engine, &roots, Focus::default(), Search::choose)?;
+    Ok(choices.into_iter().map(|choice| py_choice(py, choice)).collect())
+}
+
+/// The moves alone, in some slots of a batch, each with its seed.
+#[pyfunction]
+pub fn choose_in<'py>(
+    py: Python<'py>,
+    engine: Engine,
+    options: PyOptions,
+    batch: &PyBatch,
+    slots: PyReadonlyArray1<'py, isize>,
+    seeds: PyReadonlyArray1<'py, u64>,
+) -> PyResult<Bound<'py, PyArray1<u8>>> {
+    let mut batch = batch.lock()?;
+    let games = slots.as_slice()?.iter().map(move |&slot| batch.history(slot as usize));
+    let games: Vec<_> = games.map(|(history, rules)| PyGame { history, rules }).collect();
+    let shared = options.for_engine(&engine);
+    let root = |(game, &seed)| (game, Options { seed, ..shared }, None);
+    let roots = games.iter().zip(seeds.as_slice()?).map(root).collect();
+    let result = |search: &mut Search| match search.choose() {
+        Choice::Play { mv, .. } => mv.byte(),
+        Choice::Resign => unreachable!("these options never resign"),
+    };
+    let searches = Searches { roots, focus: Focus::default(), result };
+    Ok(engine.run(py, &options, searches)?.into_pyarray(py))
+}
+
+/// Python's `Focus`. `None` allows any move.
+#[derive(FromPyObject)]
+pub struct PyFocus {
+    required: Vec<Move>,
+    first: Option<Vec<Move>>,
+    later: Option<Vec<Point>>,
     deepens: bool,
 }
 
-impl Seat {
-    pub fn focus(self, required: Vec<Move>) -> Focus {
-        let avoided = self.avoided.into_iter().filter_map(Move::point).collect();
-        Focus { required, avoided, deepens: self.deepens }
+impl From<PyFocus> for Focus {
+    fn from(PyFocus { required, first, later, deepens }: PyFocus) -> Focus {
+        let limits = Limits {
+            may_pass: first.as_ref().is_none_or(|moves| moves.contains(&Move::PASS)),
+            first: first
+                .map_or(Bitboard::FULL, |all| all.into_iter().flat_map(Move::point).collect()),
+            later: later.map_or(Bitboard::FULL, Bitboard::from_iter),
+        };
+        Focus { required, limits, deepens }
     }
 }
 
-/// Whether the move after so many `moves` of the game with this seed gets only a fast search.
-#[pyfunction]
-pub fn is_fast(seed: u64, moves: usize, share: f32) -> bool {
-    search::is_fast(seed, moves, share)
+/// The fields of `go9.Candidate`. In Python, margins and ownership are for Black.
+#[derive(IntoPyObject)]
+pub struct PyCandidate<'py> {
+    #[pyo3(item("move"))]
+    mv: usize,
+    visits: u32,
+    prior: f32,
+    win_rate: f32,
+    margin: f32,
+    line: Bound<'py, PyTuple>,
 }
 
-/// A beginner's odds of playing on each point.
-#[pyfunction]
-pub fn instinct(game: PyGame) -> Vec<f64> {
-    let (board, last) = (game.history.board(), game.history.recent()[0].point());
-    Point::all().map(|point| tactics::instinct(board, last, point)).collect()
+/// The choice, and the fields of `go9.Analysis` but those of its first candidate.
+#[derive(IntoPyObject)]
+pub struct PyAnalysis<'py> {
+    choice: PyChoice<'py>,
+    candidates: Vec<PyCandidate<'py>>,
+    policy: Bound<'py, PyArray1<f32>>,
+    visits: Bound<'py, PyArray1<i32>>,
+    win_rate: f32,
+    margin: f32,
+    ownership: Bound<'py, PyArray2<f32>>,
 }
 
-#[pyclass(name = "Rollouts", module = "go9._core", frozen)]
-pub struct PyRollouts(Mutex<Searcher>);
+fn py_analysis(py: Python<'_>, analysis: Analysis) -> PyResult<PyAnalysis<'_>> {
+    let Analysis { mover, choice, candidates, policy, win_rate, margin, ownership } = analysis;
+    let (sign, mut visits) = (f32::from(mover.sign()), [0; Move::COUNT]);
+    candidates.iter().for_each(|one| visits[one.mv.index()] = one.visits as i32);
+    let candidate = |Candidate { mv, visits, prior, win_rate, margin, line }| {
+        let line = PyTuple::new(py, line.into_iter().map(Move::index))?;
+        Ok(PyCandidate { mv: mv.index(), visits, prior, win_rate, margin: margin * sign, line })
+    };
+    Ok(PyAnalysis {
+        choice: py_choice(py, choice),
+        candidates: candidates.into_iter().map(candidate).collect::<PyResult<_>>()?,
+        policy: PyArray1::from_slice(py, &policy),
+        visits: PyArray1::from_slice(py, &visits),
+        win_rate,
+        margin: margin * sign,
+        ownership: PyArray1::from_iter(py, ownership.map(|x| x * sign)).reshape([SIZE, SIZE])?,
+    })
+}
+
+#[pyfunction]
+pub fn analyze(
+    py: Python<'_>,
+    engine: Engine,
+    roots: Vec<Root>,
+    focus: PyFocus,
+) -> PyResult<Vec<PyAnalysis<'_>>> {
+    let network = &engine.network.get().0;
+    let all = search(py, &engine, &roots, focus.into(), |search| search.analysis(network))?;
+    all.into_iter().map(|analysis| py_analysis(py, analysis)).collect()
+}
+
+/// Plays a game from each of the `roots`. A call of the evaluator gets the leaves of `width` games.
+#[pyclass(name = "SelfPlay", module = "go9._core")]
+pub struct PySelfPlay {
+    engine: Engine,
+    options: PyOptions,
+    roots: Py<PyIterator>,
+    games: Mutex<SelfPlay>,
+}
 
 #[pymethods]
-impl PyRollouts {
+impl PySelfPlay {
     #[new]
-    fn new(seed: u64, threads: usize) -> Self {
-        Self(Mutex::new(Searcher::new(seed, threads)))
+    fn new(
+        engine: Engine,
+        options: PyOptions,
+        roots: Py<PyIterator>,
+        max_moves: usize,
+        width: usize,
+    ) -> Self {
+        let games = Mutex::new(SelfPlay::new(Pace { max_moves, width, threads: options.threads }));
+        Self { engine, options, roots, games }
     }
 
-    /// `check` is called now and then, and stops the search by raising.
-    fn analyze<'py>(
-        &self,
-        py: Python<'py>,
-        game: PyGame,
-        settings: Settings,
-        seat: Seat,
-        required: Vec<Move>,
-        check: Option<Py<PyAny>>,
-    ) -> PyResult<PyAnalysis<'py>> {
-        let Settings { explore, random_openings, .. } = settings;
-        let exploration = Exploration { explore, random_openings: random_openings.unwrap_or(0.0) };
-        let (budget, focus) = (settings.budget(), seat.focus(required));
-        let busy =
-            |_| go_error("another thread is using this Search: take turns, or give each its own");
-        let searcher = &mut *self.0.try_lock().map_err(busy)?;
-        let analysis = cancellably(py, check, |interrupt| {
-            searcher.analyze(&game.history, &game.rules, budget, exploration, &focus, interrupt)
-        })?;
-        py_analysis(py, analysis)
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
     }
+
+    /// The next games in their order.
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<PyColumns<'py>>> {
+        let games = self.games.get_mut().expect("it is never locked");
+        let new_game = |root: PyResult<Bound<'_, PyAny>>| {
+            let Root { game: PyGame { history, rules }, options, .. } = root?.extract()?;
+            PyResult::Ok(NewGame { history, rules, options: options.for_engine(&self.engine) })
+        };
+        loop {
+            games.supply(self.roots.bind(py).clone().map(new_game))?;
+            let played = self.engine.run(py, &self.options, &mut *games)??;
+            if !played.is_empty() {
+                return searched_columns(py, played).map(Some);
+            } else if games.unfinished() == 0 {
+                return Ok(None);
+            }
+        }
+    }
+}
+
+fn searched_columns(py: Python<'_>, played: Vec<Played>) -> PyResult<PyColumns<'_>> {
+    let moves = played.iter().map(|game| game.moves.len()).sum();
+    let (mut outcomes, mut resigned) = (CountedGames::default(), Vec::new());
+    let (mut policies, mut values) =
+        (Vec::with_capacity(moves * Move::COUNT), Vec::with_capacity(moves));
+    for game in played {
+        outcomes.push_counted(&game.moves, &game.end, &game.rules, game.count);
+        resigned.push(game.is_resigned.then_some(game.end.board.to_play()));
+        policies.extend_from_slice(game.policies.as_flattened());
+        values.extend(game.values);
+    }
+    let mut columns = columns(py, outcomes, &resigned)?;
+    columns.policies = Some(policies.into_pyarray(py).reshape([moves, Move::COUNT])?);
+    columns.values = Some(values.into_pyarray(py));
+    Ok(columns)
 }

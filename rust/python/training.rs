@@ -12,7 +12,6 @@ use crate::board::{Bitboard, Color, Move, POINTS, Point, Symmetry};
 use crate::game::Rules;
 use crate::judge::{self, Status, Unconditional};
 use crate::network::{Input, Network};
-use crate::search::rollout::Features;
 use crate::sim::Kernel;
 
 /// The fields of an [`Input`], in a tuple.
@@ -106,22 +105,4 @@ pub fn solve(
         Status::Dead => "dead",
         Status::Unsettled => "unsettled",
     }))
-}
-
-/// The inputs of the priors and then the legal points, a plane of bytes each.
-#[pyfunction]
-pub fn prior_features(
-    py: Python<'_>,
-    board: PyBoard,
-    last: Move,
-    before_last: Move,
-) -> Bound<'_, PyBytes> {
-    let Features { nearby, own } = Features::new(&board.0, [last, before_last]);
-    let mut planes = [[0; POINTS]; Features::NEARBY + Features::OWN + 1];
-    for (set, plane) in
-        nearby.into_iter().chain(own).chain([board.0.legal_points()]).zip(&mut planes)
-    {
-        set.write_plane(plane);
-    }
-    PyBytes::new(py, planes.as_flattened())
 }

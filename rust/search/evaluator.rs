@@ -1,14 +1,35 @@
-//! What stands in for rollouts: anything that gives positions their priors and values.
+//! Anything that gives positions their priors and values.
 
-use super::Context;
 use crate::board::{Bitboard, Move, POINTS, Symmetry, mix};
-use crate::game::{Rules, Stones};
+use crate::game::{Game, History, Rules, Stones};
 use crate::network::{Input, Network};
 use crate::sim::{Interrupt, Stopped, in_parallel};
 
+/// A position, and the two moves that led to it, newest first. An unknown move is a pass.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Situation {
+    pub game: Game,
+    pub recent: [Move; 2],
+}
+
+impl Situation {
+    pub fn of(history: &History) -> Situation {
+        Situation { game: history.game(), recent: history.recent() }
+    }
+
+    pub fn play_legal(&mut self, mv: Move) {
+        self.game.play_legal(mv);
+        self.recent = [mv, self.recent[0]];
+    }
+
+    pub fn input<'a>(&'a self, rules: &'a Rules) -> Input<'a> {
+        Input { board: &self.game.board, recent: self.recent, passed: self.game.passes > 0, rules }
+    }
+}
+
 /// A position that a search has reached for the first time.
 pub struct Leaf<'a> {
-    pub context: Context,
+    pub situation: Situation,
     /// The points that superko forbids there.
     pub banned: Bitboard,
     pub rules: &'a Rules,
@@ -27,7 +48,7 @@ pub struct Evaluations {
     pub values: Vec<f32>,
     /// Empty if the evaluator gives none.
     pub margins: Vec<f32>,
-    /// Likewise. Only weights that never change give it, and they give margins too.
+    /// Likewise. One that gives it gives margins too.
     pub ownership: Vec<[f32; POINTS]>,
 }
 
@@ -55,13 +76,13 @@ impl BuiltIn<'_> {
 }
 
 impl Evaluator for BuiltIn<'_> {
-    type Batch = Vec<(Context, Rules, Symmetry)>;
+    type Batch = Vec<(Situation, Rules, Symmetry)>;
 
     /// The network's errors partly cancel, since it sees each leaf under a random symmetry.
     fn encode<'a>(&self, _: usize, leaves: impl Iterator<Item = Leaf<'a>>) -> Self::Batch {
-        let turned = |Leaf { context, rules, seed, .. }: Leaf| {
-            let symmetry = Symmetry::new(mix(seed ^ context.game.board.key()) as usize % 8);
-            (context, *rules, symmetry.expect("there are eight"))
+        let turned = |Leaf { situation, rules, seed, .. }: Leaf| {
+            let symmetry = Symmetry::new(mix(seed ^ situation.game.board.key()) as usize % 8);
+            (situation, *rules, symmetry.expect("there are eight"))
         };
         leaves.map(turned).collect()
     }
@@ -69,9 +90,8 @@ impl Evaluator for BuiltIn<'_> {
     fn evaluate(&self, batch: Self::Batch) -> Result<Evaluations, Stopped> {
         let threads = self.threads.min(batch.len() / BuiltIn::MIN_LEAVES_PER_THREAD);
         let all = in_parallel(batch.len(), threads, &mut Interrupt::never(), |row, _| {
-            let (Context { ref game, recent }, ref rules, symmetry) = batch[row];
-            let input = Input { board: &game.board, recent, passed: game.passes > 0, rules };
-            Ok(self.network.predict(&input, symmetry))
+            let (situation, rules, symmetry) = &batch[row];
+            Ok(self.network.predict(&situation.input(rules), *symmetry))
         })?;
         Ok(Evaluations {
             logits: all.iter().map(|one| one.logits).collect(),

@@ -1,137 +1,303 @@
-//! Choosing a move: by tree search with [`rollout`]s, or by [`gumbel`] search with an [`Evaluator`].
+//! Choosing a move: a PUCT tree under any [`Evaluator`], for one game or for many in step.
+//!
+//! A [`Search`] grows the [`tree`] until its budget is spent. [`choice`] then makes a move of it,
+//! and asks [`ending`] whether to pass or to resign.
 
+mod analysis;
+mod choice;
 mod ending;
 mod evaluator;
-pub mod gumbel;
-pub mod rollout;
+mod gumbel;
+mod level;
+mod node;
+mod options;
+mod owners;
+mod priors;
+mod selfplay;
+mod tree;
 
-pub use evaluator::{BuiltIn, Evaluations, Evaluator, Leaf};
+pub use analysis::{Analysis, Candidate};
+pub use choice::Choice;
+pub use evaluator::{BuiltIn, Evaluations, Evaluator, Leaf, Situation};
+pub use level::Level;
+pub use options::{Budget, Focus, Leaves, Limits, Options, Savings};
+pub use selfplay::{NewGame, Pace, Played, SelfPlay};
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use crate::board::{Bitboard, Board, Color, Move, POINTS, mix};
-use crate::game::{Game, History};
+use crate::board::{Color, Move, mix};
+use crate::game::{History, Rules, Stones};
+use crate::judge::Fight;
 use crate::random::Rng;
+use crate::sim::{Interrupt, Stopped};
+use ending::Proof;
+use gumbel::Halving;
+use node::Estimate;
+use tree::{Reached, Tree};
 
-/// A search stops at whichever comes first.
-#[derive(Clone, Copy)]
-pub struct Budget {
-    pub simulations: u64,
-    pub time: Option<Duration>,
-}
-
-impl Budget {
-    /// For a search that starts now.
-    fn deadline(&self) -> Option<Instant> {
-        self.time.and_then(|time| Instant::now().checked_add(time))
-    }
-}
-
-/// What a caller asks of one search, beyond its best move.
-#[derive(Clone, Default)]
-pub struct Focus {
-    /// Legal moves that get a share of the simulations, and at least one each.
-    pub required: Vec<Move>,
-    /// Points that the root may not play.
-    pub avoided: Bitboard,
-    /// Whether the tree of the last search goes on growing, if that was of the same position.
-    pub deepens: bool,
-}
-
-/// Playout-cap randomisation (Wu, 2019): whether the move after so many `moves` of the game with
-/// this seed is among the `share` that get only a fast search.
-pub fn is_fast(seed: u64, moves: usize, share: f32) -> bool {
-    Rng::new(mix(seed), moves as u64).fraction() < share
-}
-
-/// A move at the root, with its means for the mover.
-#[derive(Clone)]
-pub struct Candidate {
-    pub mv: Move,
-    pub visits: u32,
-    pub prior: f32,
-    pub win_rate: f32,
-    pub margin: f32,
-    /// The move, and the most visited answers after it. Only an [`Analysis`] has it.
-    pub line: Vec<Move>,
-}
-
+/// A probability for each move.
 pub type Policy = [f32; Move::COUNT];
 
-/// What a search has found, all for the `mover`.
-pub struct Analysis {
-    pub mover: Color,
-    /// The move to play, and then the others that were searched, best first.
-    pub candidates: Vec<Candidate>,
-    /// The target for training.
-    pub policy: Policy,
-    pub win_rate: f32,
-    pub margin: f32,
-    /// Without one from the evaluator, every margin is 0.
-    pub has_margin: bool,
-    pub ownership: [f32; POINTS],
-}
-
-/// The candidate whose figures stand for the position: the `chosen` one, unless it was hardly tried.
-fn representative(candidates: &[Candidate], chosen: Move) -> &Candidate {
-    let is_tried = |one: &&Candidate| {
-        one.mv == chosen && one.visits > candidates[0].visits / ending::MAX_VISIT_RATIO
-    };
-    candidates.iter().find(is_tried).unwrap_or(&candidates[0])
-}
-
-/// The `candidates` that an [`Analysis`] lists, each with its `line`.
-fn listed(
-    mut candidates: Vec<Candidate>,
-    chosen: Move,
-    line: impl Fn(Move) -> Vec<Move>,
-) -> Vec<Candidate> {
-    candidates.retain(|candidate| candidate.visits > 0 || candidate.mv == chosen);
-    candidates.sort_by_key(|candidate| candidate.mv != chosen);
-    candidates.iter_mut().for_each(|candidate| candidate.line = line(candidate.mv));
-    candidates
-}
-
-/// A game, and the two moves that led to it, newest first. An unknown move is a pass.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Context {
-    pub game: Game,
-    pub recent: [Move; 2],
-}
-
-impl Context {
-    pub fn of(history: &History) -> Context {
-        Context { game: history.game(), recent: history.recent() }
-    }
-
-    #[inline]
-    pub fn play_legal(&mut self, mv: Move) {
-        self.game.play_legal(mv);
-        self.recent = [mv, self.recent[0]];
-    }
-}
-
 /// For this many moves, an exploring search varies its play on purpose.
-const OPENING_MOVES: u32 = 8;
+const OPENING_MOVES: usize = 8;
+/// A search by the clock stops at this many nodes: about 600 MB.
+const MAX_TIMED_NODES: usize = 1_000_000;
+/// The simulations for one call that may end at a leaf which is in it already. They steer the next
+/// ones elsewhere, as a search of one leaf at a time would be. After that many, any new leaf will do.
+const MAX_COLLISIONS: usize = 64;
+/// Moves that must be searched share one simulation in this many. The pass near the end gets fewer.
+const REQUIRED_EVERY: u64 = 4;
+const PASS_EVERY: u64 = 8;
 
-fn has_few_stones(board: &Board) -> bool {
-    board.occupied().len() < OPENING_MOVES
+/// The search for one move.
+pub struct Search {
+    tree: Tree,
+    options: Options,
+    rng: Rng,
+    /// The moves of the game so far, and whether it began with a handicap.
+    moves: usize,
+    has_handicap: bool,
+    is_opening: bool,
+    /// A fast search only looks for the best move, and its policy is no target.
+    is_fast: bool,
+    deadline: Option<Instant>,
+    /// What was thought of the root before this search.
+    expected: Estimate,
+    /// Those made so far, and whether PUCT or halving has chosen any.
+    simulations: u64,
+    has_chosen: bool,
+    focus: Focus,
+    /// Near the end, the moves that [`super::ending`] must compare.
+    probes: Vec<Move>,
+    /// And the fights that the solver has read.
+    fights: Vec<Fight>,
+    /// The simulations that each move got for those reasons alone.
+    forced: [u32; Move::COUNT],
+    halving: Option<Halving>,
+    /// The positions before the root, newest first.
+    past: Vec<Stones>,
+    /// The nodes that await the evaluator, and the positions before each.
+    leaves: Vec<usize>,
+    leaf_pasts: Vec<Stones>,
 }
 
-/// Whether the game has only just begun, on an empty board or after a handicap.
-fn is_opening(history: &History) -> bool {
-    let start = history.start();
-    let is_handicap = start.stones(Color::White).is_empty() && start.occupied().len() <= 9;
-    has_few_stones(history.board()) || (is_handicap && history.moves() < OPENING_MOVES as usize)
+impl Search {
+    /// Starts on an unfinished game, with what the `last` search found out about it.
+    pub fn new(
+        history: &History,
+        rules: Rules,
+        mut options: Options,
+        focus: Focus,
+        last: Option<&Search>,
+    ) -> Search {
+        let (moves, start) = (history.moves(), history.start());
+        let fast = options.savings.fast_simulations(options.seed, moves);
+        options.budget.simulations = fast.unwrap_or(options.budget.simulations);
+        let is_usual = start.stones(Color::White).is_empty() && start.occupied().len() <= 9;
+        let mut tree = Tree::new(history, rules, focus.limits, &options);
+        if let Some(last) = last {
+            tree.inherit(&last.tree);
+        }
+        let past: Vec<Stones> = history.past().take(options.history - 1).collect();
+        let mut search = Search {
+            options,
+            rng: Rng::new(options.seed ^ mix(history.game().key()), moves as u64),
+            moves,
+            has_handicap: history.has_handicap(),
+            is_opening: (history.board().occupied().len() as usize) < OPENING_MOVES
+                || (is_usual && moves < OPENING_MOVES),
+            is_fast: fast.is_some(),
+            deadline: options.budget.deadline(),
+            expected: Estimate::default(),
+            simulations: 0,
+            has_chosen: false,
+            focus,
+            probes: Vec::new(),
+            fights: Vec::new(),
+            forced: [0; Move::COUNT],
+            halving: None,
+            leaves: Vec::new(),
+            leaf_pasts: past.clone(),
+            past,
+            tree,
+        };
+        if search.tree.root().visits == 0 {
+            search.leaves.push(0)
+        } else {
+            search.prepare()
+        }
+        search
+    }
+
+    /// The same, but the `last` search goes on if the focus is to deepen it.
+    pub fn after(
+        history: &History,
+        rules: Rules,
+        options: Options,
+        focus: Focus,
+        last: Option<Search>,
+    ) -> Search {
+        let is_the_same = |last: &Search| {
+            (last.tree.situation(0), last.tree.rules, last.focus.limits)
+                == (Situation::of(history), rules, focus.limits)
+                && last.tree.superko == *history.superko()
+        };
+        match last {
+            Some(mut last) if focus.deepens && is_the_same(&last) => {
+                // To grow later would copy a large tree, while someone waits for this slice to end.
+                last.tree.make_room(MAX_TIMED_NODES.min(options.budget.simulations as usize) + 1);
+                let deadline = options.budget.deadline();
+                Search { options, focus, deadline, halving: None, ..last }
+            }
+            last => Search::new(history, rules, options, focus, last.as_ref()),
+        }
+    }
+
+    /// Plans the simulations, once the root has its priors.
+    fn prepare(&mut self) {
+        self.expected = self.tree.root().mean;
+        let Search { tree, rng, options: Options { budget, explore, .. }, .. } = self;
+        if !tree.is_learning {
+            if tree.proof.is_none() {
+                let proof;
+                (self.fights, proof) = Proof::read(tree);
+                if let Some(proof) = proof {
+                    tree.start_again(proof);
+                    return self.leaves.push(0);
+                }
+            }
+            self.probes = ending::probes(tree);
+        } else if *explore && budget.time.is_none() && !self.is_fast {
+            self.halving = Some(Halving::new(tree, budget.simulations as usize, rng));
+        } else if budget.simulations > 0 || tree.has_a_tie_at_the_top() {
+            tree.break_ties(|| rng.fraction());
+        }
+    }
+
+    fn is_spent(&self) -> bool {
+        let is_late =
+            |deadline| Instant::now() >= deadline || self.tree.nodes().len() > MAX_TIMED_NODES;
+        // However small the budget, forced moves do not take all of it.
+        self.simulations >= self.focus.required.len() as u64
+            && (self.has_chosen || self.options.budget.simulations == 0)
+            && (self.simulations >= self.options.budget.simulations
+                || self.deadline.is_some_and(is_late))
+    }
+
+    /// A move that is to be simulated now, whatever PUCT would pick.
+    fn forced_move(&mut self) -> Option<Move> {
+        let (done, required) = (self.simulations, &self.focus.required);
+        let may_end = self.tree.has_untried_end(0);
+        let visits =
+            |mv| self.tree.branch(mv).map_or(0, |child| child.visits + child.virtual_visits);
+        if (done < required.len() as u64 || done % REQUIRED_EVERY == 0)
+            && let Some(least) = required.iter().copied().min_by_key(|&mv| visits(mv))
+        {
+            return Some(least);
+        } else if may_end {
+            return Some(Move::PASS);
+        }
+        let is_due = |&mv: &Move| {
+            visits(mv) == 0 || (mv == Move::PASS && u64::from(visits(mv)) * PASS_EVERY < done)
+        };
+        self.probes.iter().copied().filter(|_| done % REQUIRED_EVERY == 1).find(is_due)
+    }
+
+    /// Simulates until there are leaves for the evaluator. There are none when the search is done.
+    fn gather(&mut self, interrupt: &mut Interrupt) -> Result<bool, Stopped> {
+        let Leaves { max, simulations_per_leaf } = self.options.leaves;
+        // Halving has planned a round's moves already, so it loses little by taking them together.
+        let wanted = match self.halving {
+            Some(_) => max,
+            None => (self.simulations as usize / simulations_per_leaf).clamp(1, max),
+        };
+        let mut collisions = Vec::new();
+        while self.leaves.len() < wanted && !self.is_spent() {
+            let (forced, may_collide) = (self.forced_move(), collisions.len() < MAX_COLLISIONS);
+            let mv = forced.or_else(|| match &mut self.halving {
+                Some(halving) => halving.next(&self.tree),
+                None => self.tree.select(0, may_collide),
+            });
+            let Some(mv) = mv else { break };
+            match self.tree.simulate(mv, may_collide) {
+                Reached::Nothing => break,
+                Reached::Collision(index) => {
+                    collisions.push(index);
+                    continue;
+                }
+                Reached::End => interrupt.check()?,
+                Reached::Leaf(index) => {
+                    if !self.past.is_empty() {
+                        self.leaf_pasts.truncate(self.leaves.len() * self.past.len());
+                        let past = self.tree.ancestors(index).chain(self.past.iter().copied());
+                        self.leaf_pasts.extend(past.take(self.past.len()));
+                    }
+                    self.leaves.push(index);
+                }
+            }
+            self.simulations += 1;
+            if forced.is_some() {
+                self.forced[mv.index()] += 1;
+            } else {
+                self.has_chosen = true;
+                self.halving.iter_mut().for_each(Halving::advance);
+            }
+        }
+        collisions.into_iter().for_each(|index| self.tree.revert_virtual_visit(index));
+        Ok(!self.leaves.is_empty())
+    }
+
+    fn leaves(&self) -> impl Iterator<Item = Leaf<'_>> {
+        self.leaves.iter().enumerate().map(|(number, &index)| Leaf {
+            situation: self.tree.situation(index),
+            banned: self.tree.banned_at(index),
+            rules: &self.tree.rules,
+            past: &self.leaf_pasts[number * self.past.len()..][..self.past.len()],
+            seed: self.options.seed,
+        })
+    }
+
+    /// Takes the evaluations of its leaves, which begin at `row`, and moves that past them.
+    fn backup(&mut self, evaluations: &Evaluations, row: &mut usize) {
+        let is_new = self.tree.root().visits == 0;
+        for index in self.leaves.drain(..) {
+            self.tree.expand(index, evaluations, *row);
+            *row += 1;
+        }
+        if is_new {
+            self.prepare();
+        }
+    }
 }
 
-/// The legal points, less the mover's own eyes where no group beside them is in atari.
-fn sensible_points(board: &Board) -> Bitboard {
-    let us = board.to_play();
-    board.legal_points() - (board.eyes(us) - (board.stones(us) & board.in_atari()).neighbors())
+/// The leaves that the searches have gathered, for one call.
+fn encode<'a, E: Evaluator>(
+    searches: impl Iterator<Item = &'a Search> + Clone,
+    evaluator: &E,
+) -> E::Batch {
+    let rows = searches.clone().map(|search| search.leaves.len()).sum();
+    evaluator.encode(rows, searches.flat_map(Search::leaves))
 }
 
-/// 1 for a win, 0.5 for a draw and 0 for a loss.
-fn outcome(margin: f32) -> f32 {
-    0.5 + 0.5 * f32::from(i8::from(margin > 0.0) - i8::from(margin < 0.0))
+/// Runs the searches in step to their ends.
+pub fn run(
+    searches: &mut [Search],
+    evaluator: &impl Evaluator,
+    interrupt: &mut Interrupt,
+) -> Result<(), Stopped> {
+    let mut running: Vec<&mut Search> = searches.iter_mut().collect();
+    loop {
+        interrupt.check()?;
+        for search in std::mem::take(&mut running) {
+            if search.gather(interrupt)? {
+                running.push(search);
+            }
+        }
+        if running.is_empty() {
+            return Ok(());
+        }
+        let batch = encode(running.iter().map(|search| &**search), evaluator);
+        let (evaluations, mut row) = (evaluator.evaluate(batch)?, 0);
+        running.iter_mut().for_each(|search| search.backup(&evaluations, &mut row));
+    }
 }

@@ -1,13 +1,11 @@
 //! Quick knowledge of good play, which the judge and the search share.
 
-mod instinct;
 mod liberties;
 mod replies;
 mod restraint;
 mod rollout;
 mod shape;
 
-pub use instinct::instinct;
 pub use liberties::{after, ladder_atari, rescues};
 pub use restraint::is_sound;
 pub use rollout::Rollout;

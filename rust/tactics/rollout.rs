@@ -28,17 +28,15 @@ impl<'a> Rollout<'a> {
         Rollout { board, last: last.point(), rng }
     }
 
-    /// Plays until both sides pass, tells `played` of each stone, and returns each side's area.
+    /// Plays until both sides pass, and returns each side's area.
     #[inline]
-    pub fn finish(mut self, mut played: impl FnMut(Color, Point)) -> [Bitboard; 2] {
+    pub fn finish(mut self) -> [Bitboard; 2] {
         // It takes a third pass to stop, since some moves wait for the opponent to pass.
         let mut passes = 0;
         for _ in 0..MAX_RECORD_MOVES {
             self.last = self.choose();
-            match self.last {
-                Some(point) => played(self.board.to_play(), point),
-                None if passes == 2 => break,
-                None => {}
+            if self.last.is_none() && passes == 2 {
+                break;
             }
             // A pass that waits out a ko ban is no offer to stop.
             passes = if self.last.is_none() && self.board.ko().is_none() { passes + 1 } else { 0 };

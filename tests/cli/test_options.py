@@ -52,12 +52,16 @@ def test_a_subclass_of_search_that_raises_is_one_line(tmp_path, monkeypatch, cap
     assert capsys.readouterr().out == "? no move: the player failed: KeyError: 'no idea'\n\n"
 
 
-def test_a_budget_that_no_player_takes_is_a_warning(monkeypatch, capsys):
+@pytest.mark.parametrize(
+    "command", [["gtp"], ["play"], ["selfplay"], ["match", "--opponent", "level2"]]
+)
+@pytest.mark.parametrize("player", ["level1", "network@8", "random"])
+def test_a_budget_that_no_player_takes_is_refused(capsys, command, player):
+    assert main([*command, "--player", player, "--simulations", "800"]) == 1
+    assert f"--simulations does nothing for {player}" in capsys.readouterr().err
+
+
+def test_the_engines_name_and_version(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.StringIO("name\nversion"))
-    identity = ["--name", "KataGo\n", "--engine-version", "0.17"]
-    assert main(["gtp", "--player", "builtins:print", "--simulations", "800", *identity]) == 0
-    assert capsys.readouterr() == (
-        "= KataGo\\n\n\n= 0.17\n\n",
-        "go9: warning: --simulations is for search and network, "
-        "and does nothing for builtins:print\n",
-    )
+    assert main(["gtp", "--name", "KataGo\n", "--engine-version", "0.17"]) == 0
+    assert capsys.readouterr() == ("= KataGo\\n\n\n= 0.17\n\n", "")

@@ -286,3 +286,15 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_command():
             os.close(screen)
     assert b"Traceback" not in shown
     assert shown.rfind(b"\x1b[?25h") > shown.rfind(b"\x1b[?25l"), "the cursor is still hidden"
+
+
+def test_a_search_plays_fewer_games_than_the_random_player_unless_told(capsys):
+    assert main(["selfplay", "--player", "network@0", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["games"] == 100
+
+
+@pytest.mark.slow
+def test_a_mistyped_ending_is_said_to_make_a_folder(capsys, tmp_path):
+    pytest.importorskip("pyarrow")
+    assert main(["selfplay", "--games", "2", "--out", str(tmp_path / "x.parqet")]) == 0
+    assert "writing a folder" in capsys.readouterr().err

@@ -183,7 +183,7 @@ def cycling(observation, lead, legal):
 
 
 @pytest.mark.parametrize("ko", SUPERKOS)
-@pytest.mark.parametrize("evaluate", [None, cycling, go9.Network()], ids=["rollouts", "f", "net"])
+@pytest.mark.parametrize("evaluate", [None, cycling], ids=["built-in", "callable"])
 def test_a_search_gives_it_neither_a_visit_nor_policy(ko, evaluate):
     search, game = Search(evaluate=evaluate, simulations=40, seed=1, threads=1), under(ko)
     # The tree of the same position under simple ko must not be taken over.

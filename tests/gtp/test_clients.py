@@ -199,7 +199,7 @@ def test_the_report_on_another_players_move_is_charged_to_the_clock(connect, mon
     assert spent[0] > 0.04
 
 
-@pytest.mark.parametrize("options", [{"evaluate": go9.Network()}, {}], ids=["network", "rollouts"])
+@pytest.mark.parametrize("options", [{}, {"threads": 2}], ids=["one thread", "two"])
 def test_an_analysed_move_has_the_budget_of_any_other(connect, options):
     client = connect(Search(simulations=40, **options))
     *_, report, _ = client.ask("kata-genmove_analyze rootInfo true")

@@ -462,11 +462,11 @@ def test_a_resignation_is_no_move():
 
 @pytest.fixture
 def allowed(monkeypatch):
-    """The seconds that a search with rollouts is given for each move."""
+    """The seconds that a search is given for each move."""
     seconds = []
     monkeypatch.setattr(
-        "go9._players.rollouts.Rollouts.choose",
-        lambda self, seats: seconds.append(seats[0].seconds) or [Choice(go9.PASS)],
+        "go9._players.core.choose",
+        lambda roots: seconds.append(roots[0].options.seconds) or [Choice(go9.PASS)],
     )
     return seconds
 

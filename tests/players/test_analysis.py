@@ -18,8 +18,8 @@ def evaluate(observation, lead, legal):
 
 each_search = pytest.mark.parametrize(
     "options",
-    [{}, {"evaluate": evaluate}, {"evaluate": go9.Network()}],
-    ids=["rollouts", "callable", "built-in"],
+    [{}, {"evaluate": evaluate}],
+    ids=["built-in", "callable"],
 )
 
 
@@ -98,11 +98,9 @@ def test_a_move_that_the_network_rules_out_is_never_searched():
     assert found.visits[0] == found.policy[0] == 0
 
 
-def test_an_analysis_pickles_and_needs_no_candidates():
+def test_an_analysis_pickles():
     found = Search(simulations=10).analyze(Game())
     assert pickle.loads(pickle.dumps(found)).candidates == found.candidates
-    older = {name: value for name, value in vars(found).items() if name != "candidates"}
-    assert go9.Analysis(**older).candidates == ()
 
 
 @each_search

@@ -32,7 +32,7 @@ def test_a_random_opening_that_was_not_searched_has_the_figures_of_the_position(
         )
 
 
-def test_rollouts_open_at_random_after_nine_stones_too():
+def test_it_opens_at_random_after_nine_stones_too():
     game = Game(start=Board.handicap(9))
     usual, varied = (
         [Search(simulations=30, seed=seed, random_openings=share)(game) for seed in range(6)]

@@ -9,7 +9,6 @@ from helpers import played
 import go9
 from go9 import PASS, Board, Game, GoError, Search
 from go9._players.kinds import as_player
-from go9._players.protocol import Seat
 
 
 def answers(level, game, seeds=30):
@@ -54,8 +53,8 @@ def test_only_level_1_plays_a_hopeless_game_out(level, resigns):
             game.resume()
     game.play("G3", color=go9.Color.WHITE)
     player = as_player(Search.level(level, seed=1))
-    assert player.choose([Seat(game, may_resign=True)])[0].resigns is resigns
-    assert not player.choose([Seat(game)])[0].resigns
+    assert player.choose(game, concedes=True).resigns is resigns
+    assert not player.choose(game).resigns
 
 
 @pytest.mark.parametrize("level", [1, 4])

@@ -8,11 +8,11 @@ import pytest
 
 import go9
 from go9 import PASS, Board, Color, Game, Rules, Search, parse_move
-from go9._players.protocol import Seat
+from go9._players.kinds import as_player
 
 
 def move_or_resign(search, game, seconds=None):
-    [choice] = search._as_player().choose([Seat(game, seconds=seconds, may_resign=True)])
+    choice = as_player(search).choose(game, seconds, concedes=True)
     return None if choice.resigns else choice.move
 
 
@@ -107,10 +107,10 @@ def test_it_leaves_dead_stones_alone(color, passed):
 @both_colors
 @pytest.mark.parametrize("scoring", ["territory", "area"])
 def test_it_captures_dead_stones_that_the_rules_would_not_remove(color, scoring):
-    game = position(DEAD_STONES, color, remove_dead=False, scoring=scoring)
+    game = position(DEAD_STONES, color, remove_dead=False, scoring=scoring, komi=-20.5)
     stones = finish(game)
     assert game.board.prisoners(color) == 2
-    assert scoring == "area" or sorted(stones) == [parse_move("A4"), parse_move("B4")]
+    assert {parse_move("A4"), parse_move("B4")} <= {*stones}
 
 
 @both_colors
@@ -131,7 +131,8 @@ def test_it_plays_the_vital_point(color):
 
 def test_it_takes_a_win_that_the_opponents_pass_offers():
     game = Game()
-    game.play(PASS)
+    for move in ("C3", "A9", "G7", "J1", "pass"):
+        game.play(move)
     found = Search(simulations=300, seed=0).analyze(game)
     assert (found.move, found.win_rate, found.margin) == (PASS, 1, -6.5)
 
@@ -221,7 +222,10 @@ def test_a_signal_stops_it(threads, in_selfplay):
 @pytest.mark.parametrize(
     ("options", "error"),
     [
-        ({"simulations": 0}, go9.GoError),
+        ({"temperature": -1}, go9.GoError),
+        ({"temperature": float("nan")}, go9.GoError),
+        ({"name": 3}, TypeError),
+        ({"simulations": -1}, go9.GoError),
         ({"simulations": 10**30}, go9.GoError),
         ({"simulations": 1.5}, TypeError),
         ({"seconds": 0}, go9.GoError),

@@ -42,7 +42,7 @@ def games_of(kind, **options):
     return player, go9.selfplay(4, player=player, seed=2, max_moves=6)
 
 
-@pytest.mark.parametrize("options", [{}, {"evaluate": evaluate}], ids=["rollouts", "network"])
+@pytest.mark.parametrize("options", [{}, {"evaluate": evaluate}], ids=["built-in", "callable"])
 @pytest.mark.parametrize("kind", [Named, Counting])
 def test_it_plays_the_varied_games_of_a_search_and_records_its_policies(kind, options):
     (_, games), (_, plain) = games_of(kind, **options), games_of(Search, **options)

@@ -54,7 +54,7 @@ def play(games, player, call=go9.selfplay, **options):
 
 
 SAVINGS = {"resign": 0.3, "fast_simulations": 2, "fast_share": 0.5, "random_openings": 0.5}
-KINDS = {"rollouts": None, "built-in": go9.Network(), "callable": evaluate}
+KINDS = {"built-in": None, "callable": evaluate}
 
 
 @pytest.mark.parametrize("leaves", [1, 3])
@@ -194,14 +194,26 @@ def test_a_stream_checks_its_options_at_once():
         go9.selfplay_iter(1, player="nobody")
 
 
-def test_players_that_vary_get_no_warning():
-    player, opponent = (Search(evaluate=evaluate, simulations=2, explore=True) for _ in range(2))
-    assert len({game.moves for game in play(8, player, opponent=opponent, max_moves=6)}) > 1
+@pytest.mark.parametrize("kind", KINDS)
+def test_two_searches_play_varied_games(kind):
+    player, opponent = (Search(evaluate=KINDS[kind], simulations=2) for _ in range(2))
+    assert len({game.moves for game in play(8, player, opponent=opponent, max_moves=6)}) >= 6
 
 
-def test_new_options_at_their_defaults_are_not_recorded():
-    described = Search(simulations=5)._as_player().describe()
-    assert described == {"simulations": 5, "seconds": None, "explore": None}
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda search: go9.selfplay(100, player=search),
+        lambda search: go9.selfplay(3, player=search, opponent="random"),
+        lambda search: list(go9.selfplay_iter(3, player=search)),
+        lambda search: search.analyze_many([go9.Game()] * 3),
+        lambda search: go9.match(search, "random", 2),
+        lambda search: go9.review(go9.selfplay(1, max_moves=3)[0], search=search),
+    ],
+)
+def test_a_network_that_raises_stop_iteration_ends_no_loop_in_silence(call):
+    with pytest.raises(RuntimeError, match="evaluate raised StopIteration"):
+        call(Search(evaluate=lambda *_: next(iter([])), simulations=2))
 
 
 def test_a_pickle_keeps_the_options():
@@ -215,7 +227,7 @@ def test_a_pickle_keeps_the_options():
         ({"leaves": 0}, go9.GoError),
         ({"resign": 1.5}, go9.GoError),
         ({"resign": True}, TypeError),
-        ({"fast_simulations": 0}, go9.GoError),
+        ({"fast_simulations": -1}, go9.GoError),
         ({"fast_simulations": 11}, go9.GoError),
         ({"fast_share": float("nan")}, go9.GoError),
         ({"random_openings": "0.5"}, TypeError),

@@ -146,3 +146,14 @@ def test_a_result_can_be_pickled_and_its_games_saved(tmp_path):
 def test_bad_arguments(arguments, error, cause):
     with pytest.raises(error, match=cause):
         go9.match(**{"player": "random", "opponent": "random", "games": 2} | arguments)
+
+
+def test_a_repeated_game_counts_once_in_the_interval():
+    strong, weak = (go9.Search(simulations=n) for n in (8, 0))
+    first, second = (
+        lambda game, one=one: one.analyze_many([game])[0].move for one in (strong, weak)
+    )
+    result = go9.match(first, second, 8, start=go9.Game(), threads=1)
+    pair = go9.match(first, second, 2, start=go9.Game(), threads=1)
+    assert (len(result.games), result.distinct, result.truncated) == (8, 2, 0)
+    assert result.interval == pair.interval

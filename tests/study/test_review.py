@@ -46,7 +46,7 @@ def test_a_review_does_not_depend_on_threads_or_on_exploring():
 
 
 @pytest.mark.parametrize(
-    "search", [quick(), Search(simulations=20, seed=1)], ids=["net", "rollouts"]
+    "search", [quick(), Search(simulations=20, seed=1, temperature=1)], ids=["plain", "varied"]
 )
 def test_any_legal_game_is_reviewed(search):
     game = played("B9 pass A8 pass A9 pass pass")

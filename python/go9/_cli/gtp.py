@@ -10,7 +10,7 @@ from go9.gtp import _extensions, _session
 def add_options(parser: argparse.ArgumentParser) -> None:
     text = f"{options.PLAYERS} (default network)"
     parser.add_argument("--player", default="network", metavar="P", help=text)
-    options.add_search(parser, seconds=True, with_network=10_000)
+    options.add_search(parser, seconds=True, usual=10_000)
     options.add_number(parser, "--seed", "repeats a game")
     parser.add_argument("--name", help="the answer to name (default go9)")
     parser.add_argument("--engine-version", metavar="VERSION", help="the answer to version")
@@ -18,7 +18,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules, seed = options.rules(args), _checks.seed(args.seed)
-    options.warn_of_an_unused_budget(args, args.player)
+    options.refuse_an_unused_budget(args, args.player)
     # A user's module may print as it is imported, and as the process ends.
     with _session.reserved_output(give_back=False) as send:
         player = options.player(args.player, args)

@@ -16,12 +16,12 @@ from go9._game import Game
 from go9._players.protocol import Choice, PlayerLike
 from go9._record import Record
 from go9._rules import DEFAULT_RULES, FIELDS, Move, Rules
-from go9._system.streams import remark
 
 if TYPE_CHECKING:
     from go9._sgf import Reading
 
-PLAYERS = "random, search, network, level1 to level5, module:name or gtp:COMMAND"
+PLAYERS = "random, network[@N], a weights FILE[@N], level1 to level5, module:name or gtp:COMMAND"
+_BUILT_IN = ("network", "search")
 _RULES_HELP = {
     "komi": "White's extra points (default 6.5)",
     "scoring": "what counts (default territory)",
@@ -78,21 +78,26 @@ def add_number(parser: argparse.ArgumentParser, flag: str, text: str, **more: An
     parser.add_argument(flag, type=whole_number, help=text, **{"metavar": "N", **more})
 
 
-def add_search(parser: argparse.ArgumentParser, seconds: bool, with_network: int) -> None:
-    """The budget of the players `search` and `network`. That of `network` is `with_network`
-    simulations, unless one is given."""
-    usual = "10,000" + f", and {with_network} for the network" * (with_network != 10_000)
-    add_number(parser, "--simulations", f"a search's, a move (default {usual})")
+def add_search(parser: argparse.ArgumentParser, seconds: bool, usual: int | None = None) -> None:
+    """The budget of a network that has no `@N`. Without one it has `usual` simulations, or else
+    the default of `Search`."""
+    default = "" if usual is None else f" (default {usual:,})"
+    add_number(parser, "--simulations", f"a network's, a move{default}")
     if seconds:
-        parser.add_argument("--seconds", type=decimal, metavar="S", help="a search's time a move")
-    parser.set_defaults(with_network=with_network, seconds=None, timeout=None)
+        parser.add_argument("--seconds", type=decimal, metavar="S", help="a network's time a move")
+    parser.set_defaults(usual_simulations=usual, seconds=None, timeout=None)
 
 
-def warn_of_an_unused_budget(args: argparse.Namespace, *players: str) -> None:
+def refuse_an_unused_budget(args: argparse.Namespace, *players: str) -> None:
     for option in ("simulations", "seconds"):
-        if getattr(args, option) is not None and not {"search", "network"} & {*players}:
+        if getattr(args, option) is not None and not any(map(_is_a_network, players)):
             names = " or ".join(dict.fromkeys(players))
-            remark(f"warning: --{option} is for search and network, and does nothing for {names}")
+            raise GoError(f"--{option} does nothing for {names}: it is for --player network")
+
+
+def _is_a_network(name: str) -> bool:
+    is_other = name == "random" or re.fullmatch("level[1-5]", name)
+    return name in _BUILT_IN or (not is_other and os.path.isfile(name))
 
 
 def player(name: str, args: argparse.Namespace) -> PlayerLike:
@@ -102,13 +107,14 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
     from go9._players.network import Network
     from go9._players.search import Search
 
-    simulations, seconds = args.simulations, args.seconds
-    if name == "search":
-        return Search(simulations=simulations, seconds=seconds, seed=args.seed)
-    if name == "network":
+    weights, simulations, seconds = name, args.simulations, args.seconds
+    if not _is_a_network(name) and (budgeted := re.fullmatch(r"(.+)@(\d[\d_,]{0,29})", name)):
+        weights, simulations, seconds = budgeted[1], int(re.sub("[_,]", "", budgeted[2])), None
+    if _is_a_network(weights):
         if simulations is None and seconds is None:
-            simulations = args.with_network
-        return Search(evaluate=Network(), simulations=simulations, seconds=seconds, seed=args.seed)
+            simulations = args.usual_simulations
+        network = None if weights in _BUILT_IN else Network(weights)
+        return Search(evaluate=network, simulations=simulations, seconds=seconds, seed=args.seed)
     if re.fullmatch("level[1-5]", name):
         return Search.level(int(name[-1]), seed=args.seed)
     module, _, attribute = name.partition(":")

@@ -21,15 +21,18 @@ from go9._game import Game
 from go9._rules import MAX_MOVES
 from go9._selfplay import Setup
 from go9._system import atomic
+from go9._system.streams import remark
 from go9._system.text import counted
+
+_RANDOM_GAMES, _OTHER_GAMES = 100_000, 100
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    options.add_number(parser, "--games", "how many (default 100,000)", default=100_000)
+    options.add_number(parser, "--games", "how many (default 100,000 random games, or else 100)")
     add("--player", default="random", metavar="P", help=f"{options.PLAYERS} (default: random)")
     add("--opponent", metavar="P", help="White's player (default: the same)")
-    options.add_search(parser, seconds=False, with_network=32)
+    options.add_search(parser, seconds=False)
     options.add_number(parser, "--seed", "repeats a run")
     options.add_number(parser, "--threads", "default: all cores")
     places = f"a folder, where a run can be resumed; or a {' or '.join(formats.FORMATS)}"
@@ -41,12 +44,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    names = [args.player, args.opponent or args.player]
+    if args.games is None:
+        args.games = _RANDOM_GAMES if set(names) == {"random"} else _OTHER_GAMES
     total = _checks.integer("--games", args.games, 1, 10**18)
     starts, player = [Game(rules=options.rules(args))], options.player(args.player, args)
     opponent = None if args.opponent in (None, args.player) else options.player(args.opponent, args)
     setup = Setup(player, opponent, starts, _checks.seed(args.seed), MAX_MOVES)
-    if args.simulations is not None and not {"search", "network"} & {args.player, args.opponent}:
-        raise GoError("--simulations is for a search: add --player search or network")
+    options.refuse_an_unused_budget(args, *names)
     is_folder = args.out is not None and (
         os.path.isdir(args.out) or not args.out.lower().endswith(tuple(formats.FORMATS))
     )
@@ -54,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
         raise GoError(f"--{'shard-size' if args.ray is None else 'ray'} needs --out FOLDER")
     if args.gpus and args.ray is None:
         raise GoError("--gpus needs --ray")
+    if is_folder and os.path.splitext(args.out)[1] and not os.path.lexists(args.out):
+        remark(f"writing a folder, as {args.out} does not end with {' or '.join(formats.FORMATS)}")
     began = time.perf_counter()
     with progress(total, "games") as advance:
         summary = (_to_folder if is_folder else _in_parts)(args, setup, advance)

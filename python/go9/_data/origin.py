@@ -6,9 +6,8 @@ from typing import Any
 from go9._players.protocol import Player
 
 # Raise a number with any change that gives other games or verdicts for a seed. `stream` is the
-# random player's, and the network search has its own in its description. In a file,
-# a missing number is 1.
-VERSIONS = {"stream": 1, "search": 1, "judge": 2}
+# random player's. In a file, a missing number is 1.
+VERSIONS = {"stream": 1, "search": 2, "judge": 2}
 _NO_EFFECT_ON_RANDOM_MOVES = ("search", "judge")
 
 # The seed, the versions, the player and the opponent, as JSON holds them.

@@ -1,7 +1,6 @@
 """What a search has found."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,9 +38,4 @@ class Analysis:
     margin: float
     ownership: NDArray[np.float32]
     line: tuple[int, ...]
-    candidates: tuple[Candidate, ...] = ()
-
-
-def from_core(found: dict[str, Any]) -> Analysis:
-    ranked = tuple(Candidate(**one) for one in found.pop("candidates"))
-    return Analysis(move=ranked[0].move, line=ranked[0].line, candidates=ranked, **found)
+    candidates: tuple[Candidate, ...]

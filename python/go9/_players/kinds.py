@@ -1,13 +1,14 @@
 """Each kind of player that a user may give. A new kind is a `Player`, and a case in `as_player`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Self
 
 from go9 import _core
 from go9._errors import GoError
 from go9._game import Game
-from go9._players.protocol import Choice, Player, PlayerLike, Run, Seat, name_of
+from go9._players.protocol import Choice, Player, PlayerLike, Role, Schedule, name_of
 from go9._players.search import Search
+from go9._players.searching import Searching, Subclassed
 from go9._rules import Move
 from go9._system import memory
 
@@ -20,25 +21,30 @@ class Random(Player):
     # The core plays this many games in one piece, which is then written without a copy.
     shard_size = 32_768
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def __init__(self, seed: int, number: int = 0) -> None:
+        self._seed, self._core = seed, _core.RandomPlayer(seed, number)
 
-    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        for seat in seats:
-            if not seat.state:
-                seat.state["random"] = _core.RandomPlayer(self._seed, seat.number)
-        return [Choice(seat.state["random"].choose(seat.game._history)) for seat in seats]
+    def in_game(self, seed: int, number: int = 0, role: Role = "opponent") -> Self:
+        return type(self)(self._seed, number)
 
-    def play_itself(self, run: Run, numbers: range) -> Iterator[dict[str, Any]]:
+    def choose(self, game: Game, seconds: float | None = None, concedes: bool = False) -> Choice:
+        return Choice(self._core.choose(game._history))
+
+    def play_itself(self, schedule: Schedule, numbers: range) -> Iterator[dict[str, Any]]:
         # From some starts every game runs to the cap, so a call plays only what would fit even
         # then. Growing, a buffer holds three times its contents.
-        worst_case = BYTES_PER_GAME + 3 * run.max_moves
+        worst_case = BYTES_PER_GAME + 3 * schedule.max_moves
         while count := len(numbers):
             if count * worst_case > memory.SMALL:
                 count = min(count, max(memory.left(), memory.SMALL) // worst_case)
                 memory.require("the next games", count * worst_case // 2, PLAY_IN_PARTS)
             yield from _core.selfplay(
-                run.starts, run.seed, numbers[0], count, run.max_moves, run.threads
+                schedule.starts,
+                schedule.seed,
+                numbers[0],
+                count,
+                schedule.max_moves,
+                schedule.threads,
             )
             numbers = numbers[count:]
 
@@ -50,9 +56,9 @@ class Function(Player):
     def __init__(self, function: Callable[[Game], Move]) -> None:
         self._function = function
 
-    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
+    def choose(self, game: Game, seconds: float | None = None, concedes: bool = False) -> Choice:
         # It gets a copy, so that it may try moves out.
-        return [Choice.of(self._function(seat.game.copy())) for seat in seats]
+        return Choice.of(self._function(game.copy()))
 
     def describe(self) -> str:
         return name_of(self._function)
@@ -67,7 +73,8 @@ def as_player(player: PlayerLike, name: str = "player", seed: int = 0) -> Player
         case str():
             raise GoError(f"{expected}, not {player[:24]!r}")
         case Search():
-            return player._as_player()
+            picking = ["__call__", "choose"] + ["analyze"] * (not player._options.is_learning)
+            return Subclassed(player) if player._overrides(*picking) else Searching(player)
         case _ if callable(player):
             return Function(player)
     raise TypeError(f"{expected}, not {type(player).__name__}")

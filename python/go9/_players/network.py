@@ -1,6 +1,7 @@
 """The network that comes with go9."""
 
 import os
+from functools import cache
 
 from go9 import _core
 from go9._system import pickles
@@ -41,3 +42,8 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<go9.Network {self._hash}>"
+
+
+@cache
+def built_in() -> Network:
+    return Network()

@@ -4,8 +4,7 @@ import functools
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from go9 import _core
 from go9._color import Color
@@ -19,30 +18,9 @@ if TYPE_CHECKING:
 # What users give as a player. `kinds.as_player` makes a `Player` of it.
 PlayerLike = Literal["random"] | Callable[[Game], Move]
 
-
-@dataclass
-class Seat:
-    """A player's place in one game, for as long as that lasts."""
-
-    game: Game
-    # The game's number in its run.
-    number: int = 0
-    # These replace the player's own. With a seed, it keeps nothing from game to game.
-    seed: int | None = None
-    threads: int | None = None
-    # A further limit on the time for this move.
-    seconds: float | None = None
-    plays_both_colors: bool = False
-    # Only there does a search follow its `resign` and its `fast_simulations`.
-    in_selfplay: bool = False
-    # Whether a search gives up a hopeless game, as it should against a person.
-    may_resign: bool = False
-    # Points that a search may not play.
-    avoided: Sequence[int] = ()
-    # Whether a search goes on with its last tree, if that is of this position.
-    deepens: bool = False
-    # What the player keeps from move to move, such as a tree.
-    state: dict[str, Any] = field(default_factory=dict)
+# What a game is to a player. A search has its savings only in self-play, and all its threads only
+# as the opponent of a person or a learner.
+Role = Literal["selfplay", "match", "opponent"]
 
 
 class Choice(NamedTuple):
@@ -61,15 +39,14 @@ class Choice(NamedTuple):
         return Choice(PASS if resigns else answer, resigns=resigns)
 
 
-class Run(NamedTuple):
+class Schedule(NamedTuple):
     """The checked settings of some numbered games, apart from their players."""
 
     starts: list[Game]
     seed: int
     threads: int
     max_moves: int
-    # In a match, a search plays every move at its full strength.
-    is_match: bool = False
+    role: Role = "selfplay"
 
     def start_of(self, number: int) -> Game:
         return self.starts[number % len(self.starts)]
@@ -82,21 +59,32 @@ class Run(NamedTuple):
 class Player(ABC):
     # How many games it likes to be asked about at once.
     batch_size = 1
-    # Whether several threads may ask it, each about its own seats.
+    # Whether several threads may ask it, each about its own games.
     is_thread_safe = False
     has_policies = False
     # How many of its games suit one file of a long run.
     shard_size = 256
 
+    def in_game(self, seed: int, number: int = 0, role: Role = "opponent") -> Self:
+        """This player for one game, with what it keeps from move to move."""
+        return self
+
     @abstractmethod
-    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        """A move in each seat's game, which is unfinished and stays as it is."""
+    def choose(self, game: Game, seconds: float | None = None, concedes: bool = False) -> Choice:
+        """Its move in an unfinished game, which stays as it is.
+
+        A search takes no more than the `seconds`, and gives up a hopeless game if it `concedes`.
+        """
+
+    def choose_each(self, players: Sequence[Self], games: Sequence[Game]) -> list[Choice]:
+        """The moves of this player in several games, where it is each of the `players`."""
+        return [player.choose(game) for player, game in zip(players, games, strict=True)]
 
     def choose_in(self, batch: _core.Batch, slots: Any, seeds: Any) -> Any:
         """The array of moves that `choose` would give in these slots, if the core can find it."""
         return None
 
-    def play_itself(self, run: Run, numbers: range) -> Iterator[dict[str, Any]] | None:
+    def play_itself(self, schedule: Schedule, numbers: range) -> Iterator[dict[str, Any]] | None:
         """The games that `choose` would give, as the core's columns, if the core can play them."""
         return None
 

@@ -1,41 +1,40 @@
 """The computer player."""
 
-from collections.abc import Iterable, Sequence
-from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
-from go9 import _checks
+from go9 import _checks, _core
 from go9._core import parse_move
+from go9._errors import GoError
 from go9._game import Game
+from go9._players import core, levels
 from go9._players.analysis import Analysis
-from go9._players.gumbel import BuiltIn, UsersNetwork
+from go9._players.evaluate import Evaluate
 from go9._players.network import Network
-from go9._players.protocol import Choice, Player, Seat, name_of
-from go9._players.rollouts import Rollouts
-from go9._players.searcher import MAX_SIMULATIONS, Evaluate, Searcher, Settings
-from go9._rules import PASS, Move
+from go9._players.options import MAX_SIMULATIONS, Options
+from go9._players.protocol import Choice
+from go9._rules import PASS, Move, Rules
 from go9._system import pickles
 from go9._system.text import counted
 from go9._system.threads import in_order
 
 MAX_BATCH = 65_536
-_NO_SEARCH = Choice(PASS)
+_SIMULATIONS = 64
 
 
 class Search:
     """A player that searches for its moves. Call it with a `Game`, or use `choose` or `analyze`.
 
-    It stops after `simulations` or `seconds`, whichever comes first; with neither, after 10,000
-    simulations, or 64 with a network. `explore` adds noise and samples the opening moves, and
-    `None` turns that on only where a search plays itself in `selfplay`.
+    It stops after `simulations` or `seconds`, whichever comes first; with neither, after 64
+    simulations. `simulations=0` plays the network's own choice. `explore` adds noise and samples
+    the opening moves, and `None` turns that on only in `selfplay`. With a `temperature`, every
+    stone is drawn from the policy. `name` is its name in records and over GTP.
 
-    Without `evaluate` it searches with rollouts. With it, a network guides the search: a
-    `Network`, or a callable `evaluate(observation, lead, legal)` that returns
-    `(logits[n, 82], value[n])` for observations of `history` positions, for up to `batch_size`
-    rows at once, and may add `margin[n]`. One tree gives up to `leaves` of them. `simulations=0`
-    plays the network's own choice.
+    The built-in network guides it, unless `evaluate` gives another `Network`, or a callable
+    `evaluate(observation, lead, legal)`. That returns `(logits[n, 82], value[n])` for observations
+    of `history` positions, for up to `batch_size` rows at once, and may add `margin[n]` and then
+    `ownership[n, 9, 9]`. One tree gives up to `leaves` of the rows.
 
     In `selfplay` it resigns under the win rate `resign`, though not in every tenth game, and gives
     `fast_share` of its moves only `fast_simulations`. `random_openings` is the share of opening
@@ -43,6 +42,10 @@ class Search:
     """
 
     __module__ = "go9"
+    # `__dict__` holds only what is the user's: the name, and whatever a subclass adds.
+    __slots__ = ("__dict__", "__weakref__", "_choices", "_options", "_tree")
+
+    name: str | None = None
 
     def __init__(
         self,
@@ -60,22 +63,25 @@ class Search:
         fast_simulations: int | None = None,
         fast_share: float = 0.75,
         random_openings: float | None = None,
+        temperature: float | None = None,
+        name: str | None = None,
     ) -> None:
         if not (isinstance(evaluate, Network | None) or callable(evaluate)):
             raise TypeError(
                 f"evaluate must be a callable or a Network, not {type(evaluate).__name__}"
             )
-        usual, least = (10_000, 1) if evaluate is None else (64, 0)
         if simulations is None:
-            simulations = usual if seconds is None else MAX_SIMULATIONS
-        simulations = _checks.integer("simulations", simulations, least, MAX_SIMULATIONS)
+            simulations = _SIMULATIONS if seconds is None else MAX_SIMULATIONS
+        simulations = _checks.integer("simulations", simulations, 0, MAX_SIMULATIONS)
         if fast_simulations is not None:
-            fast_simulations = _checks.integer(
-                "fast_simulations", fast_simulations, least, simulations
-            )
+            fast_simulations = _checks.integer("fast_simulations", fast_simulations, 0, simulations)
         if random_openings is not None:
             random_openings = _checks.share("random_openings", random_openings)
-        settings = Settings(
+        if temperature is not None and not 0 <= _checks.number("temperature", temperature) <= 1000:
+            raise GoError("temperature must be from 0 to 1,000")
+        if name is not None:
+            self.name = _checks.instance("name", name, str)
+        options = Options(
             simulations=simulations,
             seconds=None if seconds is None else _checks.seconds("seconds", seconds),
             seed=_checks.seed(seed),
@@ -89,139 +95,105 @@ class Search:
             fast_simulations=fast_simulations,
             fast_share=_checks.share("fast_share", fast_share),
             random_openings=random_openings,
+            temperature=None if temperature is None else float(temperature),
         )
-        self._use(settings)
+        self._use(options)
 
-    def _use(self, settings: Settings) -> None:
-        self._settings = settings
-        self._searcher: Searcher
-        match settings.evaluate:
-            case None:
-                self._searcher = Rollouts(settings)
-            case Network() as network:
-                self._searcher = BuiltIn(settings, network)
-            case evaluate:
-                self._searcher = UsersNetwork(settings, evaluate)
+    def _use(self, options: Options) -> None:
+        self._options, self._tree = options, _core.Tree()
+        # Where self-play asks a subclass for a move, what it has found in each position.
+        self._choices: dict[tuple[int, Rules], Choice] | None = None
 
-    def _with(self, **changes: Any) -> "Search":
-        """A search with some other settings, and no tree."""
-        search = Search.__new__(Search)
-        search._use(replace(self._settings, **changes))
+    def _replace(self, **changes: Any) -> Self:
+        """A search with some other options, and no tree. The two share the user's attributes."""
+        search = object.__new__(type(self))
+        search.__dict__ = self.__dict__
+        search._use(self._options._replace(**changes))
         return search
 
     @staticmethod
     def level(n: int, *, seed: int | None = None) -> "Search":
         """The opponent of `go9 play` at level `n`, from 1 to 5."""
-        from go9._players.levels import computer
-
-        return computer(n, seed)
+        n = _checks.integer("level", n, levels.LEVELS[0], levels.LEVELS[-1])
+        search = Search(simulations=MAX_SIMULATIONS, seed=seed, name=f"go9 level {n}")
+        return search._replace(**levels.options_of(n))
 
     @property
     def seed(self) -> int:
         """The seed, given or drawn."""
-        return self._settings.seed
+        return self._options.seed
 
     def choose(self, game: Game) -> int:
         """The move to play. The game is not changed."""
-        if self._settings.evaluate is None:
+        if self._overrides("analyze") and not self._options.is_learning:
             return self.analyze(game).move
-        call = self._call(game)
-        [call.choice] = self._searcher.choose([call.seat])
-        return parse_move(call.choice.move)
+        [choice] = core.choose([core.Root(_unfinished(game), self._options, self._tree)])
+        self._note(game, choice)
+        return parse_move(choice.move)
 
     def __call__(self, game: Game) -> int:
         return self.choose(game)
 
-    def analyze(self, game: Game, *, moves: Iterable[Move] | None = None) -> Analysis:
+    def analyze(
+        self,
+        game: Game,
+        *,
+        moves: Iterable[Move] | None = None,
+        allow: Iterable[Move] | None = None,
+    ) -> Analysis:
         """The move to play, and what the search makes of the position.
 
-        The legal `moves` are searched too, however unlikely they are.
+        The legal `moves` are searched too, however unlikely they are. With `allow`, both sides
+        play only on those points, or pass.
         """
-        call = self._call(game)
-        [analysis] = self._searcher.analyze(
-            [call.seat], [] if moves is None else _legal(game, moves)
-        )
-        call.choice = self._searcher.choice(analysis, call.seat)
+        root = core.Root(_unfinished(game), self._options, self._tree)
+        [(analysis, choice)] = core.analyze([root], _focus(game, moves, allow))
+        self._note(game, choice)
         return analysis
 
     def analyze_many(self, games: Iterable[Game]) -> list[Analysis]:
         """The analysis of each game by a new search. A callable gets their leaves together."""
-        searcher, cores = self._searcher, self._settings.threads
-        games, size = [_unfinished(game) for game in games], searcher.batch_size
-        batches = (
-            [Seat(game, seed=self.seed, threads=1) for game in games[first : first + size]]
-            for first in range(0, len(games), size)
-        )
-        if searcher.is_thread_safe and cores > 1:
-            return [*chain(*in_order(searcher.analyze, batches, cores, ahead=4 * cores))]
-        return [*chain(*map(searcher.analyze, batches))]
+        options, cores = self._options._replace(threads=1), self._options.threads
+        roots = [core.Root(_unfinished(game), options) for game in games]
+        size = max(options.batch_size // options.leaves, 1) if options.is_learning else 1
+        batches = [roots[first : first + size] for first in range(0, len(roots), size)]
+        if cores > 1 and not options.is_learning:
+            found = chain(*in_order(core.analyze, batches, cores, ahead=4 * cores))
+        else:
+            found = chain(*map(core.analyze, batches))
+        return [one.analysis for one in found]
 
-    def _call(self, game: Game) -> "_Call":
-        """The seat for which an overriding method was called, or else a new one."""
-        game, call = _unfinished(game), _current_call.get()
-        if call is None or call.search is not self:
-            return _Call(self, Seat(game))
-        is_the_game = (game.key, game.rules) == (call.seat.game.key, call.seat.game.rules)
-        return call if is_the_game else _Call(self, replace(call.seat, game=game))
+    def _note(self, game: Game, choice: Choice) -> None:
+        if self._choices is not None:
+            self._choices[game.key, game.rules] = choice
 
-    def _as_player(self) -> Player:
-        picking = ["__call__", "choose"] + ["analyze"] * (self._settings.evaluate is None)
-        is_plain = all(getattr(type(self), name) is getattr(Search, name) for name in picking)
-        return self._searcher if is_plain else _Overridden(self)
+    def _overrides(self, *methods: str) -> bool:
+        return any(getattr(type(self), name) is not getattr(Search, name) for name in methods)
 
     def __getstate__(self) -> tuple[object, ...]:
-        # What a subclass has added.
-        added = {
-            name: x for name, x in vars(self).items() if name not in ("_settings", "_searcher")
-        }
-        return (1, added, *vars(self._settings).values())
+        return (2, vars(self).copy(), self._options._asdict())
 
     def __setstate__(self, state: object) -> None:
-        added, *fields = pickles.fields("Search", state)
+        match state:
+            case (2, dict(added), dict(fields)):
+                options = Options(**fields)
+            case int(seed):
+                # Version 1 of a level, which `Search.level` has just made.
+                added, options = {}, self._options._replace(seed=seed)
+            case _:
+                added, *by_position = pickles.fields("Search", state)
+                options = Options(*by_position)
         vars(self).update(added)
-        self._use(Settings(*fields))
+        self._use(options)
 
     def __repr__(self) -> str:
-        settings = self._settings
-        budget = [] if settings.seconds is None else [f"{settings.seconds:g} seconds"]
-        if settings.simulations < MAX_SIMULATIONS or not budget:
-            budget.insert(0, counted(settings.simulations, "simulation"))
+        options = self._options
+        if options.insight is not None:
+            return f"<go9.Search: level {levels.level_of(options.insight)}>"
+        budget = [] if options.seconds is None else [f"{options.seconds:g} seconds"]
+        if options.simulations < MAX_SIMULATIONS or not budget:
+            budget.insert(0, counted(options.simulations, "simulation"))
         return f"<go9.Search: {' or '.join(budget)}>"
-
-
-@dataclass
-class _Call:
-    """A seat at which a search is asked for a move, and what it chose there."""
-
-    search: Search
-    seat: Seat
-    choice: Choice = _NO_SEARCH
-
-
-_current_call: ContextVar[_Call | None] = ContextVar("call", default=None)
-
-
-class _Overridden(Player):
-    """A subclass of `Search` that picks its own moves. What it inherits searches at the seat."""
-
-    has_policies = True
-
-    def __init__(self, search: Search) -> None:
-        self._search = search
-
-    def choose(self, seats: Sequence[Seat]) -> list[Choice]:
-        return [self._choose(_Call(self._search, replace(s, may_resign=False))) for s in seats]
-
-    def _choose(self, call: _Call) -> Choice:
-        token = _current_call.set(call)
-        try:
-            own = Choice.of(self._search(call.seat.game.copy()))
-            return call.choice._replace(move=own.move, resigns=own.resigns or call.choice.resigns)
-        finally:
-            _current_call.reset(token)
-
-    def describe(self) -> dict[str, object]:
-        return self._search._searcher.describe() | {"class": name_of(self._search)}
 
 
 def _unfinished(game: Game) -> Game:
@@ -230,10 +202,19 @@ def _unfinished(game: Game) -> Game:
     return game
 
 
-def _legal(game: Game, moves: Iterable[Move]) -> list[int]:
-    if isinstance(moves, str) or not isinstance(moves, Iterable):
-        raise TypeError(f"moves must be a list of moves, not {type(moves).__name__}")
-    numbers = list(dict.fromkeys(map(parse_move, moves)))
-    for move in numbers:
+def _focus(game: Game, moves: Iterable[Move] | None, allow: Iterable[Move] | None) -> core.Focus:
+    required = [] if moves is None else _numbers("moves", moves)
+    for move in required:
         game.copy().play(move)
-    return numbers
+    if allow is None:
+        return core.Focus(required)
+    points = [move for move in _numbers("allow", allow) if move != PASS]
+    if outside := set(required) - {*points, PASS}:
+        raise GoError(f"{_core.move_name(min(outside))} is in moves, so it must be in allow too")
+    return core.Focus(required, [*points, PASS], points)
+
+
+def _numbers(name: str, moves: Iterable[Move]) -> list[int]:
+    if isinstance(moves, str) or not isinstance(moves, Iterable):
+        raise TypeError(f"{name} must be a list of moves, not {type(moves).__name__}")
+    return list(dict.fromkeys(map(parse_move, moves)))

@@ -1,6 +1,5 @@
 """Self-play: numbered games between two players."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
@@ -12,16 +11,14 @@ from go9._data.origin import Origin, is_random, origin
 from go9._data.targets import BYTES_PER_MOVE
 from go9._game import Game
 from go9._players.kinds import BYTES_PER_GAME, PLAY_IN_PARTS, Random, as_players
-from go9._players.protocol import Player, PlayerLike, Run
+from go9._players.protocol import Player, PlayerLike, Schedule
 from go9._rules import MAX_MOVES, Rules
-from go9._selfplay.matches import play
 from go9._selfplay.starts import StartLike, starting_games
+from go9._selfplay.tables import play
 from go9._system import memory
 
 _USUAL_LENGTH = 112
 _GAMES_PER_PART, _GAMES_PER_THREAD = 1024, 2 * Random.shard_size
-# One game so many times from each start is no accident.
-_REPEATS = 4
 
 
 def selfplay(
@@ -105,22 +102,16 @@ class Setup(NamedTuple):
             yield from self._parts(numbers[done : done + size], threads)
 
     def _parts(self, numbers: range, threads: int) -> Iterator[Columns]:
-        run, players = Run(self.starts, self.seed, threads, self.max_moves), self.players()
-        if len(players) == 1 and (parts := players[0].play_itself(run, numbers)):
+        schedule = Schedule(self.starts, self.seed, threads, self.max_moves)
+        players = self.players()
+        if len(players) == 1 and (parts := players[0].play_itself(schedule, numbers)):
             for columns in parts:
-                yield (part := Columns.from_core(run.starts, numbers.start, columns))
+                yield (part := Columns.from_core(self.starts, numbers.start, columns))
                 numbers = numbers[len(part) :]
             return
-        may_repeat = len(players) == 2 and any(one.has_policies for one in players)
-        watched, seen = may_repeat * _REPEATS * len(self.starts), set()
-        with closing(play(run, players, numbers)) as played:
-            for count, one in enumerate(played, 1):
-                if count <= watched:
-                    seen.add(hash((count % len(self.starts), one[1].moves)))
-                if count == watched and len(seen) == len(self.starts):
-                    advice = "use go9.match to compare them, or give a Search explore=True"
-                    warnings.warn(f"these players repeat one game: {advice}", stacklevel=1)
-                yield Columns.from_games([one], numbers[count - 1])
+        with closing(play(schedule, players, numbers)) as played:
+            for one, number in zip(played, numbers, strict=True):
+                yield Columns.from_games([one], number)
 
 
 def in_groups(parts: Iterable[Columns], size: int) -> Iterator[list[Columns]]:

@@ -1,9 +1,11 @@
 """A match: which of two players is the stronger, and by how much."""
 
 import random
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from go9 import _checks
@@ -12,12 +14,11 @@ from go9._data.columns import Columns
 from go9._data.games import Games
 from go9._game import Game
 from go9._players.kinds import as_player
-from go9._players.network import Network
-from go9._players.protocol import PlayerLike, Run, name_of
+from go9._players.protocol import PlayerLike, Schedule, name_of
 from go9._players.search import Search
 from go9._rules import MAX_MOVES, Rules
-from go9._selfplay.matches import play
 from go9._selfplay.starts import StartLike, starting_games
+from go9._selfplay.tables import play
 from go9._study import rating
 
 _OPENING_MOVES = 4
@@ -45,8 +46,31 @@ class MatchResult:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The bounds within which the true lead lies, at 95%."""
-        return rating.interval(self.wins, self.losses, self.draws)
+        """The bounds within which the true lead lies, at 95%. A repeated game counts once."""
+        repeated = self._repeated
+        counts = self.wins - repeated[1], self.losses - repeated[-1], self.draws - repeated[0]
+        return rating.interval(*counts)
+
+    @property
+    def distinct(self) -> int:
+        """How many of the games differ, in their moves or in who had which colour."""
+        return len(self.games) - self._repeated.total()
+
+    @property
+    def truncated(self) -> int:
+        """How many of the games hit the move cap."""
+        return int(self.games.truncated.sum())
+
+    @cached_property
+    def _repeated(self) -> Counter[int]:
+        """The games that only repeat an earlier one, by the first player's outcome."""
+        seen, repeated = set(), Counter[int]()
+        for number, game in enumerate(self.games):
+            sign = (-1) ** number * ((game if game.is_over else game.score()).winner or 0)
+            played = (number % 2, sign, game.rules, game.start.key, bytes(game.moves))
+            repeated[sign] += played in seen
+            seen.add(played)
+        return repeated
 
 
 def match(
@@ -88,16 +112,16 @@ class Match:
         names: tuple[str, str] | None = None,
     ) -> None:
         starts, seed = starting_games(start, rules), _checks.seed(seed)
-        self._run = run = _Pairs(starts, seed, _checks.threads(threads), MAX_MOVES, is_match=True)
+        self._pairs = pairs = _Pairs(starts, seed, _checks.threads(threads), MAX_MOVES, "match")
         # With one seed, two random players would draw the same numbers.
         self._players = [*map(as_player, players, ("player", "opponent"), (seed, seed ^ 1))]
         first, second = names or map(_name, players)
-        run.names = (first, second) if first != second else (f"{first} 1", f"{second} 2")
-        run.network = Network() if start is None else None
+        pairs.names = (first, second) if first != second else (f"{first} 1", f"{second} 2")
+        pairs.picks_openings = start is None
         self._parts: list[Columns] = []
 
     def play(self, games: int, on_game: Callable[[Game], object] = lambda _: None) -> None:
-        with closing(play(self._run, self._players, range(games))) as finished:
+        with closing(play(self._pairs, self._players, range(games))) as finished:
             for number, played in enumerate(finished):
                 self._parts.append(part := Columns.from_games([played], number))
                 on_game(part.game(0))
@@ -107,28 +131,30 @@ class Match:
         signs = [part.outcomes[0] * (-1) ** number for number, part in enumerate(parts)]
         games = Games._from([Columns.join(parts)] if parts else [], None)
         wins, losses, draws = map(signs.count, (1, -1, 0))
-        return MatchResult(wins=wins, losses=losses, draws=draws, games=games, seed=self._run.seed)
+        return MatchResult(
+            wins=wins, losses=losses, draws=draws, games=games, seed=self._pairs.seed
+        )
 
 
-class _Pairs(Run):
+class _Pairs(Schedule):
     """Two games in a row share their start, which names their players."""
 
     names: tuple[str, str]
-    # It picks the openings, which vary the games of any players, unless the starts are given.
-    network: Network | None
+    # Unless the starts are given, openings vary the games of any players.
+    picks_openings: bool
 
     def start_of(self, number: int) -> Game:
         pair, is_return_game = divmod(number, 2)
         game = super().start_of(pair).copy()
-        if self.network:
-            game = _fair_opening(self.network, game.rules, self.seed_of(pair, Color.BLACK))
+        if self.picks_openings:
+            game = _fair_opening(game.rules, self.seed_of(pair, Color.BLACK))
         game.info.update(PB=self.names[is_return_game], PW=self.names[not is_return_game])
         return game
 
 
-def _fair_opening(network: Network, rules: Rules, seed: int) -> Game:
+def _fair_opening(rules: Rules, seed: int) -> Game:
     """Of a few random openings, the one that the network takes to be closest to even."""
-    rng, search = random.Random(seed), Search(evaluate=network, simulations=0, seed=seed)
+    rng, search = random.Random(seed), Search(simulations=0, seed=seed)
     games = [Game(rules=rules) for _ in range(_OPENINGS_TRIED)]
     for game in games:
         for point in rng.sample(_OPENING_POINTS, _OPENING_MOVES):

@@ -9,8 +9,8 @@ from go9 import _checks
 from go9._color import Color
 from go9._core import move_name
 from go9._game import Game
+from go9._players import core
 from go9._players.analysis import Analysis
-from go9._players.network import Network
 from go9._players.search import Search
 from go9._system.threads import in_order
 
@@ -38,7 +38,7 @@ class MoveReview:
     loss: float
     win_rate: float
     margin: float
-    line: tuple[int, ...] = ()
+    line: tuple[int, ...]
 
 
 def review(game: Game, *, search: Search | None = None) -> list[MoveReview]:
@@ -49,14 +49,14 @@ def review(game: Game, *, search: Search | None = None) -> list[MoveReview]:
 def reviewer(simulations: int | None = None) -> Search:
     """The usual search. Its seed is fixed, so that a game always gets the same review."""
     budget = _SIMULATIONS if simulations is None else simulations
-    return Search(evaluate=Network(), simulations=budget, seed=0, threads=None)
+    return Search(simulations=budget, seed=0, threads=None)
 
 
 def reviews(game: Game, search: Search | None = None) -> Iterator[MoveReview]:
     search = reviewer() if search is None else _checks.instance("search", search, Search)
     moves = zip(_checks.instance("game", game, Game).positions(), game.turns, strict=True)
-    work, cores = partial(_review_move, search), search._settings.threads
-    is_parallel = search._searcher.is_thread_safe and cores > 1
+    work, cores = partial(_review_move, search), search._options.threads
+    is_parallel = cores > 1 and not search._options.is_learning
     found = in_order(work, moves, cores, ahead=4 * cores) if is_parallel else map(work, moves)
     return accumulate(found, _capped)
 
@@ -69,7 +69,8 @@ def _capped(previous: MoveReview, one: MoveReview) -> MoveReview:
 
 def _review_move(search: Search, turn: tuple[Game, tuple[Color, int]]) -> MoveReview:
     def analyze(game: Game, seed: int, moves: Sequence[int] = ()) -> Analysis:
-        return search._with(threads=1, explore=False, seed=seed).analyze(game, moves=moves)
+        options = search._options._replace(threads=1, explore=False, temperature=None, seed=seed)
+        return core.analyze([core.Root(game, options)], core.Focus(moves))[0].analysis
 
     before, (color, move) = turn
     game = before._on_turn(color)

@@ -13,7 +13,7 @@ from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._players.kinds import as_player
-from go9._players.protocol import Choice, Player, PlayerLike, Seat
+from go9._players.protocol import Choice, Player, PlayerLike
 
 # In the place of a move.
 RESIGN = -1
@@ -45,14 +45,14 @@ def ask(
 ) -> list[int]:
     """The opponent's move in each game. An illegal one is a fault in the program, so it raises."""
     # With a seed from the environment and no tree, games vary and a copy goes on alike.
-    seats = [Seat(game, seed=seed) for game, seed in zip(games, seeds, strict=True)]
+    games, players = list(games), [opponent.in_game(seed) for seed in seeds]
     moves: list[int] = []
-    for seat, choice in zip(seats, opponent.choose(seats), strict=True):
+    for game, choice in zip(games, opponent.choose_each(players, games), strict=True):
         try:
-            moves.append(_checked(seat.game, choice))
+            moves.append(_checked(game, choice))
         except (GoError, TypeError) as error:
             where = f" in slot {slots[len(moves)]}" if slots else ""
-            error.add_note(f"The opponent chose this as move {len(seat.game.moves) + 1}{where}")
+            error.add_note(f"The opponent chose this as move {len(game.moves) + 1}{where}")
             raise
     return moves
 

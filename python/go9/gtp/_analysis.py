@@ -7,9 +7,8 @@ from time import monotonic
 from go9._core import move_name
 from go9._errors import GoError
 from go9._game import Game
+from go9._players import core
 from go9._players.analysis import Analysis, Candidate
-from go9._players.protocol import Seat
-from go9._players.searcher import Searcher
 from go9._rules import PASS
 from go9.gtp import _syntax
 
@@ -42,8 +41,11 @@ class Query:
                 self.switches[key] = _syntax.boolean(value)
             else:
                 raise _syntax.wrong(key, "an option of this command")
-        if self.avoided.issuperset(self.game.legal_moves()):
+        if not self._allowed():
             raise GoError("no legal move is allowed")
+
+    def _allowed(self) -> list[int]:
+        return [move for move in self.game.legal_moves() if move not in self.avoided]
 
     def _restrict(self, key: str, color: str, vertices: str, depth: str) -> None:
         """Only the first move is bound, whatever the depth."""
@@ -51,14 +53,14 @@ class Query:
         if (_syntax.color(color), _syntax.integer(depth) > 0) == (self.game.to_play, True):
             self.avoided |= {m for m in range(PASS + 1) if (m in named) == (key == "avoid")}
 
-    def reports(self, searcher: Searcher, seat: Seat) -> Generator[str, None, Analysis]:
+    def reports(self, root: core.Root) -> Generator[str, None, core.Found]:
         """Searches, and returns what it found. Between reports it yields empty text."""
         interval, due = self.numbers["interval"] / 100, 0.0
         seconds = min(interval / 2 or _SLICE, _SLICE)
-        for found in searcher.deepen(seat, seconds, sorted(self.avoided)):
+        for found in core.deepen(root, seconds, self._allowed() if self.avoided else None):
             if is_due := interval and monotonic() + seconds >= due:
                 due = monotonic() + interval
-            yield self.report(found) if is_due else ""
+            yield self.report(found.analysis) if is_due else ""
         return found
 
     def report(self, found: Analysis) -> str:
@@ -67,7 +69,7 @@ class Query:
         spread = math.sqrt(max((1 - found.ownership**2).sum(), 0))
         words = []
         for order, one in enumerate(self._candidates(found)):
-            rate, visits = one.win_rate, max(one.visits, order == 0)
+            rate, visits = one.win_rate, max(one.visits, int(order == 0))
             lcb = max(rate - 1.96 * math.sqrt(rate * (1 - rate) / visits), 0) if visits else 0
             words += [f"info move {move_name(one.move)} visits {visits}"]
             words += [self._standing(rate, one.margin, spread)]
@@ -83,7 +85,7 @@ class Query:
     def _candidates(self, found: Analysis) -> list[Candidate]:
         """Moves that were not searched fill up `minmoves`, with the position's own figures."""
         listed = [one for one in found.candidates if one.move not in self.avoided]
-        others = set(self.game.legal_moves()) - self.avoided - {one.move for one in listed}
+        others = set(self._allowed()) - {one.move for one in listed}
         figures = {"win_rate": found.win_rate, "margin": found.margin}
         missing = max(max(self.numbers["minmoves"], 1) - len(listed), 0)
         for move in sorted(others, key=lambda move: -found.policy[move])[:missing]:

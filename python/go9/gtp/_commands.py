@@ -13,7 +13,8 @@ from go9._draw import terminal
 from go9._errors import GoError
 from go9._game import Game
 from go9._players.kinds import as_player
-from go9._players.protocol import PlayerLike, Seat
+from go9._players.protocol import PlayerLike
+from go9._players.search import Search
 from go9._record import Record
 from go9._rules import PASS, POINTS, Rules, handicap_compensation, round_komi
 from go9._sgf import Reading
@@ -41,9 +42,10 @@ class Commands:
         name: str | None = None,
         version: str | None = None,
     ) -> None:
-        self._name = _checks.instance("name", name or "go9", str)
+        name = name or (player.name if isinstance(player, Search) else None) or "go9"
+        self._name = _checks.instance("name", name, str)
         self._version = _checks.instance("version", version or _core.VERSION, str)
-        self._player, self._seat = as_player(player, seed=seed), Seat(Game(), may_resign=True)
+        self._player = as_player(player, seed=seed)
         self._methods = {
             member.replace("__", "-"): getattr(self, member)
             for kind in reversed(type(self).__mro__)
@@ -166,18 +168,19 @@ class Commands:
         return self._commit(color, self.reg_genmove(color), began)
 
     def reg_genmove(self, color: str) -> str:
-        return self._ask(self._seat_for(color))
+        return self._ask(self._game_for(color))
 
-    def _seat_for(self, color: str) -> Seat:
-        mover = _syntax.color(color)
-        seconds = self._clocks[mover].allowance(POINTS - len(self._stones()))
-        return replace(self._seat, game=self._game._on_turn(mover), seconds=seconds)
+    def _game_for(self, color: str) -> Game:
+        return self._game._on_turn(_syntax.color(color))
 
-    def _ask(self, seat: Seat) -> str:
+    def _allowance(self, game: Game) -> float | None:
+        return self._clocks[game.to_play].allowance(POINTS - len(self._stones()))
+
+    def _ask(self, game: Game, concedes: bool = True) -> str:
         with _syntax.blaming_the_player("no move"):
-            [choice] = self._player.choose([seat])
+            choice = self._player.choose(game, self._allowance(game), concedes)
             if not choice.resigns:
-                seat.game.copy().play(choice.move)
+                game.copy().play(choice.move)
         return _syntax.answer(choice)
 
     def _commit(self, color: str, answer: str, began: float) -> str:

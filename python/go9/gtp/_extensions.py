@@ -8,11 +8,12 @@ from go9._checks import MAX_SECONDS
 from go9._core import move_name
 from go9._errors import GoError
 from go9._game import Game
+from go9._players import core
 from go9._players.analysis import Analysis
-from go9._players.network import Network
-from go9._players.protocol import PlayerLike, Seat
+from go9._players.options import MAX_SIMULATIONS
+from go9._players.protocol import PlayerLike
 from go9._players.search import Search
-from go9._players.searcher import MAX_SIMULATIONS, Searcher
+from go9._players.searching import Searching
 from go9._rules import Rules, from_fields
 from go9._score import points_text
 from go9._sgf.rule_sets import RuleSet, named
@@ -34,9 +35,11 @@ string/Final Score/final_score"""
 class ExtendedCommands(Commands):
     def __init__(self, player: PlayerLike, rules: Rules, seed: int, *identity: str | None) -> None:
         super().__init__(player, rules, seed, *identity)
-        search = player if isinstance(player, Search) else Search(evaluate=Network(), seed=seed)
+        search = player if isinstance(player, Search) else Search(seed=seed)
         # Unlike a search by simulations, one by the clock stops before its tree grows too large.
-        self._analyst = search._with(simulations=MAX_SIMULATIONS, seconds=MAX_SECONDS)
+        self._analyst = search._options._replace(
+            simulations=MAX_SIMULATIONS, seconds=MAX_SECONDS, insight=None, temperature=None
+        )
 
     def lz__analyze(self, *arguments: str) -> Stream:
         return self._analyze(Query(self._game, arguments, is_katago=False))
@@ -51,46 +54,45 @@ class ExtendedCommands(Commands):
         return self._genmove_analyze(Query(self._game, arguments, is_katago=True))
 
     def _analyze(self, query: Query) -> Stream:
-        # With a seed it gets a new tree. To take over a large one would hold up the first report.
-        seat = Seat(query.game, seed=self._analyst.seed)
-        return Stream(query.reports(self._analyst._searcher, seat), is_endless=True)
+        # It has a new tree. To take over a large one would hold up the first report.
+        return Stream(query.reports(core.Root(query.game, self._analyst)), is_endless=True)
 
     def _genmove_analyze(self, query: Query) -> Stream:
         """It always reports before it plays, since CGOS asks for no interval."""
         player, color = self._player, query.game.to_play.name
-        began, seat = monotonic(), self._seat_for(color)
-        if not isinstance(player, Searcher):
+        began, game = monotonic(), query.game
+        if not isinstance(player, Searching):
             report = query.report(self._glance(query.game))
-            return Stream([report, f"play {self._commit(color, self._ask(seat), began)}"])
+            return Stream([report, f"play {self._commit(color, self._ask(game), began)}"])
 
         def lines() -> Iterator[str]:
-            found = yield from query.reports(player, seat)
-            yield query.report(found)
-            answer = _syntax.answer(player.choice(found, seat))
+            found = yield from query.reports(player.root(game, self._allowance(game), True))
+            yield query.report(found.analysis)
+            answer = _syntax.answer(found.choice)
             yield f"play {self._commit(color, answer, began)}"
 
         return Stream(lines())
 
     def _glance(self, game: Game, moves: Sequence[int] = ()) -> Analysis:
-        search = self._analyst._with(simulations=_SIMULATIONS_OF_A_GLANCE, seconds=None)
+        options = self._analyst._replace(simulations=_SIMULATIONS_OF_A_GLANCE, seconds=None)
         with _syntax.blaming_the_player("no analysis"):
-            return search.analyze(game, moves=moves)
+            return core.analyze([core.Root(game, options)], core.Focus(moves))[0].analysis
 
     def gogui__analyze_commands(self) -> str:
         return _GOGUIS_MENU
 
     def go9__ownership(self, color: str) -> str:
-        ownership = self._glance(self._seat_for(color).game).ownership
+        ownership = self._glance(self._game_for(color)).ownership
         return "\n".join(" ".join(f"{share:z.2f}" for share in row) for row in ownership)
 
     def go9__win_rates(self, color: str) -> str:
-        found = self._glance(self._seat_for(color).game)
+        found = self._glance(self._game_for(color))
         labels = (f"{move_name(one.move)} {100 * one.win_rate:.0f}" for one in found.candidates[:8])
         lead = f"{'BW'[found.margin < 0]}+{points_text(round(abs(found.margin), 1))}"
         return f"LABEL {' '.join(labels)}\nTEXT {move_name(found.move)}, {lead}"
 
     def go9__line(self, color: str) -> str:
-        return _syntax.vertices(self._glance(self._seat_for(color).game).line)
+        return _syntax.vertices(self._glance(self._game_for(color)).line)
 
     def kgs__time_settings(self, system: str, *times: str) -> None:
         match [system.lower(), *times]:
@@ -110,10 +112,9 @@ class ExtendedCommands(Commands):
 
     def kgs__genmove_cleanup(self, color: str) -> str:
         """Plays as if every stone will count, and never passes while it can attack a dead one."""
-        began, seat = monotonic(), replace(self._seat_for(color), may_resign=False)
-        game, board = seat.game, seat.game.board
+        began, game, board = monotonic(), self._game_for(color), self._game.board
         game._set_rules(replace(game.rules, scoring="area", remove_dead=False))
-        if (answer := self._ask(seat)) == "pass":
+        if (answer := self._ask(game, concedes=False)) == "pass":
             dead = Game(start=board).score().dead
             theirs = [stone for stone in dead if board[stone] is not game.to_play]
             liberties = {point for stone in theirs for point in board.liberties(stone)}

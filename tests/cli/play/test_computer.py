@@ -87,8 +87,8 @@ def test_the_player_may_end_the_game_and_take_that_back(run, answers):
     ],
 )
 def test_a_game_resumes_as_it_was_set_up(run, monkeypatch, first, then, names, level):
-    asked, real = [], levels.computer
-    monkeypatch.setattr(levels, "computer", lambda n, seed: asked.append(n) or real(1, seed))
+    asked, real = [], levels.options_of
+    monkeypatch.setattr(levels, "options_of", lambda n: asked.append(n) or real(1))
     output = run([], *resume_arguments(run([], "--save", "g.sgf", *first)), *then)
     assert (saved("g.sgf").info["PB"], saved("g.sgf").info["PW"]) == names
     if level is None:

@@ -13,12 +13,13 @@ from go9._cli import options
 from go9._cli.play.computer import Computer
 from go9._cli.play.console import Console, console_for
 from go9._cli.play.saving import Saver
-from go9._cli.play.seats import LEVELS, Seats
+from go9._cli.play.seats import Seats
 from go9._cli.play.session import Session
 from go9._color import Color
 from go9._core import Board
 from go9._data.sgf_files import Loaded, first_game
 from go9._game import Game
+from go9._players.levels import LEVELS
 from go9._players.search import Search
 from go9._rules import Rules
 from go9._study.review import MoveReview
@@ -32,7 +33,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     text = "the computer's strength (default 1, for a first game)"
     number("--level", text, choices=LEVELS, metavar="1..5")
     add("--player", metavar="P", help=f"another opponent: {options.PLAYERS}")
-    options.add_search(parser, seconds=False, with_network=10_000)
+    options.add_search(parser, seconds=False, usual=10_000)
     number("--handicap", "2 to 9 stones for Black, with komi 0.5")
     add("--two-players", action="store_true", help="two people at one keyboard")
     add("--load", metavar="FILE", help="resume the game in an SGF file")
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     seats = _seats(args, game)
     seats.note_in(game)
     opponent = seats.player or f"level{seats.level}"
-    options.warn_of_an_unused_budget(args, opponent)
+    options.refuse_an_unused_budget(args, opponent)
     computer = Computer(options.player(opponent, args), args.seed)
     if args.save is not None:
         try:

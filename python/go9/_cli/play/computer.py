@@ -4,8 +4,7 @@ from go9._core import parse_move
 from go9._game import Game
 from go9._players.analysis import Analysis
 from go9._players.kinds import as_player
-from go9._players.network import Network
-from go9._players.protocol import PlayerLike, Seat
+from go9._players.protocol import PlayerLike
 from go9._players.search import Search
 from go9._rules import PASS
 
@@ -18,18 +17,18 @@ class Computer:
 
     def sit_down(self, game: Game) -> None:
         """Each game has a seed of its own, so that the next does not repeat this one."""
-        self.seat = Seat(game, self._games, self._seed ^ self._games, may_resign=True)
+        self._game, self.may_resign = game, True
+        self._in_game = self._player.in_game(self._seed ^ self._games, self._games)
         self._games += 1
 
     def move(self) -> int | None:
         """Its move, or `None` if it resigns. A player that insists on resigning passes."""
-        [choice] = self._player.choose([self.seat])
-        return None if choice.resigns and self.seat.may_resign else parse_move(choice.move)
+        choice = self._in_game.choose(self._game, concedes=self.may_resign)
+        return None if choice.resigns and self.may_resign else parse_move(choice.move)
 
     def advice(self) -> Analysis:
         """From a search of its own: advice is as good at every level, and changes no move."""
-        game = self.seat.game.copy()
+        game = self._game.copy()
         if game.is_over:
             game.resume()
-        search = Search(evaluate=Network(), simulations=_ADVICE_SIMULATIONS, seed=self._seed)
-        return search.analyze(game, moves=[PASS])
+        return Search(simulations=_ADVICE_SIMULATIONS, seed=self._seed).analyze(game, moves=[PASS])

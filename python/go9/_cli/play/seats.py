@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from go9._color import Color
 from go9._game import Game
+from go9._players.levels import LEVELS
 
-LEVELS = range(1, 6)
 _PROPERTY = "GONINEPLAY"
 _PERSON = "Human"
 

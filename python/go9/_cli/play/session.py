@@ -179,7 +179,7 @@ class Session:
         if self._game._outcome in (None, COUNTED):
             raise GoError("Nobody has resigned: there is nothing to decline.")
         self._game.resume()
-        self._computer.seat.may_resign = False
+        self._computer.may_resign = False
         self._changed("The game goes on.")
 
     def _start_anew(self) -> None:

@@ -2,14 +2,14 @@
 
 use std::cell::OnceCell;
 
+use super::ending::{Proof, sensible_points};
 use super::node::{Estimate, NONE, Node};
-use super::owners::Owners;
+use super::owners::{Owners, Ownership};
 use super::priors::Priors;
+use super::{Evaluations, Limits, Options, Policy, Situation};
 use crate::board::{Bitboard, Board, Move, POINTS};
 use crate::game::{Count, Game, History, Rules, Stones, Superko, stones_of};
 use crate::judge;
-use crate::search::ending::Ownership;
-use crate::search::{Context, Evaluations, sensible_points};
 
 /// PUCT's constant.
 const EXPLORATION: f32 = 1.1;
@@ -42,6 +42,8 @@ pub struct Tree {
     owners: Option<Box<Owners>>,
     /// Whether the evaluator gives a margin.
     pub has_margin: bool,
+    /// As in [`Options`]. Only a trained evaluator is believed on who owns what.
+    pub is_learning: bool,
     /// Whether several of its leaves may await the evaluator at once.
     pub is_batched: bool,
     /// The root's child for each move. It has too many to look for one among its siblings.
@@ -53,27 +55,48 @@ pub struct Tree {
     before_last: Move,
     /// The points that the root may play: none of them is [`History::repeating`].
     pub points: Bitboard,
-    count: OnceCell<Count>,
+    pub limits: Limits,
+    /// Whether some point is banned for now. A pass may end the game before the ban is lifted, so
+    /// then even a stone in an eye has a use.
+    pub awaits_a_ko: bool,
+    /// What corrects each evaluation.
+    pub proof: Option<Box<Proof>>,
+    /// The judge's verdict on the root.
+    dead: OnceCell<Bitboard>,
 }
 
 impl Tree {
-    /// A tree whose root awaits the evaluator, with room for `nodes`.
-    pub fn new(history: &History, rules: Rules, avoided: Bitboard, nodes: usize) -> Tree {
+    /// A tree whose root awaits the evaluator.
+    pub fn new(history: &History, rules: Rules, limits: Limits, options: &Options) -> Tree {
+        let nodes = options.budget.simulations.min(1024) as usize + 1;
         let [last, before_last] = history.recent();
         let (mut nodes, untried) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
+        let allowed = history.legal_points() & limits.first;
+        let banned = history.repeating() | history.board().ko_ban();
+        let mut points = allowed - banned;
+        if !options.is_learning && banned.is_empty() {
+            points &= sensible_points(history.board());
+        }
+        if points.is_empty() && !limits.may_pass {
+            points = allowed;
+        }
         nodes.push(Node { virtual_visits: 1, ..Node::new(history.game(), last, 1.0) });
         Tree {
             nodes,
             untried,
             owners: None,
             has_margin: false,
-            is_batched: false,
+            is_learning: options.is_learning,
+            is_batched: options.leaves.max > 1,
             branches: [NONE; Move::COUNT],
             rules,
             superko: history.superko().clone(),
             before_last,
-            points: history.legal_points() - history.repeating() - avoided,
-            count: OnceCell::new(),
+            points,
+            awaits_a_ko: !banned.is_empty(),
+            limits,
+            proof: None,
+            dead: OnceCell::new(),
         }
     }
 
@@ -87,21 +110,22 @@ impl Tree {
     }
 
     /// Takes over what an `old` tree knows of the root, if that lies one or two moves into it.
-    /// Only weights that give ownership are known not to change from move to move.
     pub fn inherit(&mut self, old: &Tree) {
-        // A pass leaves the count as it was, and the judge is slow.
-        let counted = |tree: &Tree| (stones_of(&tree.root().game.board), tree.rules);
-        if counted(old) == counted(self) {
-            self.count = old.count.clone();
+        // A pass leaves the verdict as it was, and the judge is slow.
+        if self.has_the_stones_of(old.root()) {
+            self.dead = old.dead.clone();
         }
         let children = || old.children(old.root());
         let below = children().chain(children().flat_map(|(_, child)| old.children(child)));
         let is_the_root =
             |(_, node): &(usize, &Node)| (node.game, node.mv) == (self.root().game, self.root().mv);
-        let is_usable =
-            old.has_ownership() && old.rules == self.rules && self.superko.continues(&old.superko);
+        let free = Limits::default();
+        let is_usable = !self.is_learning
+            && old.proof.is_none()
+            && (old.rules, old.limits, self.limits) == (self.rules, free, free)
+            && self.superko.continues(&old.superko);
         let Some((_, root)) = below.take_while(|_| is_usable).find(is_the_root) else { return };
-        self.expect_ownership();
+        (self.owners, self.has_margin) = (Some(Box::new(Owners::NONE)), true);
         self.nodes[0] = Node { visits: 1, likeliest: None, ..self.adopt(old, root) };
         // Only from the root is a pass counted by the judge, and a legal repetition avoided.
         let mut stack = Vec::new();
@@ -148,12 +172,6 @@ impl Tree {
         index
     }
 
-    /// An evaluator that knows who owns each point has no use for filling an eye.
-    fn expect_ownership(&mut self) {
-        (self.owners, self.has_margin) = (Some(Box::new(Owners::NONE)), true);
-        self.points &= sensible_points(&self.root().game.board);
-    }
-
     pub fn has_ownership(&self) -> bool {
         self.owners.is_some()
     }
@@ -168,12 +186,19 @@ impl Tree {
         &self.untried[0]
     }
 
-    /// The same for any node that has been evaluated.
+    /// The probability of each move at the root.
+    pub fn priors(&self) -> Policy {
+        let mut priors = self.untried().all();
+        self.children(self.root()).for_each(|(_, child)| priors[child.mv.index()] = child.prior);
+        priors
+    }
+
+    /// [`Tree::untried`] for any node that has been evaluated.
     fn untried_at(&mut self, index: usize) -> &mut Priors {
         let evaluation = self.nodes[index].evaluation as usize;
         if !std::mem::replace(&mut self.nodes[index].has_priors, true) {
             let legal = self.nodes[index].game.board.legal_points() - self.banned_at(index);
-            self.untried[evaluation].normalize(legal);
+            self.untried[evaluation].normalize(legal & self.limits.later, true);
         }
         &mut self.untried[evaluation]
     }
@@ -217,16 +242,45 @@ impl Tree {
         self.children(&self.nodes[parent]).find(|(_, child)| child.mv == mv).map(|(index, _)| index)
     }
 
-    /// The judge's count of the root's stones.
-    pub fn count(&self) -> Count {
-        *self.count.get_or_init(|| judge::count(&self.root().game.board, &self.rules))
+    /// The root's stones that the judge takes for dead, whether or not the rules remove them.
+    pub fn dead(&self) -> Bitboard {
+        *self.dead.get_or_init(|| judge::dead_stones(&self.root().game.board))
     }
 
-    pub fn context(&self, index: usize) -> Context {
+    /// The result if the game ends at the root.
+    pub fn count(&self) -> Count {
+        self.count_with(&self.root().game.board, || self.dead())
+    }
+
+    fn count_with(&self, board: &Board, dead: impl FnOnce() -> Bitboard) -> Count {
+        let dead = if self.rules.remove_dead { dead() } else { Bitboard::EMPTY };
+        judge::count_with(board, &self.rules, dead)
+    }
+
+    fn has_the_stones_of(&self, node: &Node) -> bool {
+        stones_of(&node.game.board) == stones_of(&self.root().game.board)
+    }
+
+    /// Whether both sides are held to a part of a board that is unfinished elsewhere. Two passes
+    /// then end only that fight.
+    pub fn is_a_corner(&self) -> bool {
+        let root = self.root();
+        self.limits.later != Bitboard::FULL && !self.ownership().is_near_the_end(&root.game.board)
+    }
+
+    /// Forgets all that the evaluator has said, to hear it again under a `proof`.
+    pub fn start_again(&mut self, proof: Proof) {
+        self.nodes =
+            vec![Node { virtual_visits: 1, ..Node::new(self.root().game, self.root().mv, 1.0) }];
+        self.untried.clear();
+        (self.branches, self.proof) = ([NONE; Move::COUNT], Some(Box::new(proof)));
+    }
+
+    pub fn situation(&self, index: usize) -> Situation {
         let node = &self.nodes[index];
         let before_last =
             if index == 0 { self.before_last } else { self.nodes[node.parent as usize].mv };
-        Context { game: node.game, recent: [node.mv, before_last] }
+        Situation { game: node.game, recent: [node.mv, before_last] }
     }
 
     /// The positions from a node's parent up to the root.
@@ -274,6 +328,13 @@ impl Tree {
         let node = &self.nodes[index];
         let (utility, exploration) = (self.utility_at(node), Tree::exploration_at(node));
         let (mut best, mut highest, mut tried) = (None, f32::NEG_INFINITY, 0.0);
+        // The count decides on a pass that ends the game, and on any at the root. So there the best
+        // stone must be found, however likely the network finds the pass.
+        let is_counted = !self.is_learning && (index == 0 || node.game.passes > 0);
+        let pass =
+            is_counted.then(|| self.child(index, Move::PASS)).flatten().map(|at| &self.nodes[at]);
+        let of_stones = pass.map_or(1.0, |pass| (2.0 - 2.0 * pass.prior).clamp(1e-3, 1.0));
+        let (for_a_pass, exploration) = (exploration, exploration / of_stones);
         for (_, child) in self.children(node) {
             let visits = (1 + child.visits + child.virtual_visits) as f32;
             tried += child.prior;
@@ -283,7 +344,12 @@ impl Tree {
                 // Until the evaluator answers, the move is taken to be as good as its position.
                 0 => utility(node.mean) + exploration * child.prior / visits,
                 _ if is_decided => f32::MIN,
-                _ => utility(-child.mean) + exploration * child.prior / visits,
+                _ if child.mv != Move::PASS || pass.is_none() => {
+                    utility(-child.mean) + exploration * child.prior / visits
+                }
+                _ if index == 0 && (child.is_solved || 2 * child.visits > node.visits) => f32::MIN,
+                _ if child.is_solved => utility(-child.mean),
+                _ => utility(-child.mean) + for_a_pass * child.prior / visits,
             };
             if score > highest {
                 (best, highest) = (Some(child.mv), score);
@@ -300,6 +366,8 @@ impl Tree {
         while let Some(child) = self.child(index, mv) {
             let Node { is_solved, mean, visits, .. } = self.nodes[child];
             if is_solved {
+                let (last, sign) = (self.nodes[index].evaluation, self.sign_at(&self.nodes[index]));
+                self.owners.iter_mut().for_each(|owners| owners.count_again(last as usize, sign));
                 self.backup(child, mean, 0);
                 return Reached::End;
             } else if visits == 0 && may_collide {
@@ -342,15 +410,21 @@ impl Tree {
         change(&mut self.nodes[0]);
     }
 
-    /// The result if the game ends at a node. No game's count depends on one below the root, so
-    /// there the evaluator's ownership, or else the judge's first glance, is enough.
+    /// The result if the game ends at a node. No game's count depends on other stones than the
+    /// root's, so for those the evaluator's ownership, or else the judge's first glance, is enough.
     fn after_passing(&self, index: usize) -> Estimate {
-        let Node { game: Game { board, .. }, evaluation, .. } = &self.nodes[index];
-        let count = match &self.owners {
-            _ if index == 0 => self.count(),
-            Some(owners) => owners.of(*evaluation as usize).count(board, &self.rules),
-            None => judge::estimate(board, &self.rules),
-        };
+        let node @ Node { game: Game { board, .. }, .. } = &self.nodes[index];
+        if index != 0 && self.is_a_corner() {
+            // Either side may be the first to play elsewhere.
+            let (own, other) = (node.mean, -self.nodes[node.parent as usize].mean);
+            let [value, margin] = [own.value + other.value, own.margin + other.margin];
+            return Estimate { value: value / 2.0, margin: margin / 2.0 };
+        }
+        let count = self.count_with(board, || match &self.owners {
+            _ if self.has_the_stones_of(node) => self.dead(),
+            Some(owners) if !self.is_learning => owners.of(node.evaluation as usize).dead(board),
+            _ => judge::at_a_glance(board),
+        });
         Estimate::of_a_count(count.margin_for(board.to_play(), board, &self.rules), self.has_margin)
     }
 
@@ -361,25 +435,24 @@ impl Tree {
         self.untried.push(Priors::new(&evaluations.logits[row]));
         if index == 0 {
             self.has_margin = margin.is_some();
-            if ownership.is_some() {
-                self.expect_ownership();
-            }
-            self.untried[0].normalize(self.points);
+            self.owners = ownership.map(|_| Box::new(Owners::NONE));
+            self.untried[0].normalize(self.points, self.limits.may_pass);
             self.nodes[0].has_priors = true;
         }
+        let margin = margin.filter(|_| self.has_margin).copied().unwrap_or(0.0);
+        let mut estimate = Estimate { value: evaluations.values[row], margin };
         let sign = self.sign_at(&self.nodes[index]);
-        if let (Some(owners), Some(ownership)) = (&mut self.owners, ownership) {
-            owners.push(ownership, sign);
-        }
-        let mut estimate = Estimate { value: evaluations.values[row], margin: 0.0 };
-        if let Some(&margin) = margin.filter(|_| self.has_margin) {
-            estimate.margin = margin;
-            // Whoever may end the game gets at least the count.
-            if index != 0 && self.has_untried_end(index) {
-                let (end, utility) =
-                    (self.after_passing(index), self.utility_at(&self.nodes[index]));
-                estimate = if utility(end) > utility(estimate) { end } else { estimate };
+        if let Some(owners) = &mut self.owners {
+            let mut ownership = ownership.copied().unwrap_or([0.0; POINTS]);
+            if let Some(proof) = &self.proof {
+                proof.correct(&self.nodes[index].game.board, &mut estimate, &mut ownership);
             }
+            owners.push(&ownership, sign);
+        }
+        // Whoever may end the game gets at least the count.
+        if self.has_margin && index != 0 && self.has_untried_end(index) && !self.is_a_corner() {
+            let (end, utility) = (self.after_passing(index), self.utility_at(&self.nodes[index]));
+            estimate = if utility(end) > utility(estimate) { end } else { estimate };
         }
         self.backup(index, estimate, 1);
     }

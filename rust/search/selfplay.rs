@@ -4,6 +4,7 @@
 //! evaluator has the leaves of the other. Which games share a call never depends on timing.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::io;
 use std::mem::take;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -13,11 +14,10 @@ use std::thread;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::{Choice, Options, Search, encode};
+use super::{Choice, Evaluations, Evaluator, Focus, Options, Search, encode};
 use crate::board::Move;
 use crate::game::{Count, Game, History, Rules};
 use crate::judge;
-use crate::search::{Evaluations, Evaluator, Focus};
 use crate::sim::{Interrupt, POLL_EVERY, Stopped, in_parallel};
 
 /// Fewer trees than this are walked in less time than it takes to start a thread for them.
@@ -25,8 +25,7 @@ const MIN_SLOTS_PER_THREAD: usize = 96;
 
 /// What all the games share.
 #[derive(Clone, Copy)]
-pub struct Run {
-    pub options: Options,
+pub struct Pace {
     pub max_moves: usize,
     /// The games in one call of the evaluator.
     pub width: usize,
@@ -34,12 +33,10 @@ pub struct Run {
 }
 
 /// A game to play.
-pub struct Start {
+pub struct NewGame {
     pub history: Arc<History>,
     pub rules: Rules,
-    pub seed: u64,
-    /// The win rate under which a player resigns.
-    pub resign: f64,
+    pub options: Options,
 }
 
 /// A game after its start.
@@ -60,7 +57,7 @@ pub struct Played {
 struct Slot {
     search: Search,
     number: usize,
-    start: Start,
+    start: NewGame,
     history: History,
     policies: Vec<[f16; Move::COUNT]>,
     values: Vec<f32>,
@@ -69,40 +66,34 @@ struct Slot {
 }
 
 impl Slot {
-    fn new(run: &Run, number: usize, start: Start) -> Slot {
+    fn new(number: usize, start: NewGame) -> Slot {
         let history = History::clone(&start.history);
-        let search =
-            Search::new(&history, start.rules, start.seed, run.options, Focus::default(), None);
+        let search = Search::new(&history, start.rules, start.options, Focus::default(), None);
         let (policies, values) = (Vec::new(), Vec::new());
         Slot { search, number, start, history, policies, values, played: None }
     }
 
     /// Plays on until the search needs the evaluator, or the game ends.
-    fn advance(&mut self, run: &Run, interrupt: &mut Interrupt) -> Result<(), Stopped> {
+    fn advance(&mut self, pace: &Pace, interrupt: &mut Interrupt) -> Result<(), Stopped> {
         while !self.search.gather(interrupt)? {
-            let Choice { mv, policy, win_rate, .. } = self.search.choose();
-            let ends_the_game = mv == Move::PASS && self.history.game().passes > 0;
-            if f64::from(win_rate) < self.start.resign && !ends_the_game {
+            let Choice::Play { mv, value, target } = self.search.choose() else {
                 self.finish(self.search.tree.count(), true);
                 break;
-            }
+            };
             self.history.play_legal(mv);
-            let mut target = [f16::ZERO; Move::COUNT];
-            if !self.search.is_fast {
-                target.convert_from_f32_slice(&policy);
-            }
-            self.policies.push(target);
-            self.values.push(2.0 * win_rate - 1.0);
-            if ends_the_game {
+            let mut policy = [f16::ZERO; Move::COUNT];
+            target.inspect(|target| policy.convert_from_f32_slice(target));
+            self.policies.push(policy);
+            self.values.push(value);
+            if self.history.is_over() {
                 self.finish(self.search.tree.count(), false);
                 break;
-            } else if self.values.len() == run.max_moves {
+            } else if self.values.len() == pace.max_moves {
                 self.finish(judge::count(self.history.board(), &self.start.rules), false);
                 break;
             }
-            let (Start { rules, seed, .. }, last) = (&self.start, Some(&self.search));
-            self.search =
-                Search::new(&self.history, *rules, *seed, run.options, Focus::default(), last);
+            let (NewGame { rules, options, .. }, last) = (&self.start, Some(&self.search));
+            self.search = Search::new(&self.history, *rules, *options, Focus::default(), last);
         }
         Ok(())
     }
@@ -124,7 +115,7 @@ impl Slot {
 /// All the games but those whose leaves are with the evaluator: the part that another thread takes.
 #[derive(Default)]
 struct Games {
-    waiting: VecDeque<Start>,
+    waiting: VecDeque<NewGame>,
     started: usize,
     /// Their leaves have had these evaluations.
     answered: Vec<Slot>,
@@ -137,7 +128,7 @@ impl Games {
     /// already, and as many new ones as fit into a call.
     fn walk(
         &mut self,
-        run: &Run,
+        pace: &Pace,
         ready: Vec<Slot>,
         threads: usize,
         interrupt: &mut Interrupt,
@@ -154,7 +145,7 @@ impl Games {
             let (row, slots) = &mut *shares[share].lock().expect("each share has one job");
             slots.iter_mut().try_for_each(|slot| {
                 slot.search.backup(evaluations, row);
-                slot.advance(run, interrupt)
+                slot.advance(pace, interrupt)
             })
         })?;
         for place in (0..slots.len()).rev() {
@@ -163,8 +154,8 @@ impl Games {
             }
         }
         slots.extend(ready);
-        for start in self.waiting.drain(..self.waiting.len().min(run.width - slots.len())) {
-            slots.push(Slot::new(run, self.started, start));
+        for start in self.waiting.drain(..self.waiting.len().min(pace.width - slots.len())) {
+            slots.push(Slot::new(self.started, start));
             self.started += 1;
         }
         Ok(slots)
@@ -173,7 +164,7 @@ impl Games {
 
 /// A stream of games. A finished game's slot is filled at once, and they come out in their order.
 pub struct SelfPlay {
-    run: Run,
+    pace: Pace,
     games: Games,
     /// The games whose leaves go into the next call, while another group is walked.
     ready: Vec<Slot>,
@@ -183,14 +174,14 @@ pub struct SelfPlay {
 }
 
 impl SelfPlay {
-    pub fn new(run: Run) -> SelfPlay {
+    pub fn new(pace: Pace) -> SelfPlay {
         let (games, ready) = (Games::default(), Vec::new());
-        SelfPlay { run, games, ready, reported: 0, has_more_starts: true }
+        SelfPlay { pace, games, ready, reported: 0, has_more_starts: true }
     }
 
     /// Takes as many `starts` as [`SelfPlay::play`] needs in hand.
-    pub fn supply<E>(&mut self, starts: impl Iterator<Item = Result<Start, E>>) -> Result<(), E> {
-        let (waiting, wanted) = (&mut self.games.waiting, 4 * self.run.width);
+    pub fn supply<E>(&mut self, starts: impl Iterator<Item = Result<NewGame, E>>) -> Result<(), E> {
+        let (waiting, wanted) = (&mut self.games.waiting, 4 * self.pace.width);
         for start in starts.take(wanted - waiting.len()) {
             waiting.push_back(start?);
         }
@@ -204,36 +195,39 @@ impl SelfPlay {
     }
 
     /// Plays until the next game in order has finished, or it needs more starts. Returns the games
-    /// that are due.
+    /// that are due, or an error if the system allows no further thread.
     pub fn play(
         &mut self,
         evaluator: &impl Evaluator,
         interrupt: &mut Interrupt,
-    ) -> Result<Vec<Played>, Stopped> {
-        if self.run.threads > 1 && self.needs_two_calls() {
-            self.overlap(evaluator, interrupt)?;
+    ) -> Result<io::Result<Vec<Played>>, Stopped> {
+        if self.pace.threads > 1
+            && self.needs_two_calls()
+            && let Err(error) = self.overlap(evaluator, interrupt)?
+        {
+            return Ok(Err(error));
         }
         while self.goes_on() {
             interrupt.check()?;
             let ready = take(&mut self.ready);
-            let slots = self.games.walk(&self.run, ready, self.run.threads, interrupt)?;
+            let slots = self.games.walk(&self.pace, ready, self.pace.threads, interrupt)?;
             self.games.evaluations = evaluate(batch_of(&slots, evaluator), evaluator)?;
             self.games.answered = slots;
         }
         let due = std::iter::from_fn(|| {
             self.games.finished.remove(&self.reported).inspect(|_| self.reported += 1)
         });
-        Ok(due.collect())
+        Ok(Ok(due.collect()))
     }
 
     fn goes_on(&self) -> bool {
         self.unfinished() > 0
             && !self.games.finished.contains_key(&self.reported)
-            && (self.games.waiting.len() >= self.run.width || !self.has_more_starts)
+            && (self.games.waiting.len() >= self.pace.width || !self.has_more_starts)
     }
 
     fn needs_two_calls(&self) -> bool {
-        self.unfinished() > self.run.width
+        self.unfinished() > self.pace.width
     }
 
     /// Has a second thread walk one group while this one evaluates the other.
@@ -241,40 +235,36 @@ impl SelfPlay {
         &mut self,
         evaluator: &E,
         interrupt: &mut Interrupt,
-    ) -> Result<(), Stopped> {
-        let (run, stop) = (self.run, &AtomicBool::new(false));
+    ) -> Result<io::Result<()>, Stopped> {
+        let (pace, stop) = (self.pace, &AtomicBool::new(false));
         thread::scope(|scope| {
             let ((jobs, inbox), (outbox, results)) = (mpsc::channel::<Games>(), mpsc::channel());
             let walker = move || {
                 let mut is_stopped = || stop.load(Relaxed);
                 let interrupt = &mut Interrupt::new(&mut is_stopped);
                 for mut games in inbox {
-                    let Ok(slots) = games.walk(&run, Vec::new(), run.threads - 1, interrupt) else {
+                    let Ok(slots) = games.walk(&pace, Vec::new(), pace.threads - 1, interrupt)
+                    else {
                         return;
                     };
                     drop(outbox.send((games, batch_of(&slots, evaluator), slots)));
                 }
             };
-            // Where the system allows no more threads, this one takes the games in turn.
-            let has_walker = thread::Builder::new().spawn_scoped(scope, walker).is_ok();
+            if let Err(error) = thread::Builder::new().spawn_scoped(scope, walker) {
+                return Ok(Err(error));
+            }
             let mut take_turns = || {
                 let mut batch = batch_of(&self.ready, evaluator);
                 while self.goes_on() && self.needs_two_calls() {
                     interrupt.check()?;
-                    let (evaluations, slots);
-                    if has_walker {
-                        jobs.send(take(&mut self.games)).expect("the walker awaits a job");
-                        evaluations = evaluate(batch, evaluator)?;
-                        (self.games, batch, slots) = receive(&results, interrupt)?;
-                    } else {
-                        evaluations = evaluate(batch, evaluator)?;
-                        slots = self.games.walk(&run, Vec::new(), 1, interrupt)?;
-                        batch = batch_of(&slots, evaluator);
-                    }
+                    jobs.send(take(&mut self.games)).expect("the walker awaits a job");
+                    let evaluations = evaluate(batch, evaluator)?;
+                    let slots;
+                    (self.games, batch, slots) = receive(&results, interrupt)?;
                     self.games.answered = std::mem::replace(&mut self.ready, slots);
                     self.games.evaluations = evaluations;
                 }
-                Ok(())
+                Ok(Ok(()))
             };
             let result = take_turns();
             stop.store(true, Relaxed);

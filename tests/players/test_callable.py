@@ -116,7 +116,9 @@ def test_a_game_that_ends_in_the_tree_is_counted_by_its_own_rules(remove_dead, p
 
 def test_a_few_simulations_improve_a_policy():
     def margins(simulations):
-        searching, plain = (Search(evaluate=counting, simulations=n) for n in (simulations, 0))
+        searching, plain = (
+            Search(evaluate=counting, simulations=n, explore=False) for n in (simulations, 0)
+        )
         options = {"rules": AREA, "seed": 0, "max_moves": 120}
         return go9.selfplay(20, player=searching, opponent=plain, **options).margins
 
@@ -164,9 +166,10 @@ def test_the_network_sees_what_observe_gives():
 
 def test_all_games_share_each_call_also_in_a_match():
     black, white = Spy(opinionated), Spy(opinionated)
-    player, opponent = (Search(evaluate=spy, simulations=4) for spy in (black, white))
-    with pytest.warns(UserWarning, match="repeat one game: use go9.match"):
-        go9.selfplay(50, player=player, opponent=opponent, max_moves=6, rules=AREA)
+    player, opponent = (
+        Search(evaluate=spy, simulations=4, explore=False) for spy in (black, white)
+    )
+    go9.selfplay(50, player=player, opponent=opponent, max_moves=6, rules=AREA)
     for spy in (black, white):
         assert [len(lead) for _, lead, _ in spy.calls] == [50] * 15
 
@@ -195,7 +198,7 @@ def test_exploring_varies_the_openings_of_a_network_that_is_sure(simulations):
 
 @pytest.mark.parametrize("opponent", ["random", Search(simulations=5), lambda game: PASS])
 def test_it_plays_any_opponent(opponent):
-    player = Search(evaluate=opinionated, simulations=2)
+    player = Search(evaluate=opinionated, simulations=2, explore=False)
     games = go9.selfplay(3, player=player, opponent=opponent, rules=AREA, max_moves=6)
     assert [game.moves[0] for game in games] == [0] * 3
 
@@ -257,10 +260,11 @@ def test_it_takes_the_win_that_a_pass_offers():
     assert {Search(evaluate=constant, seed=seed)(game) for seed in range(5)} == {PASS}
 
 
-def test_without_simulations_the_training_target_is_the_played_move():
+def test_without_simulations_the_networks_own_policy_and_value_are_stored():
     player = Search(evaluate=constant, simulations=0)
     samples = go9.selfplay(2, player=player, rules=AREA, max_moves=5).samples()
-    assert (samples.policy == np.eye(82)[samples.move]).all()
+    assert np.allclose(samples.policy, samples.legal / samples.legal.sum(1)[:, None], atol=1e-4)
+    assert (samples.value == 0).all()
 
 
 def sloping(observation, lead, legal):
@@ -318,7 +322,7 @@ def test_its_margin_is_the_networks_own_if_that_gives_one():
     assert {found.margin, *(one.margin for one in found.candidates)} == {25}
 
 
-def test_without_a_margin_rollouts_give_each_required_move_its_own():
+def test_without_a_margin_the_built_in_network_gives_each_required_move_its_own():
     found = Search(evaluate=constant, simulations=8, seed=0).analyze(Game(), moves=["A1", "E5"])
     margins = {go9.move_name(one.move): one.margin for one in found.candidates}
     assert margins["A1"] < margins["E5"]

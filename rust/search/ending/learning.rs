@@ -1,12 +1,12 @@
-//! When to pass, for an evaluator that gives no ownership: the judge's count checks the search.
+//! When to pass, for a network that is still learning: the judge's count checks the search.
 
 use std::cell::LazyCell;
 
-use super::Search;
+use super::sensible_points;
 use crate::board::{Board, Move};
 use crate::game::Count;
 use crate::judge;
-use crate::search::{Candidate, sensible_points};
+use crate::search::{Candidate, Search};
 
 /// The win rates under which a game is lost, and over which it is won.
 const HOPELESS: f32 = 0.025;
@@ -17,7 +17,7 @@ const PREFERRED: f32 = 2.0;
 const POINT: f32 = 1.0;
 
 /// The search's `favorite`, unless a proof or the count knows better. `candidates` are best first.
-pub fn by_the_count(search: &Search, favorite: Move, candidates: &[Candidate]) -> Move {
+pub fn choose(search: &Search, favorite: Move, candidates: &[Candidate]) -> Move {
     let tree = &search.tree;
     let (board, may_end) = (&tree.root().game.board, tree.root().game.passes > 0);
     let ours = |count: Count, at: &Board| count.margin_for(board.to_play(), at, &tree.rules);

@@ -2,7 +2,6 @@
 
 use crate::board::Move;
 use crate::game::Game;
-use crate::search::outcome;
 
 /// What the margin can add to a value or take from it, and the points that give half of that.
 const MARGIN_WEIGHT: f32 = 0.5;
@@ -22,7 +21,7 @@ pub struct Estimate {
 impl Estimate {
     pub fn of_a_count(margin: f32, has_margin: bool) -> Estimate {
         Estimate {
-            value: 2.0 * outcome(margin) - 1.0,
+            value: f32::from(i8::from(margin > 0.0) - i8::from(margin < 0.0)),
             margin: if has_margin { margin } else { 0.0 },
         }
     }

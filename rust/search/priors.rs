@@ -22,11 +22,11 @@ impl Priors {
         Priors(padded)
     }
 
-    /// Takes the softmax over `points` and the pass. If all of those are ruled out, none is.
-    pub fn normalize(&mut self, points: Bitboard) {
+    /// Takes the softmax over `points`, and the pass if it `may_pass`. If all of those are ruled out, none is.
+    pub fn normalize(&mut self, points: Bitboard, may_pass: bool) {
         let (mut is_legal, odds) = ([0; PADDED], &mut self.0);
         points.write_plane(is_legal.first_chunk_mut().expect("the points come first"));
-        is_legal[POINTS] = 1;
+        is_legal[POINTS] = may_pass.into();
         for i in 0..PADDED {
             let logit = larger(odds[i], MASKED);
             odds[i] = if is_legal[i] == 0 { 2.0 * MASKED } else { logit };

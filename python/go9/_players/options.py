@@ -1,0 +1,41 @@
+"""A search's checked options."""
+
+from typing import NamedTuple
+
+from go9._players.evaluate import Evaluate
+from go9._players.network import Network
+
+MAX_SIMULATIONS = 100_000_000
+
+
+class Options(NamedTuple):
+    """`Search` describes most of them. The core reads them by these names.
+
+    Version 1 of a pickle holds them by position, as far as `random_openings`.
+    """
+
+    simulations: int
+    seconds: float | None
+    seed: int
+    threads: int
+    evaluate: Evaluate | Network | None
+    history: int
+    explore: bool | None
+    batch_size: int
+    resign: float
+    leaves: int = 1
+    fast_simulations: int | None = None
+    fast_share: float = 0.75
+    random_openings: float | None = None
+    temperature: float | None = None
+    # A level's weight of the policy against a beginner's instinct.
+    insight: float | None = None
+    # The number of the game of self-play that this search plays. Only there do its savings hold.
+    selfplay_game: int | None = None
+    # Whether it gives up a hopeless game, as it should against a person.
+    concedes: bool = False
+
+    @property
+    def is_learning(self) -> bool:
+        """Whether a user's callable evaluates, whose weights may be poor and may change."""
+        return callable(self.evaluate)
