@@ -4,10 +4,11 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
-use crate::game::{Game, History, Rules, stones_of};
+use crate::game::{Game, History, Ko, Rules, Superko, Turn, stones_of};
 use crate::judge::{self, Unconditional, dead_stones};
 use crate::network::Network;
 use crate::search::{self, BuiltIn, Focus, Leaves, Level, Options, Search};
+use crate::sgf::{Collection, Edits};
 use crate::sim::{CountedGames, Interrupt, Kernel, RandomGames};
 
 /// The moves that `bytes` stand for, each with the position after it. A byte is a move if that is
@@ -114,7 +115,9 @@ pub fn kernels(bytes: &[u8]) {
     let count = 1 + (bits >> 16) as usize % 3;
     let starts: Vec<_> = (0..).zip(boards.iter().rev()).take(count).map(start).collect();
     let max_moves = if bits >> 20 & 7 == 0 { 1 + (bits >> 24 & 127) as usize } else { 400 };
-    let run = RandomGames { seed: bits, starts: &starts, superkos: &[], max_moves };
+    let ko = [Ko::Simple, Ko::Simple, Ko::Positional, Ko::Situational][(bits >> 50 & 3) as usize];
+    let superkos: Vec<_> = starts.iter().map(|(game, _)| Superko::new(ko, [&game.board])).collect();
+    let run = RandomGames { seed: bits, starts: &starts, superkos: &superkos, max_moves };
     // Capped games need the judge, and are few. Of the others, most calls have too many to leave
     // them all to the twin, and some have more than there are lanes.
     let games = match (max_moves, bits >> 32 & 63) {
@@ -178,6 +181,31 @@ pub fn notation(bytes: &[u8]) {
     }
 }
 
+/// Any bytes give entries. A game among them is written again with the same main line, also with
+/// some of its moves taken back and another played.
+pub fn sgf(bytes: &[u8]) {
+    let lines = |bytes: &[u8]| {
+        let mut games = Collection::new(bytes);
+        Vec::from_iter(std::iter::from_fn(move || games.next_entry().unwrap()))
+    };
+    let entries = lines(bytes);
+    assert!(!entries.is_empty());
+    for entry in entries {
+        let Some(line) = entry.line.ok().filter(|line| line.fault.is_none()) else { continue };
+        let (text, mut turns) = (&entry.text.unwrap()[entry.game], line.turns);
+        for _ in 0..2 {
+            let edits = Edits { root: b"SZ[9]", ..Edits::default() };
+            let again =
+                lines(&crate::sgf::write(text, &turns, &edits)).swap_remove(0).line.unwrap();
+            assert_eq!((&again.turns, again.fault), (&turns, None));
+            turns.truncate(bytes.len() % (turns.len() + 1));
+            turns.extend(
+                (turns.len() % 2 == 1).then_some(Turn { color: Color::White, mv: Move::PASS }),
+            );
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::random::Rng;
@@ -207,6 +235,18 @@ mod tests {
     #[test]
     fn search() {
         seeded(60).for_each(|bytes| super::search(&bytes));
+    }
+
+    #[test]
+    fn sgf() {
+        let words: Vec<_> =
+            "(;|(;|)|)|;|;B[ee]|;W[]|SZ[9]|AB[aa]|C[|]|[|\\|a| |é".split('|').collect();
+        for bytes in seeded(3000) {
+            let picked = bytes.iter().take(bytes.len() / 10);
+            let text: String = picked.map(|&byte| words[usize::from(byte) % words.len()]).collect();
+            super::sgf(format!("(;SZ[9]{text}))").as_bytes());
+            super::sgf(&bytes);
+        }
     }
 
     #[test]

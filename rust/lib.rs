@@ -1,6 +1,6 @@
 //! The core of go9: 9×9 Go on bitboards.
 //!
-//! Each module uses only those before it: [`board`], [`random`], [`game`], [`tactics`], [`judge`],
+//! Each module uses only those before it: [`board`], [`random`], [`game`], [`sgf`], [`tactics`], [`judge`],
 //! [`sim`], [`network`], [`search`], and the Python bindings behind the `python` feature.
 
 pub mod board;
@@ -14,5 +14,6 @@ pub mod network;
 mod python;
 pub mod random;
 pub mod search;
+pub mod sgf;
 pub mod sim;
 pub mod tactics;

@@ -44,6 +44,12 @@ def pytest_sessionfinish(session):
             session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _users_data(tmp_path_factory):
+    """A game that a test leaves unsaved does not go among the developer's own."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
 @pytest.fixture(scope="session")
 def random_games():
     """Whole random games under the default rules."""

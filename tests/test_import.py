@@ -16,7 +16,7 @@ def test_a_whole_game_loads_no_dependency():
         for move in [game.legal_moves()[0], "pass", "pass"]:
             game.play(move)
         print(pickle.loads(pickle.dumps(game)).result)
-        dependencies = "chardet filelock numpy prompt_toolkit psutil rich sgfmill".split()
+        dependencies = "filelock numpy platformdirs prompt_toolkit rich".split()
         print(*(name for name in dependencies if name in sys.modules))
     """
     assert output_of(script) == "B+73.5"

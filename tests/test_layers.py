@@ -11,7 +11,8 @@ ROOT = Path(__file__).parents[1]
 # Lowest first. A module may import those on earlier lines, and its own submodules.
 PYTHON = """
     _color _errors
-    _core _system
+    _core
+    _system
     _checks
     _rules
     _record _score _texts
@@ -25,7 +26,7 @@ PYTHON = """
     __init__ _cli
     __main__
 """
-RUST = "board math\ngame random\ntactics\njudge\nsim\nnetwork\nsearch\ninvariants python"
+RUST = "board math\ngame random\nsgf tactics\njudge\nsim\nnetwork\nsearch\ninvariants python"
 
 
 def python_imports(path):

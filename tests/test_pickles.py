@@ -118,7 +118,9 @@ def test_errors_pickle(call):
 
 def test_pickles_name_only_public_classes():
     errors = [go9.GoError(), go9.GameOverError(), go9.IllegalMoveError("", 0, "ko")]
-    data = pickle.dumps([some_games(), eventful_game().score(), go9.NotationError(), errors], 3)
+    data = pickle.dumps(
+        [some_games(), RULES, eventful_game().score(), go9.NotationError(), errors], 3
+    )
     names = {name for code, name, _ in pickletools.genops(data) if code.name == "GLOBAL"}
     ours = {name for name in names if not name.startswith("builtins ")}
     assert {"go9 Board", "go9 Rules", "go9 Game", "go9 Games", "go9 Score"} <= ours

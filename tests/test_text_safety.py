@@ -4,17 +4,16 @@ import io
 import json
 import re
 import sys
-import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from helpers import played
+from sgf.twin import grammar
 
 import go9
 from go9 import Game, SgfError, SgfWarning
 from go9._cli import main
-from go9._sgf.syntax import grammar
 
 # Escape codes of C0 and C1, bidi controls, and a byte that is not UTF-8.
 CONTROLS = ["\x1b[2J", "\x07\r\x08", "\n\x7f", "\x9b2J\x85", "\u202e\u2066\u2028", "\udcff"]
@@ -26,7 +25,6 @@ any_name = pytest.mark.skipif(sys.platform != "linux", reason="needs any bytes i
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(sys, "path", sys.path.copy())
 
 

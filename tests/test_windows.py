@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 # Takes away what Windows lacks, and tells go9 alone that it runs there.
 AS_ON_WINDOWS = """
 import os, signal, subprocess, sys, types
-import filelock, psutil  # They have their own code for Windows.
+import filelock, platformdirs  # They have their own code for Windows.
 
 class Sys(types.ModuleType):
     @property

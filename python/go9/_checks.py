@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any, SupportsIndex, TypeGuard, TypeVar
 
 from go9._color import Color
+from go9._core import cores
 from go9._errors import GoError
 
 T = TypeVar("T")
@@ -88,9 +89,7 @@ def threads(value: object) -> int:
     """The number of threads, or for `None` the cores that this process may use."""
     if value is not None:
         return integer("threads", value, 1, MAX_THREADS)
-    if affinity := getattr(os, "sched_getaffinity", None):
-        return min(len(affinity(0)), MAX_THREADS)
-    return min(os.cpu_count() or 1, MAX_THREADS)
+    return min(cores(), MAX_THREADS)
 
 
 def game_numbers(first: object, games: object) -> range:

@@ -1,15 +1,16 @@
 """The flow of a game: turns, passes, resignation, undo and the end."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from go9 import _checks
 from go9._checks import MAX_GAME_MOVES
 from go9._color import Color
 from go9._core import Board, History
 from go9._errors import GameOverError, GoError
-from go9._record import COUNTED, Outcome, Record
-from go9._rules import DEFAULT_RULES, Move, Rules
+from go9._record import COUNTED, OUTCOMES, Original, Outcome, Record
+from go9._rules import DEFAULT_RULES, FIELDS, Move, Rules, from_fields
 from go9._score import Score, points_text, result_text, winner_by
 from go9._system import pickles
 from go9._system.text import counted
@@ -19,25 +20,31 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from go9._sgf.writing import Lines
+
+_EMPTY = Board()
+
 
 class Game:
     """A game under `rules`, from the empty board or from the position `start`."""
 
     __module__ = "go9"
     __slots__ = (
-        "__weakref__", "_comments", "_dead", "_history", "_info", "_outcome", "_rules", "_targets",
+        "__weakref__", "_comments", "_dead", "_history", "_info", "_original", "_outcome",
+        "_rules", "_targets",
     )  # fmt: skip
 
     def __init__(self, *, rules: Rules = DEFAULT_RULES, start: Board | None = None) -> None:
         self._rules = _checks.instance("rules", rules, Rules)
         self._history = History(
-            Board() if start is None else _checks.instance("start", start, Board), rules.ko
+            _EMPTY if start is None else _checks.instance("start", start, Board), rules.ko
         )
         self._outcome: Outcome | None = None
         # The verdict on the last position, once it is fixed.
         self._dead: frozenset[int] | None = None
         self._info: dict[str, str] = {}
         self._comments: dict[int, str] = {}
+        self._original: Original | None = None
         # What a search left for its moves, which `Games` puts here and takes back.
         self._targets: tuple[bytes, ...] | None = None
 
@@ -67,7 +74,12 @@ class Game:
                 raise GoError("there is no move to undo")
             self._comments.pop(len(self._history), None)
             self._history.undo()
+            self._original = self._original_up_to(len(self._history))
         self._reopen()
+
+    def _original_up_to(self, moves: int) -> Original | None:
+        original = self._original
+        return original and Original(original.text, min(original.moves, moves))
 
     def resume(self) -> None:
         """Reopens a finished game. Two passes that ended it stay, but no longer count."""
@@ -133,8 +145,16 @@ class Game:
         for played, (color, move) in enumerate(self.turns):
             if played in comments:
                 game._comments[played] = comments[played]
+            game._original = self._original_up_to(played)
             yield game.copy()
             game._history.play(move, color)
+
+    def _after(self, moves: int) -> "Game":
+        """One of `positions`, without the others, or else the game itself."""
+        game = self.copy() if moves < len(self._history) else self
+        while len(game._history) > moves:
+            game.undo()
+        return game
 
     @property
     def _last_move(self) -> int | None:
@@ -244,11 +264,20 @@ class Game:
         return read_first(data, Game._from_record)
 
     def to_sgf(self) -> str:
-        """The game as SGF, to be saved as UTF-8. `from_sgf` gives it back exactly."""
-        from go9._sgf import write
+        """The game as SGF, to be saved as UTF-8. `from_sgf` gives it back exactly.
 
-        territory = self.score().territory if self._outcome == COUNTED else None
-        return write(self._record(), self.result, territory)
+        A game that was read keeps all else that its record has. Moves that were taken back become
+        a variation.
+        """
+        return self._sgf().decode()
+
+    def _sgf(self, lines: "Lines | None" = None) -> bytes:
+        from go9._sgf import Writer
+
+        record, history = self._record(), self._history
+        return Writer(record, history).write(
+            history, record.outcome, self.result, record.dead, lines
+        )
 
     def copy(self) -> "Game":
         """An independent copy."""
@@ -256,6 +285,7 @@ class Game:
         game._rules, game._outcome, game._dead = self._rules, self._outcome, self._dead
         game._history, game._info = self._history.copy(), self._info.copy()
         game._comments, game._targets = self._comments.copy(), self._targets
+        game._original = self._original
         return game
 
     __copy__ = copy
@@ -287,39 +317,58 @@ class Game:
         game._outcome = COUNTED if packed and game._history.passes == 2 else None
         return game
 
+    def _verdict(self) -> frozenset[int] | None:
+        """A finished game's is fixed here at the latest."""
+        return self.score().dead if self._dead is None and self.is_over else self._dead
+
     def _record(self) -> Record:
-        """The game as plain data. A finished game's verdict is fixed here at the latest."""
-        dead = self.score().dead if self.is_over and self._dead is None else self._dead
-        texts = self.info.copy(), self.comments.copy()
-        return Record(self._rules, self.start, self.turns, self._outcome, dead, *texts)
+        """The game as plain data."""
+        texts = self.info.copy(), self.comments.copy(), self._original
+        turns = self._history.packed()
+        return Record(self._rules, self.start, turns, self._outcome, self._verdict(), *texts)
 
     @staticmethod
     def _from_record(record: Record) -> "Game":
         """Replays a record, and names the first move that breaks a rule."""
-        game = Game(rules=record.rules, start=record.start)
-        game._history.replay(record.turns)
-        game._outcome, game._info = record.outcome, dict(record.info)
-        game._comments = dict(record.comments)
-        if record.dead is not None:
+        game = Game.__new__(Game)
+        game._replay(*record)
+        if record.dead:
             game._dead = game.score(dead=record.dead).dead
         return game
 
-    def __getstate__(self) -> tuple[object, ...]:
-        rules, start, turns, outcome, dead, *texts = self._record()
-        colors = "".join([color.name[0] for color, _ in turns])
-        ending = outcome and str(outcome), None if dead is None else bytes(sorted(dead))
-        return (1, rules, start, colors, bytes(self.moves), *ending, *texts, self._targets)
+    def _replay(self, rules: Rules, start: Board, turns: Any, *rest: Any) -> None:
+        """Becomes the game of a `Record`'s fields."""
+        history = History(start, rules.ko)
+        history.replay(turns)
+        self._rules, self._history, self._targets = rules, history, None
+        self._outcome, self._dead, info, comments, self._original = rest
+        self._info, self._comments = dict(info), dict(comments)
 
-    def __setstate__(self, state: object) -> None:
-        rules, start, colors, moves, outcome, dead, info, *added = pickles.fields("Game", state)
-        players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]
-        turns = list(zip(players, moves, strict=True))
-        ending = Outcome.parse(outcome), None if dead is None else frozenset(dead)
-        comments, targets = added or ({}, None)
-        game = Game._from_record(Record(rules, start, turns, *ending, info, comments))
-        self._rules, self._history, self._info = game._rules, game._history, game._info
-        self._outcome, self._dead, self._targets = game._outcome, game._dead, targets
-        self._comments = game._comments
+    def __getstate__(self) -> tuple[object, ...]:
+        """Mostly builtins, each of which pickles many times as fast as an object."""
+        start, dead, original = self.start, self._verdict(), self._original
+        return (
+            2,
+            tuple(vars(self._rules).values()),
+            None if start == _EMPTY else start,
+            self._history.packed(),
+            OUTCOMES.index(self._outcome),
+            None if dead is None else bytes(sorted(dead)),
+            self._info.copy(),
+            self._comments.copy(),
+            original and tuple(original),
+            self._targets,
+        )
+
+    def __setstate__(self, state: Any) -> None:
+        fields = pickles.fields("Game", state, latest=2)
+        if state[0] == 1:
+            fields = _from_first_pickle(*fields)
+        rules, start, turns, ending, dead, info, comments, original, targets = fields
+        end = OUTCOMES[ending], None if dead is None else frozenset(dead)
+        original = original and Original(*original)
+        self._replay(_rules(*rules), start or _EMPTY, turns, *end, info, comments, original)
+        self._targets = targets
 
     def __str__(self) -> str:
         return str(self.board)
@@ -340,3 +389,17 @@ class Game:
         if self._margin != score.margin:
             caption = f"{self.result} by the record, and counted {score}"
         return self.board._svg(marks, heat, self._last_move, score, caption)
+
+
+@lru_cache(64)
+def _rules(*options: Any) -> Rules:
+    return from_fields(dict(zip(FIELDS, options, strict=False)))
+
+
+def _from_first_pickle(
+    rules: Rules, start: Board, colors: str, moves: bytes, outcome: str | None, *rest: Any
+) -> tuple[Any, ...]:
+    dead, info, comments, targets = rest if len(rest) == 4 else (*rest, {}, None)
+    players = [Color.BLACK if letter == "B" else Color.WHITE for letter in colors]
+    turns, ending = [*zip(players, moves, strict=True)], OUTCOMES.index(Outcome.parse(outcome))
+    return vars(rules).values(), start, turns, ending, dead, info, comments, None, targets

@@ -6,7 +6,7 @@ from typing import Final, Literal, NamedTuple
 from go9._color import Color
 from go9._core import Board
 from go9._errors import GoError
-from go9._rules import POINTS, Rules
+from go9._rules import Rules
 
 
 class Outcome(NamedTuple):
@@ -34,21 +34,30 @@ _WAYS: Final = ("resignation", "forfeit", "time", "unknown")
 OUTCOMES = (None, COUNTED, *(Outcome(way, winner) for way in _WAYS for winner in Color))
 
 
+class Original(NamedTuple):
+    """The SGF that a game was read from."""
+
+    text: bytes
+    # How many of its moves have never been taken back.
+    moves: int
+
+
 class Record(NamedTuple):
     """Play may go on after two passes, and a counted game need not end with them."""
 
     rules: Rules
     start: Board
-    turns: Sequence[tuple[Color, int]]
+    # As `History.packed` gives them, or with their colours.
+    turns: bytes | Sequence[tuple[Color, int]]
     outcome: Outcome | None
     # The verdict on the last position, or None to leave it to the rules.
     dead: frozenset[int] | None
     info: dict[str, str]
     # By the number of moves played.
     comments: Mapping[int, str] = {}
+    original: Original | None = None
 
 
 def stones_text(board: Board) -> str:
     """An `X`, an `O` or a `.` for each point."""
-    symbols = {Color.BLACK: "X", Color.WHITE: "O", None: "."}
-    return "".join([symbols[board[point]] for point in range(POINTS)])
+    return "".join(filter("XO.".__contains__, str(board)))

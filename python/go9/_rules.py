@@ -13,6 +13,8 @@ Move = SupportsIndex | str
 
 POINTS: Final = 81
 PASS: Final = 81
+# In packed turns, which have a byte each, this is added to a move that was played out of turn.
+OUT_OF_TURN: Final = 128
 MAX_MOVES: Final = 400
 MAX_KOMI = 1000
 

@@ -21,6 +21,10 @@ pub struct Turn {
 impl Turn {
     /// In packed form a turn is its move's byte, plus this if it was played out of turn.
     pub const OUT_OF_TURN: u8 = 128;
+
+    pub fn packed(self, to_play: Color) -> u8 {
+        self.mv.byte() + Turn::OUT_OF_TURN * u8::from(self.color != to_play)
+    }
 }
 
 /// A position, the move that led to it, and the passes in a row there.
@@ -137,7 +141,9 @@ impl History {
         turns: impl IntoIterator<Item = Turn>,
         mut visit: impl FnMut(&History, Turn),
     ) -> Result<(), (Turn, Illegal)> {
-        turns.into_iter().try_for_each(|turn| {
+        let mut turns = turns.into_iter();
+        self.entries.reserve(turns.size_hint().0);
+        turns.try_for_each(|turn| {
             visit(self, turn);
             self.play(turn).map(drop).map_err(|rule| (turn, rule))
         })
@@ -179,9 +185,7 @@ impl History {
 
     /// The turns in the form that [`History::unpack`] reads.
     pub fn packed(&self) -> impl Iterator<Item = u8> {
-        self.turns().zip(&self.entries).map(|(turn, before)| {
-            turn.mv.byte() + Turn::OUT_OF_TURN * u8::from(turn.color != before.board.to_play())
-        })
+        self.turns().zip(&self.entries).map(|(turn, before)| turn.packed(before.board.to_play()))
     }
 
     /// The last two moves, newest first. Before the start, all moves are passes.

@@ -51,6 +51,13 @@ impl Superko {
         }
     }
 
+    /// A copy with room for this many more positions.
+    pub fn with_room(&self, positions: usize) -> Superko {
+        let mut copy = self.clone();
+        copy.0.iter_mut().for_each(|seen| seen.positions.reserve(positions));
+        copy
+    }
+
     pub fn ko(&self) -> Ko {
         self.0.as_ref().map_or(Ko::Simple, |seen| seen.ko)
     }

@@ -12,6 +12,8 @@ mod network;
 mod samples;
 mod search;
 mod selfplay;
+mod sgf;
+mod system;
 mod training;
 
 use pyo3::prelude::*;
@@ -74,12 +76,19 @@ mod _core {
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
     #[pymodule_export]
+    use super::sgf::{PySgfEntry, PySgfReader, sgf_is_info, sgf_summary, sgf_write};
+    #[pymodule_export]
+    use super::system::{PyDraft, cores, free_memory};
+    #[pymodule_export]
     use super::training::{
         group_graph, network_inputs, network_outputs, possible_verdicts, solve, strict_areas,
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MAX_SGF_BYTES: usize = crate::sgf::MAX_GAME_BYTES;
 
     /// PyO3 lists every name in `__all__`, which the stub would have to repeat.
     #[pymodule_init]

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::kernel::STRAGGLERS;
 use super::{CountedGames, Interrupt, Kernel, RandomPlayer, Stopped, in_parallel};
+use crate::board::{Board, Move};
 use crate::game::{Game, Ko, Rules, Superko};
 use crate::judge;
 
@@ -17,7 +18,7 @@ pub struct RandomGames<'a> {
     pub seed: u64,
     /// Unfinished games with their rules, at least one. The games take them in turn.
     pub starts: &'a [(Game, Rules)],
-    /// The ko rule of each start, or none for simple ko in all. The kernel knows only that.
+    /// The ko rule of each start, or none for simple ko in all.
     pub superkos: &'a [Superko],
     pub max_moves: usize,
 }
@@ -29,11 +30,21 @@ impl RandomGames<'_> {
         if self.starts.len() == 1 { 0 } else { (number % self.starts.len() as u64) as usize }
     }
 
+    /// Whether these moves of the kernel, which knows only simple ko, are those of game `number`.
+    /// They are unless superko took a point from the player's choice at some turn.
+    #[inline]
+    pub fn allows(&self, number: u64, moves: &[u8]) -> bool {
+        let start = self.start_of(number);
+        let superko = self.superkos.get(start).filter(|superko| superko.ko() != Ko::Simple);
+        superko.is_none_or(|superko| never_bans(self.starts[start].0.board, superko, moves))
+    }
+
     /// Plays and counts one game without the kernel.
     pub fn play_plainly(&self, number: u64, counted: &mut CountedGames) {
         let start = self.start_of(number);
         let (mut game, rules) = self.starts[start];
-        let mut superko = self.superkos.get(start).cloned().unwrap_or_default();
+        let mut superko =
+            self.superkos.get(start).map(|one| one.with_room(256)).unwrap_or_default();
         let mut player = RandomPlayer::new(self.seed, number);
         let mut moves = Vec::with_capacity(256);
         while !game.is_over() && moves.len() < self.max_moves {
@@ -44,6 +55,18 @@ impl RandomGames<'_> {
         }
         counted.push_counted(&moves, &game, &rules, judge::count(&game.board, &rules));
     }
+}
+
+#[inline(never)]
+fn never_bans(mut board: Board, superko: &Superko, moves: &[u8]) -> bool {
+    let mut superko = superko.with_room(moves.len());
+    moves.iter().filter_map(|&byte| Move::new(byte.into())).all(|mv| {
+        let is_free = superko.banned().is_empty()
+            || !superko.banned().meets(RandomPlayer::candidates(&board));
+        board.play_legal(mv);
+        superko.push(&board);
+        is_free
+    })
 }
 
 /// Plays the games with these numbers, and returns them in order, in several parts.
@@ -58,12 +81,11 @@ pub fn selfplay(
     // Every thread gets the same number of jobs.
     let jobs = games.div_ceil(MAX_GAMES_PER_JOB).next_multiple_of(threads as u64);
     let size = games.div_ceil(jobs.max(1)).max(MIN_GAMES_PER_JOB);
-    let has_superko = run.superkos.iter().any(|superko| superko.ko() != Ko::Simple);
     in_parallel(games.div_ceil(size) as usize, threads, interrupt, |job, interrupt| {
         let first = numbers.start + job as u64 * size;
         let games = size.min(numbers.end - first);
         let mut counted = CountedGames::with_capacity(games as usize);
-        if games <= STRAGGLERS as u64 || has_superko {
+        if games <= STRAGGLERS as u64 {
             for number in first..first + games {
                 interrupt.check()?;
                 run.play_plainly(number, &mut counted);

@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-import tempfile
 
 import pytest
 from helpers import run_go9
@@ -21,9 +20,8 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
+def run(monkeypatch, capsys):
     """Pipes bytes to `go9`, and returns its status, its output and its errors."""
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
     def run(data, *arguments):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
@@ -37,9 +35,9 @@ def run(monkeypatch, capsys, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "limit"),
     [
-        (["score", ENDLESS], "256 MiB"),
-        (["score", "-"], "256 MiB"),
-        (["play", "--load", ENDLESS], "256 MiB"),
+        (["score", ENDLESS], "8 MiB"),
+        (["score", "-"], "8 MiB"),
+        (["play", "--load", ENDLESS], "8 MiB"),
     ],
 )
 def test_an_endless_stream_is_refused(arguments, limit):

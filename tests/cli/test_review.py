@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+from sgf.twin import properties
 
 import go9
 from go9._cli import main
-from go9._sgf.syntax import grammar
 
 BLUNDERS = "(;SZ[9]PB[Ann];B[ee];W[ai];B[ia])"
 
@@ -47,16 +47,7 @@ def test_json(review):
 
 def test_a_game_without_moves(review):
     assert review("(;SZ[9])", "--out", "o")[1].endswith("The game has no move to review.\n")
-    assert Path("o").read_text() == "(;SZ[9]CA[UTF-8]\n)"
-
-
-def paths(tree, before=()):
-    """Each node's properties, each with the moves that lead to it."""
-    for node in tree.sequence:
-        before += tuple(node[name][0] for name in "BW" if name in node)
-        yield from ((before, name, tuple(values)) for name, values in node.items())
-    for child in tree.children:
-        yield from paths(child, before)
+    assert list(go9.read_sgf("o")) == [go9.Game()]
 
 
 def test_out_adds_comments_and_lines_and_keeps_the_rest(review):
@@ -67,18 +58,52 @@ def test_out_adds_comments_and_lines_and_keeps_the_rest(review):
     assert data.startswith(b"Mail:\n(;")
     assert data.endswith(b")" + other)
 
-    old, new = (set(paths(grammar.parse_sgf_game(text))) for text in (game.encode(), data))
-    assert old - new == {((b"ee", b"ai"), "C", (rb"oh\]",))}
+    old, new = properties(game.encode()), properties(data)
+    assert [value for *_, value in old - new] == [b"oh]"]
     again = go9.Game.from_sgf(data)
     assert again.turns == go9.Game.from_sgf(game).turns
     assert again.comments[2].startswith("oh]\ngo9: White's A1 loses ")
     assert sorted(again.comments) == [1, 2, 3]
     line = [go9.parse_move(name) for name in ["E5", *found[1]["line"]]]
-    names = tuple(b"" if p == go9.PASS else bytes([97 + p % 9, 97 + p // 9]) for p in line)
-    assert (names, "WB"[len(names) % 2], names[-1:]) in new
+    names = [b"" if p == go9.PASS else bytes([97 + p % 9, 97 + p // 9]) for p in line]
+    assert names in [[point for _, point in moves] for moves, *_ in new]
 
-    review(data, "--out", "o")
-    assert set(paths(grammar.parse_sgf_game(Path("o").read_bytes()))) == new
+
+def test_a_second_review_replaces_the_notes_of_the_first(review):
+    review(BLUNDERS, "--simulations", "8", "--out", "fresh")
+    review(BLUNDERS, "--out", "g")
+    first = Path("g").read_bytes()
+    review(first, "--simulations", "8", "--out", "g")
+    assert Path("g").read_bytes() == Path("fresh").read_bytes() != first
+
+
+def test_a_line_that_a_person_has_added_to_stays(review):
+    review(BLUNDERS, "--out", "g")
+    review(Path("g").read_text().replace("GONINELINE", "C[mine]GONINELINE", 1), "--out", "g")
+    assert "C[mine]" in Path("g").read_text()
+
+
+def test_out_replaces_an_earlier_review_and_no_other_file(review):
+    assert review(BLUNDERS, "--out", "o")[0] == review(BLUNDERS, "--out", "o")[0] == 0
+    for content in ["notes", BLUNDERS, Path("o").read_text().replace("B[ee]", "B[dd]")]:
+        Path("o").write_text(content)
+        status, _, err = review(BLUNDERS, "--out", "o")
+        assert (status, Path("o").read_text()) == (1, content)
+        assert "o exists, and is no review of this" in err
+
+
+def test_an_archive(review, capsys):
+    Path("d").mkdir()
+    Path("d/a.sgf").write_text("(;SZ[9];B[aa])(;SZ[19])(;SZ[9];B[ee];W[ai])")
+    Path("d/b.sgf").write_text(BLUNDERS)
+    for _ in range(2):
+        assert main(["review", "d", "--simulations", "8", "--json", "--out", "d/all.sgf"]) == 1
+        out, err = capsys.readouterr()
+        found = [(Path(o["file"]).name, o["game"]) for o in map(json.loads, out.splitlines())]
+        assert found == [("a.sgf", 1), *[("a.sgf", 3)] * 2, *[("b.sgf", 1)] * 3]
+        assert err.endswith("a.sgf, game 2: the game is 19×19: go9 plays 9×9 only\n")
+    games = go9.read_sgf("d/all.sgf", on_error=print)
+    assert [len(game.comments) for game in games] == [1, 2, 3]
 
 
 @pytest.mark.parametrize("codec", ["shift_jis", "utf-16", "utf-8-sig"])
@@ -102,7 +127,6 @@ def test_out_keeps_what_go9_saved(review):
         ("(;SZ[19])", [], "g: the game is 19×19"),
         (BLUNDERS, ["--out", "no/o"], "no/o: No such file"),
         (BLUNDERS, ["--simulations", "-1"], "simulations must be"),
-        ("(;SZ[9];B[ee](;W[cg])(;[aa]))", ["--out", "g"], "a variation is damaged"),
     ],
 )
 def test_bad_input_gives_one_line_and_changes_nothing(review, content, options, cause):

@@ -32,7 +32,6 @@ GO9 = [sys.executable, "-m", "go9"]
 def folder(tmp_path, monkeypatch):
     """Streams are buffered here, as a user's are."""
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "games.sgf").write_text("(;SZ[9];B[ee])" * 3)
     (tmp_path / "doubtful.sgf").write_text("(;SZ[9]KM[?])" * 3)

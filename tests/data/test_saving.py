@@ -34,7 +34,6 @@ def with_info(**info):
     [
         ("a.csv", Games(), GoError, r"\.parquet or \.sgf"),
         ("a.sgf", Games(), GoError, "at least one game"),
-        ("a.sgf", go9.selfplay(9, seed=1), GoError, "limit"),
         ("a.sgf", with_info(lower="x"), GoError, "no SGF property"),
         pytest.param("a.parquet", with_info(PB=1), TypeError, "info", marks=pytest.mark.slow),
         pytest.param(
@@ -42,10 +41,9 @@ def with_info(**info):
         ),
     ],
 )
-def test_a_save_that_fails_changes_nothing(name, games, error, cause, tmp_path, monkeypatch):
+def test_a_save_that_fails_changes_nothing(name, games, error, cause, tmp_path):
     if name == "a.parquet":
         pytest.importorskip("pyarrow")
-    monkeypatch.setattr("go9._sgf.limits.MAX_FILE_BYTES", 3000)
     (tmp_path / name).write_text("mine")
     with pytest.raises(error, match=cause):
         games.save(tmp_path / name)

@@ -169,16 +169,14 @@ def test_the_fullest_picture_fits_the_screen(fancy):
     [
         (True, "UTF8", {}, True),
         (True, "utf-8", {"NO_COLOR": ""}, True),
-        (True, "utf-8", {"LANG": "C", "LC_ALL": "en_GB.UTF-8"}, True),
         (False, "utf-8", {}, False),
         (True, "latin-1", {}, False),
         (True, "utf-8", {"NO_COLOR": "1"}, False),
         (True, "utf-8", {"TERM": "dumb"}, False),
-        (True, "utf-8", {"LC_ALL": "C"}, False),
     ],
 )
 def test_only_a_capable_terminal_gets_colour(monkeypatch, terminal, encoding, environment, fancy):
-    for name in ("NO_COLOR", "TERM", "LC_ALL", "LC_CTYPE", "LANG"):
+    for name in ("NO_COLOR", "TERM"):
         monkeypatch.delenv(name, raising=False)
     for name, value in environment.items():
         monkeypatch.setenv(name, value)

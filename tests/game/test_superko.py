@@ -255,8 +255,8 @@ def test_the_command_line_holds_a_record_to_it(tmp_path, capsys):
     assert "B1 repeats a position" in capsys.readouterr().err
 
 
-def test_another_programs_record_has_simple_ko():
-    assert Game.from_sgf("(;SZ[9]RU[Tromp-Taylor])").rules.ko == "simple"
+def test_another_programs_record_has_that_of_its_rules():
+    assert Game.from_sgf("(;SZ[9]RU[Tromp-Taylor])").rules.ko == "positional"
 
 
 def stored_game():

@@ -29,7 +29,10 @@ E5, C3 = map(go9.parse_move, ["E5", "C3"])
         (None, "latin-1", "José Müller"),
         (None, "latin-1", "Hélène Muñoz"),
         ("ISO-8859-1", "utf-8-sig", "碁"),
-        *[("UTF-8", f"utf-{n}{end}", "碁") for n in (16, 32) for end in ("", "-le", "-be")],
+        (None, "cp1252", "it\u2019s Weiß"),
+        ("ISO-8859-1", "utf-8", "José"),
+        ("Shift_JIS", "utf-8", "本因坊"),
+        ("UTF-8", "utf-16", "碁"),
     ],
 )
 def test_encodings(declared, codec, name):
@@ -44,15 +47,12 @@ def test_encodings(declared, codec, name):
     [
         ("", "shift_jis", "本因坊 能"),
         ("", "iso2022_jp", "本因坊"),
-        ("", "cp1252", "it\u2019s Weiß"),
         ("", "gbk", "吴清源"),
         ("", "big5", "吳清源 許"),
         ("", "euc-kr", "이창호"),
         ("", "cp1251", "Иван Петров"),
         ("CA[UTF-8]", "latin-1", "José"),
         ("CA[UTF-8]", "shift_jis", "本因坊 能"),
-        ("CA[ISO-8859-1]", "utf-8", "José"),
-        ("CA[Shift_JIS]", "utf-8", "本因坊"),
         *[(f"CA[{name}]", "latin-1", "José") for name in ("what", "hex", "UTF-16", "cp037")],
     ],
 )
@@ -71,7 +71,7 @@ def test_a_name_cut_inside_a_character(mark):
 
 def test_polish_is_not_taken_for_big5():
     text = "(;SZ[9]PB[Stanisław]PW[Żaneta]C[Zażółć gęślą jaźń];B[ee])"
-    with pytest.warns(SgfWarning, match="read as cp1250"):
+    with pytest.warns(SgfWarning, match="read as windows-1250"):
         game = Game.from_sgf(text.encode("cp1250"))
     assert (game.info, game.moves) == (Game.from_sgf(text).info, (E5,))
 
@@ -95,17 +95,27 @@ def test_polish_is_not_taken_for_big5():
 )
 def test_a_wrong_encoding_swallows_no_move(declared, codec, comment):
     text = f"(;SZ[9]{declared}C[{comment}]KM[0.5]GC[{comment}];B[ee](;W[cg]C[{comment}]))"
-    game = Game.from_sgf(text.encode(codec))
-    assert (game.moves, game.rules.komi) == ((E5, C3), 0.5)
+    found = outcome(text.encode(codec))
+    assert found == ((E5, C3), 0.5) or "save the file as UTF-8" in found
 
 
-def test_a_game_is_refused_if_every_guess_swallows_a_move(monkeypatch):
-    monkeypatch.setattr("chardet.detect_all", lambda *_, **__: [{"encoding": "Big5"}])
-    with pytest.raises(SgfError, match=r"no CA names the encoding.*save the file as UTF-8"):
-        Game.from_sgf("(;SZ[9]C[jaźń];B[ee])".encode("cp1250"))
+def outcome(data):
+    try:
+        game = Game.from_sgf(data)
+    except SgfError as error:
+        return str(error)
+    return game.moves, game.rules.komi
 
 
-def test_a_game_is_refused_if_a_guess_ends_it_early(monkeypatch):
-    monkeypatch.setattr("chardet.detect_all", lambda *_, **__: [{"encoding": "cp1252"}])
-    with pytest.raises(SgfError, match=r"moves or settings after.*read as cp1252"):
-        Game.from_sgf("(;SZ[9]C[(ゾ)];B[ee])".encode("shift_jis"))
+@pytest.mark.parametrize(
+    ("text", "codec", "cause"),
+    [
+        ("CA[GBK]C[café];B[ee]", "cp1252", "swallow"),
+        ("CA[Latin1];B[ee]C[能];W[cg]", "shift_jis", "swallow"),
+        ("CA[Latin1];B[ee](;W[cg])(;W[aa]C[能];B[bb])", "shift_jis", "swallow"),
+        ("CA[Latin1]C[(ゾ)];B[ee]", "shift_jis", "moves or settings after"),
+    ],
+)
+def test_a_game_that_its_encoding_would_cut_short_is_refused(text, codec, cause):
+    with pytest.raises(SgfError, match=f"{cause}.*save the file as UTF-8"):
+        Game.from_sgf(f"(;SZ[9]{text})".encode(codec))

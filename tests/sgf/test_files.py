@@ -120,12 +120,12 @@ def test_any_first_node_is_found_after_a_damaged_game(path, comment):
 
 def test_a_folder_gives_the_games_of_its_files(tmp_path):
     (tmp_path / "below").mkdir()
-    for name in ["b.SGF", "a.sgf", "below/c.sgf", "._a.sgf", "notes.txt"]:
+    for name in ["b.SGF", "a.sgf", "below/c.sgfs", "._a.sgf", "notes.txt"]:
         (tmp_path / name).write_bytes(record(name))
     (tmp_path / "ab.sgf").write_text("(;SZ[19])")
     errors = []
     games = go9.read_sgf(tmp_path, on_error=errors.append)
-    assert [game.info["PB"] for game in games] == ["a.sgf", "b.SGF", "below/c.sgf"]
+    assert [game.info["PB"] for game in games] == ["a.sgf", "b.SGF", "below/c.sgfs"]
     assert "ab.sgf: the game is 19×19" in str(*errors)
 
 

@@ -10,7 +10,7 @@ from go9 import PASS, Board, Color, Game, Rules, SgfError, SgfWarning
 
 B, W = Color.BLACK, Color.WHITE
 E5, C3, G7 = map(go9.parse_move, ["E5", "C3", "G7"])
-ALL_ALIVE = Rules(scoring="area", remove_dead=False)
+ALL_ALIVE = Rules(scoring="area", remove_dead=False, ko="positional")
 
 
 def read(body):
@@ -198,7 +198,8 @@ def test_the_first_of_two_values_counts():
     ("name", "rules"),
     [
         *[(name, Rules()) for name in ("", "Japanese", "korean", "JP", "ko", "日本")],
-        *[(name, Rules(scoring="area")) for name in ("chinese", "AGA", "NZ", "cn")],
+        *[(name, Rules(scoring="area")) for name in ("chinese", "cn")],
+        *[(name, Rules(scoring="area", ko="situational")) for name in ("AGA", "NZ")],
         *[(name, ALL_ALIVE) for name in ("Tromp-Taylor", "Tromp/Taylor", "tromp_taylor", "TT--")],
         ("koSIMPLEscoreAREAtaxNONEsui1", Rules(scoring="area")),
         ("koSIMPLEscoreTERRITORYtaxNONEsui1", Rules()),
@@ -300,7 +301,7 @@ def test_an_unclear_result_leaves_the_ending_to_the_moves(text):
         ("(;SZ[9];B[aa][bb])", "move 1.*several values"),
         ("(;SZ[9];B[ee];w[cg])", "after move 1: a property must be in capitals"),
         ("(;SZ[9];B[ee] ? ;W[cg])", 'damaged after move 1: "\\? ;W'),
-        ("(;SZ[9];[ee])", "damaged: unexpected value"),
+        ("(;SZ[9];[ee])", "damaged before the first move: unexpected value"),
         ("(;SZ[9]AB[tt])", r"AB\[tt\] is not a point"),
         ("(;SZ[9]AB[aa]AW[aa])", "a black and a white stone on A9"),
         ("(;SZ[9]AB[aa]AW[ab][ba])", "the setup is impossible.*A9"),
@@ -342,6 +343,25 @@ def test_reading_needs_no_numpy_and_is_quiet_without_bytecode(tmp_path):
     code = "import go9, sys; go9.Game.from_sgf('(;SZ[9]AB[aa])'); assert 'numpy' not in sys.modules"
     options = ["-B", "-W", "error", "-X", f"pycache_prefix={tmp_path}"]
     subprocess.run([sys.executable, *options, "-c", code], check=True)
+
+
+def test_cyberoro_has_its_komi_in_ko():
+    assert [read(body).rules.komi for body in ("KO[0]", "KO[]", "KO[5]KM[7.5]")] == [0, 6.5, 7.5]
+
+
+def test_a_records_ko_rule_binds_new_moves():
+    sent_two = ";B[bi];W[ah];B[ch];W[bh];B[di];W[];B[ai];W[ci]"
+    assert read(f"RU[Japanese]{sent_two}").is_legal("B1")
+    assert not read(f"RU[Tromp-Taylor]{sent_two}").is_legal("B1")
+    assert doubtful(f"RU[Tromp-Taylor]{sent_two};B[bi]", "ko rule is simple").rules.ko == "simple"
+
+
+def test_katagos_margin_under_japanese_rules_is_believed():
+    """Its captures after two passes cost nothing."""
+    walls = "".join(f";B[e{row}];W[f{row}]" for row in "abcdefghi")
+    ending = ";B[];W[be];B[];W[];B[];W[];B[ae];W[];B[ce];W[];B[bd];W[];B[bf];W[];B[]"
+    game = read(f"RU[koSIMPLEscoreTERRITORYtaxSEKIsui0]KM[7.5]RE[B+2.5]{walls}{ending}")
+    assert (game.result, str(game.score())) == ("B+2.5", "W+1.5")
 
 
 def test_the_empty_record():

@@ -101,35 +101,12 @@ def test_creating_leaves_a_file_that_appears_meanwhile(tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"mine"]
 
 
-def test_a_process_removes_abandoned_drafts_with_its_first_file_in_a_folder(tmp_path, monkeypatch):
-    (tmp_path / f".go9-{'0' * 16}.tmp").touch()
-    write(tmp_path / "first")
-    monkeypatch.delattr("glob.glob")
-    write(tmp_path / "second")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["first", "second"]
-
-
-def test_an_abandoned_draft_is_removed_and_never_a_live_one(tmp_path):
+def test_only_the_drafts_with_a_label_are_removed(tmp_path):
     (folder := tmp_path / "[a]").mkdir()
-    (folder / ".go9-mine.tmp").touch()
+    (folder / ".run-mine.tmp").touch()
+    (folder / f".run-{'0' * 16}.tmp").touch()
     with creating(str(folder / "slow")) as file:
         file.write(b"slow")
-        (folder / f".go9-{'0' * 16}.tmp").touch()
-        remove_abandoned(str(folder), "go9")
-    assert sorted(path.name for path in folder.iterdir()) == [".go9-mine.tmp", "slow"]
+        remove_abandoned(str(folder), "run")
+    assert sorted(path.name for path in folder.iterdir()) == [".run-mine.tmp", "slow"]
     assert (folder / "slow").read_bytes() == b"slow"
-
-
-@posix
-def test_a_draft_that_is_removed_before_it_is_locked_is_begun_again(old, monkeypatch):
-    import fcntl
-
-    def late(file, kind, flock=fcntl.flock):
-        monkeypatch.undo()
-        remove_abandoned(str(old.parent), "go9")
-        assert not os.path.exists(file.name)
-        flock(file, kind)
-
-    monkeypatch.setattr(fcntl, "flock", late)
-    write(old)
-    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"new"]

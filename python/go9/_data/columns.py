@@ -19,8 +19,6 @@ from go9._record import COUNTED, OUTCOMES
 from go9._rules import POINTS
 from go9._system import memory
 
-# Added to a move that was played out of turn.
-OUT_OF_TURN = 128
 AREA_BYTES = 11
 # With a start of its own.
 _BYTES_PER_GAME = 900

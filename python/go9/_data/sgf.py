@@ -1,29 +1,61 @@
 """Games as an SGF collection."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import cycle
 from typing import BinaryIO
 
 from go9._data.columns import Columns
 from go9._errors import SgfError
-from go9._sgf import limits
+from go9._record import COUNTED, OUTCOMES
+from go9._score import result_text
+from go9._sgf import Writer
 
 
 def write(file: BinaryIO, parts: Iterable[Columns]) -> None:
     """Refuses what `read_sgf` would refuse."""
-    size = 0
+    is_empty = True
     for part in parts:
-        for row in range(len(part)):
+        texts = _going_on(part) if _shares_its_starts(part) else _one_by_one(part)
+        for number in part.numbers:
             try:
-                data = part.game(row).to_sgf().encode()
+                file.write(next(texts))
             except (SgfError, TypeError) as error:
-                error.add_note(f"in game {part.numbers[row]}")
+                error.add_note(f"in game {number}")
                 raise
-            size += len(data)
-            if size > limits.MAX_FILE_BYTES:
-                raise SgfError(
-                    f"these games pass the limit of {limits.MAX_FILE_BYTES >> 20} MiB for an SGF "
-                    "file: save fewer at a time, or save them as .parquet"
-                )
-            file.write(data)
-    if not size:
+            is_empty = False
+    if is_empty:
         raise SgfError("an SGF file must hold at least one game")
+
+
+def _one_by_one(part: Columns) -> Iterator[bytes]:
+    return (part.game(row)._sgf() for row in range(len(part)))
+
+
+def _shares_its_starts(part: Columns) -> bool:
+    """Whether the games were played here, and nothing in their first nodes needs their moves."""
+    return part.source is None and all(
+        "HA" not in start._info and not start._comments.keys() - {0} for start in part.starts
+    )
+
+
+def _going_on(part: Columns) -> Iterator[bytes]:
+    """The same texts as `_one_by_one`, with what a start's games share made once."""
+    starts = cycle((one._history, Writer(one._record(), one._history)) for one in part.starts)
+    moves, end = part.moves.tobytes(), 0
+    dead = part.dead_stones().view(f"V{part.dead_stones().shape[1]}").ravel()
+    columns = (column.tolist() for column in (part.lengths, part.endings, part.margins, dead))
+    for length, ending, margin, bits, (start, writer) in zip(*columns, starts, strict=False):
+        history, outcome = start.copy(), OUTCOMES[ending]
+        history.replay(moves[end : (end := end + length)])
+        result = _result(margin) if outcome == COUNTED else outcome and str(outcome)
+        yield writer.write(history, outcome, result, _points(bits))
+
+
+_result = lru_cache(1024)(result_text)
+
+
+@lru_cache(1)
+def _points(bits: bytes) -> frozenset[int]:
+    number = int.from_bytes(bits, "little")
+    return frozenset(point for point in range(number.bit_length()) if number >> point & 1)

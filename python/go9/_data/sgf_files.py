@@ -1,19 +1,23 @@
-"""Games from SGF files. `read_sgf` and every command that loads a file go through `games_in`."""
+"""Games from SGF files. `read_sgf` and every command that loads a file go through `load`."""
 
-import io
 import os
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from go9 import _sgf
+from go9._core import SgfEntry, SgfReader
 from go9._errors import GoError, SgfError, SgfWarning
 from go9._game import Game
 from go9._record import COUNTED, Record
-from go9._sgf import limits
 from go9._system.text import printable
+
+# KataGo writes a game on each line of a .sgfs file.
+_ENDINGS = (".sgf", ".sgfs")
+
+ToRecord = Callable[[_sgf.Reading], Record] | None
 
 
 class Loaded(NamedTuple):
@@ -21,9 +25,15 @@ class Loaded(NamedTuple):
     label: str
     game: Game
     reading: _sgf.Reading
+    entry: SgfEntry | None = None
 
     def doubts(self) -> list[str]:
         return [f"{self.label}: {doubt}" for doubt in self.reading.doubts]
+
+    def in_place(self, text: bytes) -> bytes:
+        """A game's `text`, with the words that stood around this one."""
+        before, _, after = (self.entry and self.entry.texts) or (b"", b"", b"")
+        return before + (text.rstrip() + after if after.strip() else text)
 
 
 def read_sgf(
@@ -37,10 +47,10 @@ def read_sgf(
     if on_error is not None and not callable(on_error):
         raise TypeError(f"on_error must be a callable, not {type(on_error).__name__}")
 
-    def games(found: Iterator[Loaded | SgfError]) -> Iterator[Game]:
-        for one in found:
-            if isinstance(one, Loaded):
-                for doubt in one.doubts():
+    def games(entries: Iterator[tuple[str, SgfEntry | OSError]]) -> Iterator[Game]:
+        for label, entry in entries:
+            if isinstance(one := load(label, entry), Loaded):
+                for doubt in one.reading.doubts and one.doubts():
                     warnings.warn(doubt, SgfWarning, stacklevel=2)
                 yield one.game
             elif on_error is None:
@@ -50,8 +60,10 @@ def read_sgf(
 
     name = os.fsdecode(path)
     if os.path.isdir(name):
-        return games(one for file in files(name) for one in games_in(file, try_to_read(file)))
-    return games(games_in(name, read_file(name)))
+        return games(chain.from_iterable(map(entries_or_error, files(name))))
+    # A file that cannot be opened raises at the call.
+    rest = entries(name)
+    return games(chain([next(rest)], rest))
 
 
 def files(path: str) -> list[str]:
@@ -62,64 +74,55 @@ def files(path: str) -> list[str]:
     for folder, folders, names in walk:
         # Hidden names include the "._game.sgf" that macOS leaves beside a copied file.
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        sgf = [name for name in names if name.lower().endswith(".sgf") and name[0] != "."]
-        found += [os.path.join(folder, name) for name in sorted(sgf)]
+        sgf = [name for name in names if name.lower().endswith(_ENDINGS) and name[0] != "."]
+        found += map(os.path.join(folder, "").__add__, sorted(sgf))
     return found or [path]
 
 
-def try_to_read(name: str) -> bytes | SgfError:
-    """The bytes of one of `files`, or why there are none."""
+def entries(name: str) -> Iterator[tuple[str, SgfEntry]]:
+    """What a file holds, with labels. There is at least one item."""
+    with open(name, "rb", buffering=0) as file:
+        yield from labelled(name, SgfReader(file.read))
+
+
+def entries_or_error(name: str) -> Iterator[tuple[str, SgfEntry | OSError]]:
+    """The same for one of `files`, which ends with the reason if it cannot be read."""
     try:
-        return read_file(name)
-    except IsADirectoryError:
-        return SgfError("the folder has no .sgf file")
+        yield from entries(name)
     except OSError as error:
-        return SgfError(error.strerror)
+        is_bare = os.path.isdir(name) and os.access(name, os.R_OK)
+        yield printable(name), OSError(0, "the folder has no .sgf file") if is_bare else error
 
 
-def read_file(name: str) -> bytes | SgfError:
-    """A file's bytes, or the refusal of one that is too large."""
-    with open(name, "rb") as file:
-        is_too_large = os.fstat(file.fileno()).st_size > limits.MAX_FILE_BYTES
-        return SgfError(limits.FILE_TOO_LARGE) if is_too_large else read_stream(file)
-
-
-def read_stream(file: Any) -> bytes | SgfError:
-    data = io.BytesIO()
-    # With `read`, a terminal would need a second Ctrl-D.
-    while block := file.read1(2**18):
-        if data.tell() + data.write(block) > limits.MAX_FILE_BYTES:
-            return SgfError(limits.FILE_TOO_LARGE)
-    return data.getvalue()
-
-
-def games_in(
-    name: str,
-    data: bytes | SgfError,
-    to_record: Callable[[_sgf.Reading], Record] = lambda reading: reading.record,
-) -> Iterator[Loaded | SgfError]:
-    """Each game of a file, or an error that names it. There is at least one item."""
-    lines = _sgf.main_lines(data) if isinstance(data, bytes) else iter([data])
+def labelled(name: str, reader: SgfReader) -> Iterator[tuple[str, SgfEntry]]:
+    name, first = printable(name), next(reader)
     # The refusal of a game that is too large does not wait until a second one is found.
-    is_large = isinstance(data, bytes) and len(data) > limits.MAX_GAME_BYTES
-    first = [] if is_large else list(islice(lines, 2))
-    for number, line in enumerate(chain(first, lines), 1):
-        label = printable(name if len(first) == 1 else f"{name}, game {number}")
-        try:
-            reading = _sgf.read(line)
-            game = Game._from_record(to_record(reading))
-            # The record's margin is void under another way to count.
-            rules = reading.record.rules
-            if game._outcome == COUNTED and replace(game.rules, ko=rules.ko) != rules:
-                game.info.pop("RE", None)
-            yield Loaded(label, game, reading)
-        except GoError as error:
-            yield SgfError(f"{label}: {error}")
+    is_large = first.error is not None and "limit" in first.error
+    second = [] if is_large else list(islice(reader, 1))
+    yield f"{name}, game 1" if second or is_large else name, first
+    for number, entry in enumerate(chain(second, reader), 2):
+        yield f"{name}, game {number}", entry
 
 
-def first_game(name: str, to_record: Callable[[_sgf.Reading], Record]) -> tuple[Loaded, bool]:
-    """A file's first game, and whether the file holds nothing else."""
-    games = games_in(name, read_file(name), to_record)
-    if isinstance(first := next(games), SgfError):
+def load(label: str, entry: SgfEntry | OSError, to_record: ToRecord = None) -> Loaded | SgfError:
+    """An entry's game, or an error that names it."""
+    if isinstance(entry, OSError):
+        return SgfError(f"{label}: {entry.strerror}")
+    try:
+        reading = _sgf.read(entry)
+        own = reading.record
+        game = Game._from_record(to_record(reading) if to_record else own)
+    except GoError as error:
+        return SgfError(f"{label}: {error}")
+    # The record's margin is void under another way to count.
+    if to_record and own.outcome == COUNTED and replace(game.rules, ko=own.rules.ko) != own.rules:
+        game.info.pop("RE", None)
+    return Loaded(label, game, reading, entry)
+
+
+def first_game(name: str, to_record: ToRecord) -> tuple[Loaded, bool]:
+    """A file's first game, and whether the file holds no other."""
+    found = entries(name)
+    if isinstance(first := load(*next(found), to_record), SgfError):
         raise first
-    return first, next(games, None) is None
+    return first, next(found, None) is None

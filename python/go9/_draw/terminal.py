@@ -1,7 +1,6 @@
 """A board and its count as text for a terminal, in colour or in plain ASCII."""
 
 import itertools
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TextIO
 
@@ -44,11 +43,8 @@ def is_fancy(stream: TextIO) -> bool:
     from rich.console import Console
 
     console = Console(file=stream)
-    if console.no_color or console.is_dumb_terminal or console.options.ascii_only:
-        return False
-    # In the C locale Python writes UTF-8 of its own accord, which says nothing of the terminal.
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-    return locale not in ("C", "POSIX") and not console.legacy_windows
+    is_plain = console.no_color or console.is_dumb_terminal or console.legacy_windows
+    return not (is_plain or console.options.ascii_only)
 
 
 def draw_board(

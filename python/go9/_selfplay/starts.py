@@ -41,5 +41,5 @@ def _starting_game(start: object, rules: Rules | None) -> Game:
     game = start.copy()
     game._reopen()
     game._set_rules(rules or start.rules)
-    game._targets = None
+    game._targets = game._original = None
     return game

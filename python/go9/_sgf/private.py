@@ -1,14 +1,17 @@
 """The private property, which holds what standard SGF cannot. docs/sgf.md gives its format."""
 
 import hashlib
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from go9._color import Color
-from go9._core import Board, move_name, parse_move
-from go9._record import Outcome, Record, stones_text
+from go9._core import Board, History, move_name, parse_move, sgf_summary
+from go9._errors import IllegalMoveError
+from go9._record import Outcome, Record
 from go9._rules import DEFAULT_RULES, FIELDS, Rules, from_fields
-from go9._sgf.values import MOVE_NAMES, Turns, number_text
+from go9._sgf.info import as_read
+from go9._sgf.values import number_text
 
 PROPERTY = "GONINE"
 # The last is written. The first has no `superko`.
@@ -33,25 +36,39 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
-def _game_digest(start: Board, turns: Turns) -> str:
-    moves = "".join(color.name[0] + MOVE_NAMES[move] for color, move in turns)
-    return digest(f"{stones_text(start)}{start.to_play.name[0]}:{moves}")
+def _game_digest(history: History) -> str:
+    return hashlib.sha256(sgf_summary(history)).hexdigest()[:12]
 
 
-def write(record: Record, exact: dict[str, str]) -> str:
-    rules, start = record.rules, record.start
-    prisoners = [start.prisoners(Color.BLACK), start.prisoners(Color.WHITE)]
-    fields = {
-        "game": _game_digest(start, record.turns),
-        "re": digest(record.info.get("RE", "")),
-        **{_KEYS[name]: _option_text(value) for name, value in vars(rules).items()},
-        "ko": None if start.ko is None else move_name(start.ko),
-        "prisoners": ",".join(map(str, prisoners)) if any(prisoners) else None,
-        "ending": record.outcome,
-        "dead": None if record.dead is None else ",".join(map(move_name, sorted(record.dead))),
-    }
-    fields |= {name: quote(text, errors="surrogatepass") for name, text in exact.items()}
-    return " ".join([_VERSIONS[-1], *(f"{k}={v}" for k, v in fields.items() if v is not None)])
+class Fields:
+    """Writes the property for the games that share a record's rules, start and texts."""
+
+    def __init__(self, record: Record) -> None:
+        start = record.start
+        prisoners = [start.prisoners(Color.BLACK), start.prisoners(Color.WHITE)]
+        texts = [(name, name, text) for name, text in record.info.items()]
+        texts += [(f"C{moves}", "C", text) for moves, text in record.comments.items() if moves]
+        fields = {
+            **{_KEYS[name]: _option_text(value) for name, value in vars(record.rules).items()},
+            "ko": None if start.ko is None else move_name(start.ko),
+            "prisoners": ",".join(map(str, prisoners)) if any(prisoners) else None,
+        }
+        for key, name, text in sorted(texts):
+            if as_read(name, text) != text:
+                fields[key] = quote(text, errors="surrogatepass")
+        self._shared = " ".join(f"{key}={text}" for key, text in fields.items() if text is not None)
+
+    def written(
+        self, history: History, result: str, outcome: Outcome | None, dead: frozenset[int] | None
+    ) -> str:
+        digests = f"game={_game_digest(history)} re={digest(result)}"
+        return f"{PROPERTY}[{_VERSIONS[-1]} {digests} {self._shared}{_end(outcome, dead)}]"
+
+
+@lru_cache(16)
+def _end(outcome: Outcome | None, dead: frozenset[int] | None) -> str:
+    names = "" if dead is None else " dead=" + ",".join(map(move_name, sorted(dead)))
+    return (f" ending={outcome}" if outcome else "") + names
 
 
 def _option_text(value: float | str) -> str:
@@ -63,13 +80,17 @@ def _option(name: str, text: str) -> object:
     return _FLAGS[text] if kind is bool else kind(text)
 
 
-def read(text: str, start: Board, turns: Turns, doubts: list[str]) -> Saved | None:
+def read(text: str, start: Board, turns: bytes, doubts: list[str]) -> Saved | None:
     """What go9 saved, if it belongs to this setup and these moves."""
     version, _, rest = text.strip().partition(" ")
     try:
         if version in _VERSIONS:
             fields = dict(field.split("=") for field in rest.split())
-            return _saved(fields, start) if fields["game"] == _game_digest(start, turns) else None
+            history = History(start, "simple")
+            history.replay(turns)
+            return _saved(fields, start) if fields["game"] == _game_digest(history) else None
+    except IllegalMoveError:
+        return None
     except (KeyError, ValueError):
         pass
     doubts.append(
@@ -79,8 +100,13 @@ def read(text: str, start: Board, turns: Turns, doubts: list[str]) -> Saved | No
     return None
 
 
+@lru_cache(64)
+def _rules(*texts: str | None) -> Rules:
+    named = zip(_KEYS, texts, strict=True)
+    return from_fields({name: _option(name, text) for name, text in named if text is not None})
+
+
 def _saved(fields: dict[str, str], start: Board) -> Saved:
-    options = {name: _option(name, fields[key]) for name, key in _KEYS.items() if key in fields}
     if "ko" in fields or "prisoners" in fields:
         black, white = map(int, fields.get("prisoners", "0,0").split(","))
         start = Board(
@@ -91,4 +117,6 @@ def _saved(fields: dict[str, str], start: Board) -> Saved:
         dead = frozenset(parse_move(name) for name in fields["dead"].split(",") if name)
     exact = {k: unquote(v, errors="surrogatepass") for k, v in fields.items() if k.isupper()}
     outcome = Outcome.parse(fields.get("ending"))
-    return Saved(from_fields(options), start, outcome, dead, fields["re"], exact)
+    return Saved(
+        _rules(*map(fields.get, _KEYS.values())), start, outcome, dead, fields["re"], exact
+    )

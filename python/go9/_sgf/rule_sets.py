@@ -7,13 +7,15 @@ from typing import Literal, NamedTuple
 from go9._rules import POINTS, Rules, handicap_compensation
 from go9._sgf.values import plain
 
+Ko = Literal["simple", "positional", "situational"]
+
 
 class RuleSet(NamedTuple):
     """Those that allow suicide are played without it."""
 
     name: str
     scoring: Literal["territory", "area"]
-    ko: str
+    ko: Ko
     # The handicap stones for which area scoring gives White no point.
     free_stones: int = 0
     remove_dead: bool = True
@@ -24,8 +26,8 @@ class RuleSet(NamedTuple):
     uncounted: str | None = None
 
     def applied_to(self, rules: Rules) -> Rules:
-        """With this way to count. The komi and the ko rule stay."""
-        rules = replace(rules, scoring=self.scoring, remove_dead=self.remove_dead)
+        """With this way to count, and this ko rule. The komi stays."""
+        rules = replace(rules, scoring=self.scoring, remove_dead=self.remove_dead, ko=self.ko)
         seki = self.seki_territory
         return rules if seki is None else replace(rules, seki_territory=seki)
 
@@ -54,6 +56,7 @@ _SPELLINGS = {
 }
 # KataGo spells its rules out, as in koSIMPLEscoreAREAtaxNONEsui0whbN.
 _SPELLED_OUT = re.compile(r"ko([a-z]+?)score(area|territory)(?:tax(none|seki|all))?(.*)")
+_KOS: dict[str, Ko] = {"positional": "positional", "situational": "situational"}
 _USUAL_KOMIS = (0, 0.5, 5.5, 6.5, 7, 7.5)
 
 
@@ -61,8 +64,10 @@ def named(text: str) -> RuleSet | None:
     """The rules that a text names, in any of their spellings, unless it is unclear."""
     name = plain(text).replace("_", " ")
     if spelled := _SPELLED_OUT.fullmatch(name):
-        ko, scoring, tax, rest = spelled.groups()
+        word, scoring, tax, rest = spelled.groups()
+        ko = _KOS.get(word, "simple")
         extra = "a group tax" if tax == "all" else "a button" if "button1" in rest else None
+        extra = extra if word == ko else "an unusual ko rule"
         if scoring == "territory":
             has_eyes = tax not in ("seki", "all")
             return JAPANESE._replace(ko=ko, seki_territory=has_eyes, uncounted=extra)
@@ -72,12 +77,19 @@ def named(text: str) -> RuleSet | None:
     return found[0] if len({rules.scoring for rules in found}) == 1 else None
 
 
-def describing(rules: Rules, handicap: int) -> tuple[str, float]:
-    """`RU` and `KM` for a game: readers add that name's handicap points to `KM`."""
+def usual(rules: Rules) -> RuleSet:
+    """For a record that names none."""
+    return CHINESE if rules.scoring == "area" else JAPANESE
+
+
+def describing(rules: Rules, handicap: int, unsure: int) -> tuple[str, float]:
+    """`RU` and `KM` for a game: readers add that name's handicap points to `KM`. The name has none
+    for the `unsure` stones, which only some readers take for a handicap."""
     by_area = [CHINESE, NEW_ZEALAND, AGA] if rules.remove_dead else [TROMP_TAYLOR]
     komis = {
         one.name: rules.komi - handicap_compensation(one.scoring, handicap, one.free_stones)
         for one in (by_area if rules.scoring == "area" else [JAPANESE])
+        if not handicap_compensation(one.scoring, unsure, one.free_stones)
     }
     # The first that leaves a usual komi, or else no negative one.
     return min(komis.items(), key=lambda pair: (pair[1] not in _USUAL_KOMIS, max(-pair[1], 0)))

@@ -2,51 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from go9._color import Color
-from go9._errors import SgfError
 from go9._record import COUNTED, Outcome
-from go9._rules import MAX_KOMI, PASS, POINTS, round_komi
+from go9._rules import MAX_KOMI, POINTS, round_komi
 from go9._system.text import excerpt
 
-Turns = Sequence[tuple[Color, int]]
 # Where a record comes from, if that changes what its values mean.
 Source = Literal["go9", "fox", "gogod", "cgos"] | None
 
 # No more of a number, a result or a name of rules is looked at.
 _LONGEST = 200
-MOVE_NAMES = [column + row for row in "abcdefghi" for column in "abcdefghi"] + [""]
-_MOVES = {name.encode(): move for move, name in enumerate(MOVE_NAMES)} | {b"tt": PASS}
+POINT_NAMES = [column + row for row in "abcdefghi" for column in "abcdefghi"]
 
 
-def quote(name: str, value: str | bytes) -> str:
-    text = value if isinstance(value, str) else value[:100].decode(errors="replace")
+def quote(name: str, text: str) -> str:
     return f"{name}[{excerpt(text)}]"
 
 
-def move(value: bytes) -> int | None:
-    return _MOVES.get(b"".join(value.split()))
-
-
-def points(name: str, values: Iterable[bytes]) -> set[int]:
-    """The points of a list, in which `aa:cc` is a rectangle."""
-    found: set[int] = set()
-    for value in dict.fromkeys(b"".join(value.split()) for value in values if value.strip()):
-        corners = [_MOVES.get(corner, PASS) for corner in value.split(b":", 1)]
-        if PASS in corners:
-            raise SgfError(f"{quote(name, value)} is not a point of a 9×9 board")
-        rows, columns = zip(*(divmod(corner, 9) for corner in corners), strict=True)
-        for row in range(min(rows), max(rows) + 1):
-            found.update(range(9 * row + min(columns), 9 * row + max(columns) + 1))
-    return found
+def short(text: str) -> str:
+    return text.strip()[:_LONGEST]
 
 
 def plain(text: str) -> str:
     """A short value in lower case, with the usual digits, signs and spaces, and decimals."""
-    text = unicodedata.normalize("NFKC", re.sub("[¼½¾]", r" \g<0>", text.strip()[:_LONGEST]))
+    text = unicodedata.normalize("NFKC", re.sub("[¼½¾]", r" \g<0>", short(text)))
     text = re.sub("[\u2212\u2013]", "-", text.lower()).replace("\u2044", "/")
     text = re.sub(r"(?<=\d)\s*(?:[目点집]|(子))\s*[半반]", r".5\1", text)
     return re.sub(r"[\s又]*(1/4|1/2|3/4)", lambda found: _DECIMALS[found[1]], text).strip()
@@ -143,7 +125,7 @@ _MARGIN = re.compile(
 
 def result(text: str) -> Result | None:
     """How `RE` says that the game ended, or `None` if that is unclear."""
-    return _result(text.strip()[:_LONGEST])
+    return _result(short(text))
 
 
 @lru_cache(4096)

@@ -1,64 +1,143 @@
 """From a `Record` to SGF."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
 
 from go9._checks import MAX_RECORD_MOVES
 from go9._color import Color
-from go9._core import VERSION
+from go9._core import MAX_SGF_BYTES, VERSION, History, SgfEntry, sgf_write
 from go9._errors import SgfError
-from go9._record import Record
-from go9._rules import POINTS
-from go9._sgf import handicap, info, limits, private, rule_sets, values
-from go9._sgf.syntax import grammar
-from go9._sgf.values import MOVE_NAMES
+from go9._record import COUNTED, Outcome, Record, stones_text
+from go9._rules import OUT_OF_TURN, handicap_compensation
+from go9._sgf import info, private, reading, rule_sets, values
+from go9._sgf.handicap import Opening
+
+K = TypeVar("K", str, int)
+Lines = dict[int, list[tuple[Color, int]]]
+
+_BLANK = b"(;)"
+_TOO_LARGE = f"the game is larger than the limit of {MAX_SGF_BYTES >> 20} MiB"
 
 
-def write(
-    record: Record, result: str | None, territory: Callable[[Color], Iterable[int]] | None
-) -> str:
-    """One game, with `result` unless it has its own RE, and with `territory` marked if given."""
-    info.check(record)
-    if len(record.turns) > MAX_RECORD_MOVES:
-        raise SgfError(limits.TOO_MANY_MOVES)
-    if result is not None and "RE" not in record.info:
-        record = record._replace(info={**record.info, "RE": result})
+class Writer:
+    """Writes a record's game, or the games that go on from it.
 
-    comments = {number: info.written("C", text) for number, text in record.comments.items()}
-    moves = [move_node(*turn) + comments.get(n, b"") for n, turn in enumerate(record.turns, 1)]
-    marks = _point_lists("T", territory) if territory else []
-    sections = [_root(record), moves, marks]
-    data = b"\n".join(grammar.block_format(pieces) for pieces in sections if pieces) + b")\n"
-    # A file that go9 writes must be one that it reads, also with Windows's line breaks.
-    if len(data) + data.count(b"\n") > limits.MAX_GAME_BYTES:
-        raise SgfError(limits.GAME_TOO_LARGE)
-    return data.decode()
+    Of a record that was read, it changes only what differs from the `original`.
+    """
+
+    def __init__(self, record: Record, history: History) -> None:
+        info.check(record)
+        self._record, self._text, self._old = record, _BLANK, None
+        comments = dict(record.comments)
+        if record.original:
+            self._text = record.original.text
+            self._old = reading.read(reading.first_entry(self._text)).record
+        # What the original's main line says once it has the game's moves.
+        line = self._old and reading.first_entry(
+            sgf_write(self._text, history, b"", (), {}, None, None)
+        )
+        terms, details, old_comments = (
+            (line.terms, line.info, line.comments) if line else ({}, {}, {})
+        )
+        if record.original:
+            # A move that was taken back and played again has the record's comment still.
+            later = {n: text for n, text in old_comments.items() if n > record.original.moves}
+            comments = later | comments
+
+        stones = stones_text(record.start)
+        opening = Opening.of(stones, record.start.to_play, history.packed())
+        first = self._file_and_rules(terms, opening)
+        changed = _changes(details, record.info)
+        changed.pop("C", None)
+        setup = _setup(stones, opening, history, line)
+        self._first = "".join(info.written(*item) for item in first.items())
+        self._rest = "".join(_property(*item) for item in changed.items()) + "".join(setup.values())
+        self._dropped = [*first, private.PROPERTY, *changed, *setup] if line else []
+        self._comments = {
+            moves: _property("C", text).encode()
+            for moves, text in _changes(old_comments, comments).items()
+        }
+        self._private = private.Fields(record)
+
+    def _file_and_rules(self, terms: dict[str, str], opening: Opening) -> dict[str, str]:
+        rules, old = self._record.rules, self._old
+        declared = values.short(self._record.info.get("HA", ""))
+        stones = opening.declared(declared)[0]
+        # Without HA, some programs take a setup for a handicap, and some do not.
+        unsure = 0 if declared else opening.implied
+        name, komi = rule_sets.describing(rules, stones, unsure)
+        if old and terms.get("RU") and replace(old.rules, komi=rules.komi) == rules:
+            named = rule_sets.named(terms["RU"]) or rule_sets.usual(rules)
+            scoring, free = named.scoring, named.free_stones
+            bare = rules.komi - handicap_compensation(scoring, stones, free)
+            is_clear = not named.tie_break(bare) and not handicap_compensation(
+                scoring, unsure, free
+            )
+            if is_clear and scoring == rules.scoring:
+                name, komi = terms["RU"], bare
+        is_same = values.number(terms.get("KM", "")) == komi
+        found = {"FF": terms.get("FF", "4"), "GM": "1", "CA": "UTF-8", "AP": f"go9:{VERSION}"}
+        # Fox's name would tell other programs that the komi is not in points.
+        if (maker := terms.get("AP", "").lower()) and "foxwq" not in maker and maker[:4] != "go9:":
+            del found["AP"]
+        komi_text = terms["KM"] if is_same else values.number_text(komi)
+        return found | {"SZ": "9", "KM": komi_text, "RU": name}
+
+    def write(
+        self,
+        history: History,
+        outcome: Outcome | None,
+        result: str | None,
+        dead: frozenset[int] | None,
+        lines: Lines | None = None,
+    ) -> bytes:
+        """With `result` unless the record has its own `RE`, and with a review's `lines`."""
+        record, old = self._record, self._old
+        if len(history) > MAX_RECORD_MOVES:
+            raise SgfError(reading.TOO_MANY_MOVES)
+        stated = record.info.get("RE")
+        added = f"RE[{result}]" if result and stated is None else ""
+        fields = self._private.written(
+            history, (result or "") if stated is None else stated, outcome, dead
+        )
+        # A record's own marks of territory go with its own result.
+        is_marked = outcome == COUNTED and not (
+            old and stated is not None and stated == old.info.get("RE") and old.dead in (None, dead)
+        )
+        root = f"{self._first}{fields}{self._rest}{added}".encode()
+        count = (record.rules, dead or ()) if is_marked else None
+        data = sgf_write(self._text, history, root, self._dropped, self._comments, count, lines)
+        # A file that go9 writes must be one that it reads, also with Windows's line breaks.
+        if 2 * len(data) > MAX_SGF_BYTES and len(data) + data.count(b"\n") > MAX_SGF_BYTES:
+            raise SgfError(_TOO_LARGE)
+        return data
 
 
-def move_node(color: Color, move: int) -> bytes:
-    return f";{color.name[0]}[{MOVE_NAMES[move]}]".encode()
+def _changes(old: dict[K, str], new: Mapping[K, str]) -> dict[K, str | None]:
+    """The texts that are not written yet, and `None` for those that are gone."""
+    changes: dict[K, str | None] = dict.fromkeys(old.keys() - new.keys())
+    for key, text in new.items():
+        if old.get(key) != info.as_read(key if isinstance(key, str) else "C", text):
+            changes[key] = text
+    return changes
 
 
-def _root(record: Record) -> list[bytes]:
-    start, turns = record.start, record.turns
-    stones, _ = handicap.declared(record.info.get("HA", "0"), start, turns)
-    name, komi = rule_sets.describing(record.rules, stones)
-    standard = {"FF": "4", "GM": "1", "CA": "UTF-8", "AP": f"go9:{VERSION}", "SZ": "9"}
-    properties = standard | {"KM": values.number_text(komi), "RU": name} | record.info
-    pieces = [b"(;", *(info.written(*item) for item in properties.items())]
-
-    setup = _point_lists("A", lambda color: [p for p in range(POINTS) if start[p] is color])
-    pieces += setup
-    if setup or start.to_play is Color.WHITE or (turns and turns[0][0] is Color.WHITE):
-        pieces.append(info.written("PL", start.to_play.name[0]))
-    exact = {name: text for name, text in record.info.items() if info.as_read(name, text) != text}
-    exact |= {f"C{n}": c for n, c in record.comments.items() if n and info.as_read("C", c) != c}
-    return [*pieces, info.written(private.PROPERTY, private.write(record, exact))]
+def _property(name: str, text: str | None) -> str:
+    return "" if text is None else info.written(name, text)
 
 
-def _point_lists(prefix: str, points: Callable[[Color], Iterable[int]]) -> list[bytes]:
-    """Such as `AB[aa][bb]AW[cc]`, in pieces between which a line may break."""
-    return [
-        f"{prefix + color.name[0] if index == 0 else ''}[{MOVE_NAMES[point]}]".encode()
-        for color in Color
-        for index, point in enumerate(sorted(points(color)))
-    ]
+def _setup(
+    stones: str, opening: Opening, history: History, line: SgfEntry | None
+) -> dict[str, str]:
+    """The properties that the start needs and `line` lacks."""
+    found = {}
+    if stones != (line.stones if line else "." * len(stones)):
+        for name, symbol in [("AB", "X"), ("AW", "O"), ("AE", None)]:
+            points = [f"[{values.POINT_NAMES[p]}]" for p, one in enumerate(stones) if one == symbol]
+            found[name] = name + "".join(points) if points else ""
+    player, named = opening.to_play.name[0], line.terms.get("PL") if line else None
+    white_begins = player == "W" or history.packed()[:1] >= bytes([OUT_OF_TURN])
+    if named != player and (named is not None or opening.black or opening.white or white_begins):
+        found["PL"] = f"PL[{player}]"
+    return found

@@ -3,12 +3,12 @@
 import errno
 import glob
 import os
-import stat
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache
+import shutil
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import BinaryIO
+
+from go9._core import Draft
 
 _LABEL = "go9"
 
@@ -18,88 +18,51 @@ def replacing(path: str | os.PathLike[str]) -> AbstractContextManager[BinaryIO]:
 
     A link is followed, an existing file keeps its permissions, and an `OSError` names `path`.
     """
-    return _writing(os.fspath(path), _LABEL, _refuse_unwritable)
+    return _writing(os.fspath(path), _LABEL, replace=True)
 
 
 def creating(path: str, label: str = _LABEL) -> AbstractContextManager[BinaryIO]:
     """As `replacing`, but whatever is at `path` stays. `label` begins the draft's name."""
-    return _writing(path, label, _refuse_existing)
+    return _writing(path, label, replace=False)
 
 
 @contextmanager
-def _writing(path: str, label: str, check: Callable[[str], None]) -> Iterator[BinaryIO]:
-    check(path)
+def _writing(path: str, label: str, replace: bool) -> Iterator[BinaryIO]:
+    if refusal := _refusal(path, replace):
+        raise OSError(*refusal, path)
     target = os.path.realpath(path)
-    folder = os.path.dirname(target)
-    _remove_abandoned_once(folder, label)
-    prefix = os.path.join(folder, f".{label}-")
+    folder, prefix = os.path.dirname(target), f".{label}-"
     try:
-        with _draft(prefix) as file:
-            with suppress(FileNotFoundError):
-                os.chmod(file.name, stat.S_IMODE(os.stat(target).st_mode))
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-            check(path)
-            if sys.platform == "win32":
-                file.close()
-            os.replace(file.name, target)
+        with closing(Draft(folder, prefix)) as draft:
+            with open(draft.path, "wb") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(target, draft.path)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.persist(target, replace)
     except OSError as error:
-        if error.errno and str(error.filename or target).startswith((prefix, target)):
-            raise OSError(error.errno, error.strerror, path) from None
+        name = os.fsdecode(error.filename or target)
+        if error.errno and (name in (folder, target) or os.path.basename(name).startswith(prefix)):
+            raise OSError(error.errno, os.strerror(error.errno), path) from None
         raise
 
 
-@contextmanager
-def _draft(prefix: str) -> Iterator[BinaryIO]:
-    while True:
-        # A file from `tempfile` would ignore the umask, and only its owner could read it.
-        name = f"{prefix}{os.urandom(8).hex()}.tmp"
-        try:
-            with open(name, "xb") as file:
-                with suppress(OSError):
-                    _lock(file, to_write=True)
-                # Until it was locked, another process could take it for abandoned.
-                if os.path.exists(name):
-                    yield file
-                    return
-        finally:
-            with suppress(OSError):
-                os.remove(name)
+def _refusal(path: str, replace: bool) -> tuple[int, str] | None:
+    """Known before the work. A rename would replace a device, and needs no right to write."""
+    if not replace and os.path.lexists(path):
+        return errno.EEXIST, "File exists"
+    if os.path.isdir(path) or not os.path.basename(path):
+        return errno.EISDIR, "Is a directory"
+    if os.path.exists(path) and not os.path.isfile(path):
+        return errno.EINVAL, "Not a regular file"
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        return errno.EACCES, "Permission denied"
+    return None
 
 
 def remove_abandoned(folder: str, label: str) -> None:
-    """Removes the drafts of processes that were killed."""
-    for name in glob.glob(os.path.join(glob.escape(folder), f".{label}-{'[0-9a-f]' * 16}.tmp")):
-        with suppress(OSError), open(name, "rb") as file:
-            _lock(file, to_write=False)
-            if sys.platform == "win32":
-                file.close()
+    """Removes the drafts with this label, which nobody may be writing."""
+    for name in glob.glob(os.path.join(glob.escape(folder), f".{label}-{'?' * 16}.tmp")):
+        with suppress(OSError):
             os.remove(name)
-
-
-# To list a folder for each file would make saving many files quadratic.
-_remove_abandoned_once = cache(remove_abandoned)
-
-
-def _lock(file: BinaryIO, to_write: bool) -> None:
-    """Windows has no such lock, and needs none: it will not remove an open file."""
-    with suppress(ImportError):
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX if to_write else fcntl.LOCK_SH | fcntl.LOCK_NB)
-
-
-def _refuse_existing(path: str) -> None:
-    if os.path.lexists(path):
-        raise OSError(errno.EEXIST, "File exists", path)
-
-
-def _refuse_unwritable(path: str) -> None:
-    # A rename would put a file in the place of a device, and needs no right to write to it.
-    if os.path.isdir(path) or not os.path.basename(path):
-        raise OSError(errno.EISDIR, "Is a directory", path)
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise OSError(errno.EINVAL, "Not a regular file", path)
-    if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise OSError(errno.EACCES, "Permission denied", path)

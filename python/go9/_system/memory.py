@@ -1,13 +1,12 @@
 """Refusing work that cannot fit in memory: a failed allocation in Rust would end the process."""
 
-from contextlib import suppress
-
+from go9._core import free_memory as left
 from go9._errors import GoError
+
+__all__ = ["SMALL", "left", "require"]
 
 # A look at the memory takes time, so small needs add up to this between two looks.
 SMALL = 2**27
-# psutil sees only the whole machine.
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 _unchecked = 0
 
@@ -23,17 +22,6 @@ def require(what: str, needed: int, advice: str) -> None:
                 f"and this process has {_size(limit)} of memory left: {advice}"
             )
         _unchecked = 0
-
-
-def left() -> int:
-    """The bytes that are available on the machine, and within a container's limit."""
-    import psutil
-
-    free: int = psutil.virtual_memory().available
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError), open(path) as file:
-            free = min(free, int(file.read()) - psutil.Process().memory_info().rss)
-    return max(free, 0)
 
 
 def _size(count: int) -> str:

@@ -230,7 +230,7 @@ class Commands:
         except (GoError, OSError) as error:
             raise failure("cannot load file", error) from None
         loaded.game.info.pop("RE", None)
-        self._begin(loaded.game, loaded.reading.komi("territory"), loaded.reading.handicap)
+        self._begin(loaded.game, loaded.reading.komi("territory"), *loaded.reading[2:4])
         for doubt in loaded.doubts():
             remark(f"warning: {doubt}")
 

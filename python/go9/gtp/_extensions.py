@@ -14,7 +14,7 @@ from go9._players.options import MAX_SIMULATIONS
 from go9._players.protocol import PlayerLike
 from go9._players.search import Search
 from go9._players.searching import Searching
-from go9._rules import Rules, from_fields
+from go9._rules import Rules
 from go9._score import points_text
 from go9._sgf.rule_sets import RuleSet, named
 from go9.gtp import _katago_rules, _syntax
@@ -140,7 +140,7 @@ class ExtendedCommands(Commands):
             raise GoError("unknown rules: give japanese, chinese, aga or tromp-taylor, say")
         if rule_set.uncounted:
             raise GoError(f"go9 has no rules with {rule_set.uncounted}")
-        self._rules = from_fields(vars(rule_set.applied_to(self._rules)) | {"ko": rule_set.ko})
+        self._rules = rule_set.applied_to(self._rules)
         self._rule_set = rule_set
         # A loaded verdict was reached under other rules.
         self._game._dead = None

@@ -238,7 +238,7 @@ impl<W: Word> Lanes<'_, W> {
         interrupt: &mut Interrupt,
     ) -> Result<(), Stopped> {
         // Other games need the judge. After one move, the first of the two passes was the start's.
-        if (2..=self.run.max_moves).contains(&moves.len()) {
+        if (2..=self.run.max_moves).contains(&moves.len()) && self.run.allows(self.oldest, moves) {
             let margin = end.margin(self.run, self.oldest);
             counted.push(moves, margin, [end.black_area, !end.black_area], true);
         } else {

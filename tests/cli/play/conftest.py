@@ -1,6 +1,5 @@
 import io
 import sys
-import tempfile
 
 import pytest
 from playing import TWO
@@ -10,13 +9,12 @@ from go9._cli import main
 
 @pytest.fixture(autouse=True)
 def temporary(tmp_path, monkeypatch):
-    """An empty working folder, and an empty temporary one, which is returned."""
-    for name in ("work", "temporary"):
+    """An empty working folder, and an empty one for the user's games, which is returned."""
+    for name in ("work", "go9"):
         (tmp_path / name).mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
-    monkeypatch.setenv("TMPDIR", tempfile.tempdir)
-    return tmp_path / "temporary"
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    return tmp_path / "go9"
 
 
 @pytest.fixture

@@ -5,9 +5,12 @@ import os
 from pathlib import Path
 
 import pytest
+from helpers import played
 from playing import ALIVE, CLOSED_WALLS, moves, resume_arguments, saved
+from sgf.twin import properties
 
 from go9 import Game, Rules
+from go9._cli.play.saving import Saver
 
 
 def test_an_unsaved_game_is_kept_out_of_the_way(play, temporary):
@@ -145,11 +148,11 @@ def test_the_ending_of_another_programs_record(play, result, words):
 
 
 def test_a_full_disk_is_reported_and_loses_no_move(play, monkeypatch, temporary):
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
+    def full(path):
+        raise OSError(errno.ENOSPC, "No space left on device", path)
 
     play(["e5"], "--save", "g.sgf")
-    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr("go9._system.atomic.replacing", full)
     output = play(["d4", "resign"], "--load", "g.sgf", "--save", "g.sgf")
     assert "White played D4. Not saved: g.sgf: No space left on device." in output
     assert os.listdir() == ["g.sgf"]
@@ -159,4 +162,27 @@ def test_a_full_disk_is_reported_and_loses_no_move(play, monkeypatch, temporary)
 
 def test_with_nowhere_to_write_the_moves_are_printed(play, temporary):
     temporary.rmdir()
+    temporary.touch()
     assert play(["e5", "pass", "c3"]).endswith("were:\nE5 pass C3\n")
+
+
+def test_a_teachers_record_stays_whole_in_its_file(play):
+    lesson = b"(;SZ[9];B[ee]BL[5](;W[ai]C[oh]TR[aa])(;W[cc]XY[1]))"
+    Path("g.sgf").write_bytes(b"Dear Ann\n" + lesson + b"\nBye")
+    for lines in [["quit"], ["undo", "quit"], ["g7", "quit"]]:
+        play(lines, "--load", "g.sgf", "--save", "g.sgf")
+        data = Path("g.sgf").read_bytes()
+        assert properties(lesson) <= properties(data)
+        assert (data[:10], data[-5:]) == (b"Dear Ann\n(", b")\nBye")
+    assert moves("g.sgf") == ["E5", "G7"]
+
+
+def test_a_file_that_another_game_has_written_is_left_to_it():
+    Path("g.sgf").write_text(played("E5").to_sgf())
+    first, second = Saver(), Saver()
+    for saver in (first, second):
+        saver.follow(played("E5"), "g.sgf", own=True)
+    first.update(played("E5 C3"))
+    second.update(played("E5 G7"))
+    assert (moves("g.sgf"), moves("g-2.sgf")) == (["E5", "C3"], ["E5", "G7"])
+    assert second.keep(played("E5 G7"), is_wanted=True) == "g-2.sgf"

@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         if args.move is not None:
             move = _checks.integer("--move", args.move, 0, len(game.moves))
             resumes_in_place &= move == len(game.moves)
-            game = [*game.positions(), game][move]
+            game = game._after(move)
     seats = _seats(args, game)
     seats.note_in(game)
     opponent = seats.player or f"level{seats.level}"
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
 def show_review(path: str, loaded: Loaded, found: Sequence[MoveReview], console: Console) -> int:
     """Steps through the game in a file, with an opponent ready for playing on."""
     saver, seats = Saver(), Seats.of(loaded.game)
-    saver.loaded(Game._from_record(loaded.reading.record), path)
+    saver.loaded(Game._from_record(loaded.reading.record), path, loaded.in_place)
     computer = Computer(Search.level(seats.level), _checks.seed(None))
     return Session(loaded.game, seats, computer, console, saver).run(found)
 
@@ -111,7 +111,7 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
         remark(doubt)
     game, plain = loaded.game, Game._from_record(loaded.reading.record)
     Seats.of(plain).note_in(plain)
-    saver.loaded(plain, args.load)
+    saver.loaded(plain, args.load, loaded.in_place)
     return game, alone
 
 

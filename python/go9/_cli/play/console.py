@@ -1,6 +1,5 @@
 """The keyboard and the screen, a line at a time."""
 
-import os
 import sys
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -90,12 +89,13 @@ class Console:
 
 def console_for(plain: bool) -> Console:
     """A window, if there is a terminal for it."""
-    is_dumb = os.environ.get("TERM") in ("dumb", "unknown")
-    if plain or is_dumb or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if plain or not (sys.stdin.isatty() and sys.stdout.isatty()):
         return Console()
+    import rich.console
+
     from go9._cli.play.window import Window
 
-    return Window()
+    return Console() if rich.console.Console().is_dumb_terminal else Window()
 
 
 def is_yes(answer: str) -> bool:

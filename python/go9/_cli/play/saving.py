@@ -6,13 +6,13 @@ import re
 import shlex
 import subprocess
 import sys
-import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from os.path import realpath
 
 from go9._cli.play.console import Console
-from go9._core import move_name
+from go9._core import MAX_SGF_BYTES, move_name
 from go9._errors import GoError, SgfError, describe
 from go9._game import Game
 from go9._system import atomic
@@ -27,19 +27,22 @@ class Saver:
         self._options = options
         self.following: str | None = None
         self._latest: str | None = None
-        # The files that this game may replace, by their real paths.
-        self._own: set[str] = set()
+        # The files that this game may replace while they hold these bytes, by their real paths.
+        self._own: dict[str, bytes | None] = {}
+        # Adds the words that stood around a loaded game, by the real path of its file.
+        self._frames: dict[str, Callable[[bytes], bytes]] = {}
         # The record that each file is known to hold, by the name that the user gave.
         self._holds: dict[str, str] = {}
 
-    def loaded(self, game: Game, path: str) -> None:
+    def loaded(self, game: Game, path: str, in_place: Callable[[bytes], bytes]) -> None:
         """Notes that `path` gives `game` back as it is."""
+        self._frames[realpath(path)] = in_place
         self._holds[path] = game.to_sgf()
 
     def follow(self, game: Game, path: str, *, own: bool) -> None:
         """From now on `update` writes to `path`. If it is the game's `own`, nobody is asked."""
         if own:
-            self._own.add(realpath(path))
+            self._own[realpath(path)] = _content(path)
         else:
             with (console := Console()).opened():
                 self.save(game, path, console)
@@ -49,19 +52,24 @@ class Saver:
         """Leaves a game's files as they are. If one followed it, the next gets one beside that."""
         self._own.clear()
         if self.following is not None:
-            self.following = _free_name(re.sub(r"(-\d+)?(\.sgf)?$", "", self.following), 2)
+            self.following = _beside(self.following)
         self._latest = self.following
 
     def update(self, game: Game) -> None:
+        """If another game or program has written the file meanwhile, this one moves beside it."""
         if self.following is not None:
+            if self._is_foreign(self.following):
+                self.following = self._latest = _beside(self.following)
             self._write(game, self.following)
+
+    def _is_foreign(self, path: str) -> bool:
+        return bool(content := _content(path)) and content != self._own.get(realpath(path))
 
     def save(self, game: Game, path: str | None, console: Console) -> str:
         """Writes to `path`, else to the last file saved or a new one, and returns the name."""
         if path is None:
             path = self._latest or _free_name("go9-game", 1)
-        foreign = os.path.isfile(path) and os.path.getsize(path) and realpath(path) not in self._own
-        if foreign and not console.confirm(f"{path} exists. Replace it?"):
+        if self._is_foreign(path) and not console.confirm(f"{path} exists. Replace it?"):
             raise GoError(f"{path} exists and is left as it is: save under another name")
         self._write(game, path)
         self._latest = path
@@ -69,24 +77,26 @@ class Saver:
 
     def _write(self, game: Game, path: str) -> None:
         record, real = game.to_sgf(), realpath(path)
-        with atomic.replacing(path) as file:
-            file.write(record.encode())
-        self._own.add(real)
+        data = self._frames.get(real, bytes)(record.encode())
+        with (atomic.replacing if os.path.lexists(path) else atomic.creating)(path) as file:
+            file.write(data)
+        self._own[real] = data
         self._holds = {p: r for p, r in self._holds.items() if realpath(p) != real}
         self._holds[path] = record
 
     def keep(self, game: Game, is_wanted: bool) -> str | None:
-        """A file that holds the game. If there is none, a game that `is_wanted` gets a temporary
-        one, which the system clears in time."""
+        """A file that holds the game. If there is none, a game that `is_wanted` gets one in the
+        user's folder of games."""
         if self._holder(game) is None:
             with suppress(OSError, SgfError):
                 self.update(game)
         if (path := self._holder(game)) or not (game.moves and (is_wanted or self.following)):
             return path
-        record = game.to_sgf().encode()
-        with tempfile.NamedTemporaryFile(prefix="go9-", suffix=".sgf", delete=False) as file:
-            file.write(record)
-        return file.name
+        from platformdirs import user_data_dir
+
+        folder = user_data_dir("go9", appauthor=False, ensure_exists=True)
+        self._write(game, path := _free_name(os.path.join(folder, time.strftime("%Y-%m-%d")), 1))
+        return path
 
     def say_goodbye(self, game: Game, is_wanted: bool) -> None:
         """Says how to get the game back, after keeping it."""
@@ -98,14 +108,14 @@ class Saver:
             say(*map(move_name, game.moves))
             return
         if path is not None:
-            temporary = "The game is kept in a temporary file. To come back to it:"
-            say("To come back to this game:" if self._holder(game) else temporary)
+            say("To come back to this game:")
             print(f"  {printable(self._command(path))}")
 
     def _holder(self, game: Game) -> str | None:
         """A file that holds the game as it is now."""
         record = game.to_sgf()
         paths = [p for p, held in self._holds.items() if held == record and os.path.isfile(p)]
+        paths = [p for p in paths if realpath(p) not in self._own or not self._is_foreign(p)]
         return self.following if self.following in paths else next(reversed(paths), None)
 
     def _command(self, path: str) -> str:
@@ -116,6 +126,18 @@ class Saver:
         if path == self.following:
             words += ["--save", name]
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _content(path: str) -> bytes | None:
+    """Enough of a file to tell it from any that go9 writes."""
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return file.read(3 * MAX_SGF_BYTES)
+
+
+def _beside(path: str) -> str:
+    return _free_name(re.sub(r"(-\d+)?(\.sgf)?$", "", path), 2)
 
 
 def _free_name(stem: str, first: int) -> str:

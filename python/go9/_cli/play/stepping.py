@@ -32,7 +32,7 @@ _MAX_COMMENT, _MIN_GRAPH = 2000, 20
 
 class Stepper:
     def __init__(self, console: Console, game: Game, found: Sequence[MoveReview]) -> None:
-        self._console, self._found, self._positions = console, found, [*game.positions(), game]
+        self._console, self._found, self._game = console, found, game
         self._worst = [one for color in Color for one in worst(found, color)]
         # The number of moves that are on the board.
         self._at = max(self._worst, key=lambda one: one.loss, default=found[-1]).number
@@ -58,11 +58,11 @@ class Stepper:
             case "worst":
                 self._go_to(self._worst_beside(1))
             case "play":
-                return self._positions[self._at]
+                return self._game._after(self._at)
             case "retry":
-                return self._positions[max(self._at - 1, 0)]
+                return self._game._after(max(self._at - 1, 0))
             case "done":
-                return self._positions[-1]
+                return self._game
             case "help":
                 self._console.page(_HELP)
             case "quit" | "exit":
@@ -77,12 +77,12 @@ class Stepper:
         """The nearest of the worst moves in that direction, going round at the game's ends."""
         numbers, at = [one.number for one in self._worst], self._at
         return min(
-            numbers, key=lambda n: (direction * (n - at) - 1) % len(self._positions), default=at
+            numbers, key=lambda n: (direction * (n - at) - 1) % (len(self._found) + 1), default=at
         )
 
     def _go_to(self, number: int) -> None:
         self._at = at = min(max(number, 0), len(self._found))
-        game, one = self._positions[at], self._found[at - 1] if at else None
+        game, one = self._game._after(at), self._found[at - 1] if at else None
         line = one.line[:LINE_MOVES] if one and one.loss >= MISTAKE else ()
         marks = {"better": {*line[:1]} - {PASS}}
         margins, fancy = [each.margin for each in self._found], self._console.fancy

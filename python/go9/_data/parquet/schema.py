@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from go9 import _checks, _core, _rules
 from go9._color import Color
 from go9._data import starts, targets
-from go9._data.columns import AREA_BYTES, OUT_OF_TURN, Columns
+from go9._data.columns import AREA_BYTES, Columns
 from go9._errors import GoError
 from go9._game import Game
 from go9._record import OUTCOMES, Outcome
-from go9._rules import PASS, POINTS
+from go9._rules import OUT_OF_TURN, PASS, POINTS
 
 Array = NDArray[Any]
 
