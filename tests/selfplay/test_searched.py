@@ -98,7 +98,8 @@ def test_a_run_keeps_its_batch_full_from_shard_to_shard(tmp_path):
     games = play(20, here, threads=2)
     options = {"rules": AREA, "seed": 1, "max_moves": 20, "threads": 2}
     go9.selfplay_to(tmp_path, 20, player=there, shard_size=3, **options)
-    assert spies[0].rows == spies[1].rows
+    # A run first asks for the answers by which it knows the network.
+    assert [1] * 4 + spies[0].rows == spies[1].rows
     assert everything(go9.Games.load(tmp_path)) == everything(games)
     recorded = json.loads((tmp_path / "_run.json").read_text())["player"]
     assert {name: recorded[name] for name in SAVINGS} == SAVINGS

@@ -29,9 +29,9 @@ def selfplay_to(
     """Plays the games of `selfplay` into Parquet files of `shard_size` games, in constant memory.
 
     The same call again completes a run that was stopped. `seed` and `shard_size` then default to
-    the folder's, and any other difference is refused. `ray` is a Ray cluster's address, or
-    `"local"`, where each task gets `gpus`. It returns the whole set's `games`, `moves`,
-    `black_wins`, `white_wins`, `truncated` and `seed`.
+    the folder's, and any other difference is refused, even in a network's weights. `ray` is a Ray
+    cluster's address, or `"local"`, where each task gets `gpus`. It returns the whole set's
+    `games`, `moves`, `black_wins`, `white_wins`, `truncated` and `seed`.
     """
     # This needs pyarrow, and `from go9 import *` must work without it.
     from go9._runs import manifest, run

@@ -13,6 +13,7 @@ from go9._data.origin import VERSIONS
 from go9._data.parquet import FORMAT
 from go9._data.totals import Totals
 from go9._errors import GoError, describe
+from go9._runs import answers
 from go9._runs.folder import Folder
 from go9._runs.shipping import pack
 
@@ -30,7 +31,7 @@ def play(
 ) -> Generator[Totals, None, None]:
     """Keeps `most` shards under way, or else two for each core, which bounds the memory."""
     task = ray.remote(num_cpus=1, num_gpus=gpus, max_retries=0)(_play_shard)
-    plan = ray.put(pack(folder.plan))
+    plan = ray.put(pack((folder.plan, answers.read(folder.path))))
     running: dict[Any, tuple[int, int]] = {}
 
     def start(shard: int, tries: int) -> None:
@@ -46,14 +47,16 @@ def play(
             for result in ray.wait(list(running), timeout=1)[0]:
                 shard, tries = running.pop(result)
                 try:
-                    data, totals = ray.get(result)
+                    data, totals, found = ray.get(result)
                 except ray.exceptions.RayError as error:
                     if tries == _TRIES or isinstance(error, ray.exceptions.RayTaskError):
                         raise _failure(error, shard, tries) from error
                     start(shard, tries)
                     continue
-                with folder.adding(shard) as file:
-                    file.write(data)
+                folder.record(found)
+                if data:
+                    with folder.adding(shard) as file:
+                        file.write(data)
                 yield totals
     finally:
         for result in running:
@@ -63,15 +66,20 @@ def play(
 
 def _failure(error: Exception, shard: int, tries: int) -> GoError:
     cause = getattr(error, "cause", None) or error
+    if isinstance(cause, answers.OtherWeightsError):
+        return cause
     kind = "" if isinstance(cause, GoError) else f"{type(cause).__name__}: "
     times = f" {tries} times" * (tries > 1)
     return GoError(f"shard {shard} failed{times} on a Ray worker: {kind}{describe(cause)}")
 
 
-def _play_shard(packed: bytes, shard: int, versions: object) -> tuple[bytes, Totals]:
+def _play_shard(
+    packed: bytes, shard: int, versions: object
+) -> tuple[bytes, Totals, answers.Answers]:
     if versions != (FORMAT, VERSIONS):
         raise GoError("its go9 would write other games: install one release on every node")
-    plan, file = pickle.loads(packed), io.BytesIO()
-    games = plan.setup.play(plan.numbers_of(range(shard, shard + 1)), 1)
-    totals = plan.write(file, games._parts)
-    return file.getvalue(), totals
+    (plan, recorded), file, totals = pickle.loads(packed), io.BytesIO(), Totals()
+    found = answers.confirmed(plan.setup, recorded)
+    if numbers := plan.numbers_of(range(shard, shard + 1)):
+        totals = plan.write(file, plan.setup.play(numbers, 1)._parts)
+    return file.getvalue(), totals, found

@@ -12,7 +12,7 @@ from go9._data import folders, parquet
 from go9._data.games import Games
 from go9._data.totals import Totals
 from go9._errors import GoError
-from go9._runs import manifest
+from go9._runs import answers, manifest
 from go9._runs.plan import Plan
 from go9._system import atomic
 
@@ -35,6 +35,8 @@ class Folder(NamedTuple):
         with lock:
             manifest.agree(self.path, self.plan, _DRAFT)
             atomic.remove_abandoned(self.path, _DRAFT)
+            if next(self.finished(), None) is None:
+                answers.forget(self.path)
             yield
 
     def finished(self) -> Iterator[int]:
@@ -56,6 +58,10 @@ class Folder(NamedTuple):
             error.add_note("move it away, and the run will play those games again")
             raise
         return Totals.of(games._parts)
+
+    def record(self, found: answers.Answers) -> None:
+        """Comes before the first shard."""
+        answers.record(self.path, found, _DRAFT)
 
     def adding(self, shard: int) -> AbstractContextManager[BinaryIO]:
         """Gives a file that becomes the shard if the block ends without an error."""

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from go9._data.columns import Columns
 from go9._data.origin import is_random
 from go9._data.totals import Totals
+from go9._runs import answers
 from go9._runs.folder import Folder
 from go9._selfplay import in_groups
 from go9._system.threads import in_order
@@ -17,6 +18,7 @@ def play(folder: Folder, shards: Iterable[range], threads: int) -> Generator[Tot
     """Plays the shards in their order, and writes each as soon as it is whole."""
     plan, size, setup = folder.plan, folder.plan.shard_size, folder.plan.setup
     setup.require_memory(min(size, len(plan.numbers)))
+    folder.record(answers.confirmed(setup, answers.read(folder.path)))
 
     def played() -> Iterator[tuple[int, list[Columns]]]:
         # Games stream from shard to shard, so that no thread or batch waits for a shard's last one.

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from go9 import _checks
 from go9._data.totals import Summary, Totals
 from go9._errors import GoError
-from go9._runs import local, manifest
+from go9._runs import answers, local, manifest
 from go9._runs.folder import Folder
 from go9._runs.plan import MAX_GAMES_PER_SHARD, Plan
 from go9._selfplay import Setup
@@ -51,13 +51,15 @@ def run(
         missing = [range(last + 1, end) for last, end in pairwise([-1, *finished, plan.shards])]
         if ray is None:
             report(local.play(folder, missing, cores))
-        elif len(finished) < plan.shards:
+        elif len(finished) < plan.shards or answers.networks(setup):
             from go9._runs import cluster
 
+            # The shard after the last has no games, so its task only confirms the networks.
+            shards = chain(*missing) if any(missing) else iter([plan.shards])
             with connected(ray, cores, gpus):
                 # A local instance has just those cores, and a queue keeps them busy.
                 most = None if threads is None or ray == "local" else cores
-                report(cluster.play(folder, chain(*missing), most, gpus))
+                report(cluster.play(folder, shards, most, gpus))
                 summary.threads = min(cluster.cores(), most or cluster.cores())
     return summary
 

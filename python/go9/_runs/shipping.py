@@ -10,10 +10,9 @@ from types import ModuleType
 from ray import cloudpickle
 
 from go9._errors import GoError
-from go9._runs.plan import Plan
 
 
-def pack(plan: Plan) -> bytes:
+def pack(plan: object) -> bytes:
     """The user's own modules go by value, as far as the players use them."""
     with suppress(Exception), ExitStack() as undo:
         for module in _own_modules():
