@@ -237,3 +237,17 @@ def test_a_pickle_keeps_the_options():
 def test_a_bad_option_is_named(options, error):
     with pytest.raises(error, match=next(iter(options))):
         Search(simulations=10, **options)
+
+
+def test_the_searching_players_are_named():
+    mine, plain = go9.Search(simulations=1, name="mine"), go9.Search(simulations=2)
+    start = go9.Game()
+    start.info.update(PB="earlier", EV="a test")
+
+    def info(**players):
+        return go9.selfplay(1, start=start, max_moves=2, **players)[0].info
+
+    assert info(player=mine) == {"PB": "mine", "PW": "mine", "EV": "a test"}
+    assert info(player=plain, opponent=mine)["PB"] == "go9.Search: 2 simulations"
+    assert info(opponent=mine) == {"PB": "earlier", "PW": "mine", "EV": "a test"}
+    assert info() == start.info == {"PB": "earlier", "EV": "a test"}

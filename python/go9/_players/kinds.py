@@ -85,3 +85,10 @@ def as_players(player: PlayerLike, opponent: PlayerLike | None, seed: int = 0) -
     if opponent is None or opponent is player or (isinstance(opponent, str) and opponent == player):
         return [as_player(player, "player", seed)]
     return [as_player(player, "player", seed), as_player(opponent, "opponent", seed)]
+
+
+def record_name(player: Any) -> str:
+    """As `PB` and `PW` hold it."""
+    if isinstance(name := getattr(player, "name", player), str) and name:
+        return name
+    return repr(player).strip("<>") if isinstance(player, Search) else name_of(player)

@@ -13,7 +13,7 @@ from go9._game import Game
 from go9._players.kinds import BYTES_PER_GAME, PLAY_IN_PARTS, Random, as_players
 from go9._players.protocol import Player, PlayerLike, Schedule
 from go9._rules import MAX_MOVES, Rules
-from go9._selfplay.starts import StartLike, starting_games
+from go9._selfplay.starts import StartLike, starting_games, with_names
 from go9._selfplay.tables import play
 from go9._system import memory
 
@@ -102,11 +102,12 @@ class Setup(NamedTuple):
             yield from self._parts(numbers[done : done + size], threads)
 
     def _parts(self, numbers: range, threads: int) -> Iterator[Columns]:
-        schedule = Schedule(self.starts, self.seed, threads, self.max_moves)
+        starts = with_names(self.starts, self.player, self.opponent)
+        schedule = Schedule(starts, self.seed, threads, self.max_moves)
         players = self.players()
         if len(players) == 1 and (parts := players[0].play_itself(schedule, numbers)):
             for columns in parts:
-                yield (part := Columns.from_core(self.starts, numbers.start, columns))
+                yield (part := Columns.from_core(starts, numbers.start, columns))
                 numbers = numbers[len(part) :]
             return
         with closing(play(schedule, players, numbers)) as played:

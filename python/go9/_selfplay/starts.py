@@ -6,6 +6,9 @@ from go9 import _checks
 from go9._core import Board, History
 from go9._errors import GameOverError, GoError
 from go9._game import Game
+from go9._players.kinds import record_name
+from go9._players.protocol import PlayerLike
+from go9._players.search import Search
 from go9._rules import DEFAULT_RULES, Rules
 
 StartLike = Game | Board | Sequence[Game | Board] | None
@@ -43,3 +46,14 @@ def _starting_game(start: object, rules: Rules | None) -> Game:
     game._set_rules(rules or start.rules)
     game._targets = game._original = None
     return game
+
+
+def with_names(starts: list[Game], player: PlayerLike, opponent: PlayerLike | None) -> list[Game]:
+    """The starts, with each player that is a `Search` in their `PB` or `PW`."""
+    sides = {"PB": player, "PW": player if opponent is None else opponent}
+    names = {key: record_name(one) for key, one in sides.items() if isinstance(one, Search)}
+    if names:
+        starts = [start.copy() for start in starts]
+        for start in starts:
+            start.info.update(names)
+    return starts

@@ -6,15 +6,14 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from go9 import _checks
 from go9._color import Color
 from go9._data.columns import Columns
 from go9._data.games import Games
 from go9._game import Game
-from go9._players.kinds import as_player
-from go9._players.protocol import PlayerLike, Schedule, name_of
+from go9._players.kinds import as_player, record_name
+from go9._players.protocol import PlayerLike, Schedule
 from go9._players.search import Search
 from go9._rules import MAX_MOVES, Rules
 from go9._selfplay.starts import StartLike, starting_games
@@ -115,7 +114,7 @@ class Match:
         self._pairs = pairs = _Pairs(starts, seed, _checks.threads(threads), MAX_MOVES, "match")
         # With one seed, two random players would draw the same numbers.
         self._players = [*map(as_player, players, ("player", "opponent"), (seed, seed ^ 1))]
-        first, second = names or map(_name, players)
+        first, second = names or map(record_name, players)
         pairs.names = (first, second) if first != second else (f"{first} 1", f"{second} 2")
         pairs.picks_openings = start is None
         self._parts: list[Columns] = []
@@ -160,9 +159,3 @@ def _fair_opening(rules: Rules, seed: int) -> Game:
         for point in rng.sample(_OPENING_POINTS, _OPENING_MOVES):
             game.play(point)
     return min(games, key=lambda game: abs(search.analyze(game).margin))
-
-
-def _name(player: Any) -> str:
-    if isinstance(name := getattr(player, "name", player), str) and name:
-        return name
-    return repr(player).strip("<>") if isinstance(player, Search) else name_of(player)
