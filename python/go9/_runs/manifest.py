@@ -85,20 +85,18 @@ def _digest(games: list[Game], to_row: Callable[[dict[str, Any]], object] = dict
 
 
 def _migrated(there: Manifest, games: list[Game]) -> Manifest:
-    """Format 1 left out the starts' comments, and a ko rule that was simple."""
+    """A missing option is its default. Format 1's digest left out comments and simple ko."""
 
     def first_row(fields: dict[str, Any]) -> list[object]:
         kept = [(name, x) for name, x in fields.items() if (name, x) != ("ko", "simple")]
         return [{name: x} if name == "ko" else x for name, x in kept if name != "comments"]
 
+    if isinstance(there.get("rules"), dict):
+        there = there | {"rules": vars(DEFAULT_RULES) | there["rules"]}
     if there.get("format") != 1:
         return there
-    there = there | {"format": _FORMAT}
-    if isinstance(there.get("rules"), dict):
-        there["rules"] = vars(DEFAULT_RULES) | there["rules"]
-    if there.get("start") == _digest(games, first_row):
-        there["start"] = _digest(games)
-    return there
+    is_same = there.get("start") == _digest(games, first_row)
+    return there | {"format": _FORMAT} | ({"start": _digest(games)} if is_same else {})
 
 
 def differences(there: Manifest, here: Manifest) -> str:

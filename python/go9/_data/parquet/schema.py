@@ -49,7 +49,8 @@ TYPES = {
 }
 SCHEMA = pa.schema(pa.field(name, kind, nullable=False) for name, kind in TYPES.items())
 # The columns that older files may lack, and what such a file means.
-_DEFAULTS = {"search_values": b"", "comments": "{}", "ko": "simple"}
+_DEFAULTS = {"search_values": b"", "comments": "{}"}
+_DEFAULTS |= {name: getattr(_rules.DEFAULT_RULES, name) for name in _rules.FIELDS[4:]}
 DICTIONARIES = [name for name, kind in TYPES.items() if pa.types.is_dictionary(kind)]
 _START_COLUMNS = list(starts.to_fields(Game()))
 REPETITIVE = [*_START_COLUMNS, "colors", "ending"]
