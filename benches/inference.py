@@ -18,10 +18,11 @@ import numpy as np
 import onnxruntime
 import torch
 from training.games import Game
-from training.positions import Position, unpack
-from training.weights import restored
+from training.positions import Position
 
-from go9 import _core
+from go9 import Network, _core
+from go9.nn import Model
+from go9.nn._layers import Outputs, unpack
 
 WEIGHTS = (Path(__file__).parents[1] / "rust/network/weights.bin").read_bytes()
 POSITIONS = 2048
@@ -36,28 +37,34 @@ def played_positions() -> list[Position]:
         game = Game(rng)
         while not game.is_over:
             positions.append(game.position())
-            logits, *_ = _core.network_outputs(WEIGHTS, "portable", positions[-1:])
+            logits, *_ = _core.network_outputs(WEIGHTS, _core.kernel(), positions[-1:])
             game.advance(game.policy(logits[0]))
     return positions[:POSITIONS]
 
 
+class FromPlanes(Model):
+    def forward(self, *inputs: torch.Tensor) -> Outputs:  # type: ignore[override]
+        return self._before_tanh(*inputs)
+
+
 def onnx_runs(positions: list[Position]) -> dict[int, Callable[[], object]]:
     """For each batch size, a function that evaluates all the positions."""
-    packed, numbers = zip(*(position.inputs() for position in positions), strict=True)
-    planes = unpack(packed).reshape(len(positions), -1, 9, 9).astype(np.float32)
-    scalars = np.array(numbers, np.float32)
+    inputs = unpack(torch.from_numpy(_core.network_inputs(positions)))
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
 
     def prepared(batch: int) -> Callable[[], object]:
-        example = torch.tensor(planes[:batch]), torch.tensor(scalars[:batch])
+        example = tuple(one[:batch] for one in inputs)
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             model = Path(folder) / "student.onnx"
-            torch.onnx.export(restored(WEIGHTS), example, model, dynamo=False)
+            torch.onnx.export(FromPlanes.from_network(Network()), example, model, dynamo=False)
             session = onnxruntime.InferenceSession(model, options)
-        first, second = (node.name for node in session.get_inputs())
+        names = [node.name for node in session.get_inputs()]
         feeds = [
-            {first: planes[start : start + batch], second: scalars[start : start + batch]}
+            {
+                name: one[start : start + batch].numpy()
+                for name, one in zip(names, inputs, strict=True)
+            }
             for start in range(0, len(positions), batch)
         ]
         return lambda: [session.run(None, feed) for feed in feeds]

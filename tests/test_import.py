@@ -32,7 +32,7 @@ def test_numpy_loads_on_first_use(call):
 
 def test_no_module_is_public_by_accident():
     modules = {module.name for module in pkgutil.iter_modules(go9.__path__)}
-    assert {name for name in modules if not name.startswith("_")} <= {"envs", "gtp"}
+    assert {name for name in modules if not name.startswith("_")} <= {"envs", "gtp", "nn"}
 
 
 @pytest.mark.parametrize("name", sorted(set(go9.__all__) - {"PASS", "MAX_MOVES"}))

@@ -21,7 +21,7 @@ PYTHON = """
     _players
     _data
     _selfplay
-    _study
+    _study nn
     _runs envs gtp
     __init__ _cli
     __main__

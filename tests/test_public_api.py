@@ -133,7 +133,7 @@ def test_the_interface_is_as_listed(title):
 @pytest.mark.parametrize("name", LOADED)
 def test_a_module_shows_only_what_it_exports(name):
     module = load(name)
-    assert set(public(dir(module))) - {"envs", "gtp"} == set(module.__all__)
+    assert set(public(dir(module))) - {"envs", "gtp", "nn"} == set(module.__all__)
 
 
 @pytest.mark.parametrize("name", LOADED)

@@ -51,8 +51,8 @@ def test_random_self_play():
 
 def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "1468728b26195229"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "1aedc1d1bfa66e34"
+    assert of_games(games) == "fe9220b862b4fb64"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "eb06a8bf14fa83f0"
 
 
 def test_the_search_with_a_callable():

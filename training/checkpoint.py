@@ -6,16 +6,16 @@ import numpy as np
 import torch
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from training.student import Student
+from go9.nn import Model
 
 
-def create(path: Path, student: Student) -> None:
+def create(path: Path, student: Model) -> None:
     with path.open("xb") as file:
         np.save(file, parameters_to_vector(student.parameters()).detach().numpy())
 
 
-def mapped(path: Path) -> Student:
+def mapped(path: Path) -> Model:
     """A student whose parameters are the file: to train it is to write there."""
-    student = Student()
+    student = Model()
     vector_to_parameters(torch.from_numpy(np.load(path, mmap_mode="r+")), student.parameters())
     return student

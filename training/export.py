@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 
 from go9 import _core
-from training import checkpoint, weights
+from go9.nn import Model, _weights
+from training import checkpoint
 from training.positions import Labels, Position, shards
 from training.samples import Samples
-from training.student import Student
 
 CALIBRATION_SAMPLES = 8192
 # The logits, the value, the margin and the ownership.
@@ -20,11 +20,10 @@ Answers = list[Tensor]
 
 
 @torch.no_grad()
-def float_answers(student: Student, samples: Samples) -> Answers:
-    parts = zip(*(torch.split(field, 256) for field in samples.inputs()), strict=True)
-    outputs = zip(*(student(*part) for part in parts), strict=True)
+def float_answers(student: Model, samples: Samples) -> Answers:
+    outputs = zip(*map(student, torch.split(samples.features, 256)), strict=True)
     logits, value, margin, ownership = map(torch.cat, outputs)
-    return [logits, value.tanh(), margin, ownership.tanh()]
+    return [logits, value, margin, ownership.flatten(1)]
 
 
 def integer_answers(file: bytes, labels: Labels) -> Answers:
@@ -57,10 +56,11 @@ def main() -> None:
     student = copy.deepcopy(checkpoint.mapped(options.checkpoint))
     labels = np.concatenate([np.load(path) for path in shards(options.labels)])
     samples = Samples.of(labels)
-    file = weights.rounded(student, *samples.draw(CALIBRATION_SAMPLES).inputs())
+    file = _weights.rounded(student, samples.draw(CALIBRATION_SAMPLES).features)
     options.weights.write_bytes(file)
-    print("float:  ", quality(float_answers(student, samples), samples))
-    print("integer:", quality(integer_answers(file, labels), samples))
+    print("built in:", quality(integer_answers(_core.Network.built_in_weights(), labels), samples))
+    print("float:   ", quality(float_answers(student, samples), samples))
+    print("integer: ", quality(integer_answers(file, labels), samples))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ ADAM_RATE = 0.004
 
 def _orthogonalised(x: Tensor) -> Tensor:
     """Muon's Newton-Schulz iteration, which brings every singular value near to 1."""
+    if len(x) > x.shape[1]:
+        return _orthogonalised(x.T).T
     x = x / (x.square().sum().sqrt() + 1e-7)
     for _ in range(5):
         square = x @ x.T

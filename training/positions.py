@@ -1,14 +1,13 @@
 """Positions, what the student sees of them, and the shards that hold them with their labels."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import PASS, Board, Color, Rules, _core
+from go9 import PASS, Board, Color, Rules
 
 # A shard holds no input planes, so those can change without new labels.
 LABEL = np.dtype(
@@ -59,15 +58,10 @@ class Position(NamedTuple):
         rules = self.rules.scoring == "area", self.rules.komi
         return board.to_numpy(), board.to_play, ko, prisoners, self.recent, self.passed, *rules
 
-    def inputs(self) -> tuple[bytes, list[float]]:
-        """The student's planes, packed, and its scalars."""
-        return _core.network_inputs(self)
 
-
-def unpack(planes: Sequence[bytes]) -> NDArray[np.uint8]:
-    """Packed planes as `[position, plane, point]`."""
-    packed = np.frombuffer(b"".join(planes), np.uint8).reshape(len(planes), -1, 11)
-    return np.unpackbits(packed, axis=2, count=81, bitorder="little")
+def planes_of(features: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The student's planes, as `[position, plane, point]`."""
+    return features[:, None, :PASS] >> np.arange(32, dtype=np.int32)[:, None] & 1
 
 
 def shards(folder: Path) -> list[Path]:

@@ -8,10 +8,11 @@ import torch
 from numpy.typing import NDArray
 
 from go9 import PASS, Board, Color, Rules, _core
-from training.katago import KataGo
-from training.positions import LABEL, Labels, Position, unpack
+from training.katago import POINTS_PER_UNIT, KataGo
+from training.positions import LABEL, Labels, Position, planes_of
 
 HISTORY = 5
+MAX_KOMI = 50
 # The student's planes of the same names.
 OWN, THEIRS, LADDERED, LADDER_STARTS = 1, 2, 12, 13
 # The student's scalars.
@@ -58,10 +59,10 @@ class Teacher:
 def _inputs(line: Line) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Version 7 of KataGo's inputs, for simple ko, no suicide and no tax on seki."""
     position = line.position()
-    packed, student = position.inputs()
     earlier = [line.boards[max(0, len(line.moves) - age)] for age in (1, 2)]
-    past = [Position(board, (PASS, PASS), False, line.rules).inputs()[0] for board in earlier]
-    seen = unpack([packed, *past])
+    past = [Position(board, (PASS, PASS), False, line.rules) for board in earlier]
+    features = _core.network_inputs([position, *past])
+    seen, student = planes_of(features), features[0, PASS:] / 4
     now = seen[0]
 
     planes, scalars = np.zeros((22, 81), np.float32), np.zeros(19, np.float32)
@@ -76,7 +77,8 @@ def _inputs(line: Line) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     planes[14:17] = seen[:, LADDERED]
     planes[17] = now[LADDER_STARTS]
     if student[AREA]:
-        areas = unpack([_core.strict_areas(position.board)])[0]
+        areas = _core.strict_areas(position.board)
         planes[18:20] = areas if position.board.to_play is Color.BLACK else areas[::-1]
-    scalars[[5, 9, 14, 18]] = student[KOMI], 1 - student[AREA], position.passed, student[PARITY]
+    komi = np.clip(student[KOMI], -MAX_KOMI, MAX_KOMI) / POINTS_PER_UNIT
+    scalars[[5, 9, 14, 18]] = komi, 1 - student[AREA], position.passed, student[PARITY]
     return planes.reshape(22, 9, 9), scalars

@@ -16,27 +16,36 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, huber_loss
 
-from training import checkpoint, weights
+from go9 import Network
+from go9.nn import Model
+from go9.nn._layers import unpack
+from training import checkpoint
 from training.optimizer import Optimizer
 from training.positions import shards
 from training.samples import Samples
-from training.student import Outputs, Student
 
 BATCH = 256
 WARM_UP_STEPS = 50
 STEPS_PER_REPORT = 500
 
 
-def loss(outputs: Outputs, samples: Samples) -> Tensor:
+def loss(student: Model, samples: Samples) -> Tensor:
     def cross_entropy(before_tanh: Tensor, target: Tensor) -> Tensor:
         return binary_cross_entropy_with_logits(2 * before_tanh, (target.float() + 1) / 2)
 
+    outputs = student._before_tanh(*unpack(samples.features))
     return (
         -(samples.policy * samples.log_policy(outputs.logits)).sum(1).mean()
         + 1.5 * cross_entropy(outputs.value, samples.value)
         + 4 * cross_entropy(outputs.ownership, samples.ownership)
         + 0.01 * huber_loss(outputs.margin, samples.margin.float(), delta=4)
     )
+
+
+def optimizer_of(student: Model) -> Optimizer:
+    """Muon takes the filters but the first, and the hidden layers."""
+    inner = [layer.filter for layer in student._layers[1:]] + [student._hidden, student._deeper]
+    return Optimizer(student, [layer.weight for layer in inner])
 
 
 def _paces(end: float, decay: float) -> Iterator[float]:
@@ -65,16 +74,16 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.seed()
     if not options.checkpoint.exists():
-        start = weights.restored(options.start.read_bytes()) if options.start else Student()
+        start = Model.from_network(Network(options.start)) if options.start else Model()
         checkpoint.create(options.checkpoint, start)
     student = checkpoint.mapped(options.checkpoint)
-    optimizer = Optimizer(student, [p for p in student.parameters() if p.dim() == 4])
+    optimizer = optimizer_of(student)
 
     known = shards(options.labels)
     samples, losses = Samples.joined(*_read(known)), []
     for step, pace in enumerate(_paces(options.until.timestamp(), 60 * options.decay), 1):
         batch = samples.draw(BATCH)
-        losses.append(optimizer.step(loss(student(*batch.inputs()), batch), pace))
+        losses.append(optimizer.step(loss(student, batch), pace))
         if step % STEPS_PER_REPORT == 0:
             new = [path for path in shards(options.labels) if path not in known]
             samples, known = samples.joined(*_read(new)), known + new

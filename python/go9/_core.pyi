@@ -18,8 +18,11 @@ _Array: TypeAlias = NDArray[Any]
 _Fields: TypeAlias = dict[str, Any]
 # What an environment shows: the planes, and the mask of legal actions.
 _AgentViews: TypeAlias = tuple[NDArray[np.float32], NDArray[np.int8]]
+# A board, its last two moves, whether a pass would end the game, and the rules.
+_Position: TypeAlias = tuple[Board, tuple[int, int], bool, Rules]
 
 VERSION: str
+FEATURES: int
 MAX_SGF_BYTES: int
 
 @final
@@ -158,19 +161,19 @@ class Batch:
 
 def find_gap(board: Board, color: Color, dead: Iterable[_Move]) -> _Points: ...
 def seki_stones(board: Board, dead: Iterable[_Move]) -> _Points: ...
-def network_inputs(
-    position: tuple[Board, tuple[int, int], bool, Rules],
-) -> tuple[bytes, list[float]]: ...
+def network_inputs(positions: Sequence[_Position]) -> NDArray[np.int32]: ...
 def network_outputs(
-    weights: bytes, kernel: str, positions: Sequence[tuple[Board, tuple[int, int], bool, Rules]]
+    weights: bytes, kernel: str, positions: Sequence[_Position]
 ) -> list[NDArray[np.float32]]: ...
-def strict_areas(board: Board) -> bytes: ...
+def strict_areas(board: Board) -> list[list[bool]]: ...
 
 @final
 class Network:
     def __new__(cls, weights: bytes, name: str) -> Self: ...
     @staticmethod
     def built_in_weights() -> bytes: ...
+    @staticmethod
+    def sealed(body: bytes) -> bytes: ...
     @property
     def hash(self) -> int: ...
 

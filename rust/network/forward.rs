@@ -4,16 +4,17 @@
 //! instruction set. The loops are plain, and the compiler turns them into vector code.
 
 use super::inputs::{Input, MAX_KOMI, POINTS_PER_UNIT};
-use super::shape::{
-    Activations, CHANNELS, Convolution, Dense, Grid, Layers, Matrix, ON, PLANES, POOLED, Pointwise,
-    SCALARS, SUMMARY,
+use super::layers::{
+    Activations, Convolution, Dense, LANES, Layers, MAX_HIDDEN, Matrix, ON, PADDED, PLANES,
+    Pointwise, QUAD, SCALARS, Summary, WIDTHS,
 };
-use crate::board::{Bitboard, Move, POINTS};
-use crate::math::ROUNDER;
-use crate::math::exp;
+use crate::board::{Bitboard, Move, POINTS, Point, Symmetry};
+use crate::math::{ROUNDER, exp};
 
 /// Beyond the komi that was trained on, the value is the `tanh` of this for each point of margin.
 const VALUE_PER_POINT: f32 = 0.2;
+/// Room for the inputs of any matrix: the widest pooling, the scalars and the count, in whole quads.
+type Floats = [f32; 2 * WIDTHS[1] + 2 * QUAD];
 
 /// What the network makes of a position, all for the player to move.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,82 +29,115 @@ pub struct Prediction {
     pub ownership: [f32; POINTS],
 }
 
-/// Where the network sees each point of the board.
-pub type View = [u8; POINTS];
-
-/// A way to work out a [`Convolution`].
+/// A way to work out one part of a [`Convolution`], with `biases` in place of its own.
 pub trait Convolve {
-    const NEW: Self;
-
-    /// `biases` replace the layer's own. With `RESIDUAL`, it adds to what `output` holds.
-    fn convolve<const INPUTS: usize, const RESIDUAL: bool>(
-        &mut self,
-        layer: &Convolution<INPUTS>,
-        biases: &[i16; CHANNELS],
-        input: &Grid<u8, INPUTS>,
-        output: &mut Activations,
+    fn convolve<const C: usize>(
+        layer: &Convolution,
+        part: usize,
+        biases: &[i16; LANES],
+        input: &Activations<C>,
+        output: &mut Activations<C>,
     );
 }
 
 #[inline(always)]
-pub fn forward<C: Convolve>(layers: &Layers, input: &Input, view: &View) -> Prediction {
-    let (mut kernel, scalars) = (C::NEW, input.scalars());
-    let (mut trunk, mut inner) = (Grid([[0; CHANNELS]; POINTS]), Grid([[0; CHANNELS]; POINTS]));
-    let biases = shifted(&layers.stem.biases, &layers.scalars.times(&scalars));
-    kernel.convolve::<_, false>(&layers.stem, &biases, &spread(&input.planes(), view), &mut trunk);
-    for block in &layers.blocks {
-        let biases = match &block.pooled {
-            Some(matrix) => shifted(&block.first.biases, &matrix.times(&pool(&trunk))),
-            None => block.first.biases,
-        };
-        kernel.convolve::<_, false>(&block.first, &biases, &trunk, &mut inner);
-        kernel.convolve::<_, true>(&block.second, &block.second.biases, &inner, &mut trunk);
+pub fn forward<K: Convolve>(layers: &Layers, input: &Input, symmetry: Symmetry) -> Prediction {
+    if layers.width == WIDTHS[0] {
+        at_width::<K, { WIDTHS[0] }>(layers, input, symmetry)
+    } else {
+        at_width::<K, { WIDTHS[1] }>(layers, input, symmetry)
     }
-    heads(layers, &trunk, &scalars, input.komi(), view)
 }
 
 #[inline(always)]
-fn heads(
+fn at_width<K: Convolve, const C: usize>(
     layers: &Layers,
-    trunk: &Activations,
+    input: &Input,
+    symmetry: Symmetry,
+) -> Prediction {
+    const TRUNK: usize = 0;
+    let (mut buffers, mut last) = ([Activations([[0; C]; PADDED]); 3], 1);
+    let (scalars, mut summary) = (input.scalars(), [0.0; _]);
+    spread(&input.planes(), symmetry, &mut buffers[last]);
+    for layer in &layers.convolutions {
+        let next = if layer.joins_trunk { TRUNK } else { 1 + last % 2 };
+        let [from, to] = buffers.get_disjoint_mut([last, next]).expect("the reader has checked it");
+        match layer.shift {
+            Some((Summary::Scalars, _)) => summary[..SCALARS].copy_from_slice(&scalars),
+            Some((Summary::Pooled, _)) => pool(from, &mut summary),
+            None => {}
+        }
+        for part in 0..layer.parts.len() {
+            let mut biases = layer.parts[part].biases;
+            if let Some((_, matrix)) = &layer.shift {
+                let shifts = matrix.times(part, &summary);
+                for lane in 0..LANES {
+                    biases[lane] =
+                        biases[lane].wrapping_add((shifts[lane] + ROUNDER).to_bits() as i16);
+                }
+            }
+            K::convolve(layer, part, &biases, from, to);
+        }
+        last = next;
+    }
+    heads(layers, &buffers[last], &scalars, input.komi(), symmetry)
+}
+
+#[inline(always)]
+fn heads<const C: usize>(
+    layers: &Layers,
+    last: &Activations<C>,
     scalars: &[f32; SCALARS],
     komi: f32,
-    view: &View,
+    symmetry: Symmetry,
 ) -> Prediction {
-    let (mut logits, mut ownership) = ([0.0; Move::COUNT], [0.0; POINTS]);
-    for point in 0..POINTS {
-        let activations = &trunk.0[usize::from(view[point])];
-        logits[point] = layers.policy.apply(activations);
-        ownership[point] = layers.ownership.apply(activations);
-    }
-    for owner in &mut ownership {
-        // Multiples of 2⁻¹⁶ have an exact sum, whichever way the board is turned.
+    let (seen_logits, mut seen_owners) = (layers.policy.apply(last), layers.ownership.apply(last));
+    let mut strands = [0.0; QUAD];
+    for owner in &mut seen_owners {
+        // Multiples of 2⁻¹⁶ have an exact sum, in any order.
         *owner = (tanh(*owner) + 192.0) - 192.0;
     }
-    let trained_komi = komi.clamp(-MAX_KOMI, MAX_KOMI);
-    let count = ownership.iter().sum::<f32>() + trained_komi;
-
-    let mut summary = [0.0; SUMMARY];
-    summary[..POOLED].copy_from_slice(&pool(trunk));
-    summary[POOLED..][..SCALARS].copy_from_slice(scalars);
-    // The second measure is steep where a point decides the game.
-    summary[POOLED + SCALARS..]
-        .copy_from_slice(&[count / POINTS_PER_UNIT, count / (count.abs() + 2.0)]);
-    let mut hidden = layers.hidden.apply(&summary);
-    for unit in &mut hidden {
-        *unit = if *unit > 0.0 { *unit } else { 0.0 };
+    seen_owners[POINTS..].fill(0.0);
+    for quad in seen_owners.as_chunks::<QUAD>().0 {
+        for i in 0..QUAD {
+            strands[i] += quad[i];
+        }
     }
-    let [pass, value, correction] = layers.output.apply(&hidden);
+    let trained_komi = komi.clamp(-MAX_KOMI, MAX_KOMI);
+    let count = strands.iter().sum::<f32>() + trained_komi;
 
+    let mut units: Floats = [0.0; _];
+    pool(last, &mut units);
+    units[2 * C..][..SCALARS].copy_from_slice(scalars);
+    // The second measure is steep where a point decides the game.
+    units[2 * C + SCALARS..][..2]
+        .copy_from_slice(&[count / POINTS_PER_UNIT, count / (count.abs() + 2.0)]);
+    for (depth, layer) in layers.hidden.iter().enumerate() {
+        let outputs = layer.apply(&units);
+        for unit in 0..MAX_HIDDEN {
+            let sum = outputs[unit] + if depth > 0 { units[unit] } else { 0.0 };
+            units[unit] = if sum > 0.0 { sum } else { 0.0 };
+        }
+    }
+    let [pass, value, correction, ..] = layers.output.apply(&units);
+
+    let (mut logits, mut ownership) = ([pass; Move::COUNT], [0.0; POINTS]);
+    for point in Point::all() {
+        let seen = symmetry.point(point).index();
+        (logits[point.index()], ownership[point.index()]) = (seen_logits[seen], seen_owners[seen]);
+    }
     let margin = count + correction * POINTS_PER_UNIT + (komi - trained_komi);
     let value = tanh(if komi == trained_komi { value } else { margin * VALUE_PER_POINT });
-    logits[Move::PASS.index()] = pass;
     Prediction { logits, value, margin, ownership }
 }
 
 /// The planes as activations.
 #[inline(always)]
-fn spread(planes: &[Bitboard; PLANES], view: &View) -> Grid<u8, PLANES> {
+fn spread<const C: usize>(
+    planes: &[Bitboard; PLANES],
+    symmetry: Symmetry,
+    to: &mut Activations<C>,
+) {
     let mut bytes = [[0; PLANES]; Bitboard::BYTES];
     for plane in 0..PLANES {
         let set = planes[plane].bits().to_le_bytes();
@@ -111,43 +145,28 @@ fn spread(planes: &[Bitboard; PLANES], view: &View) -> Grid<u8, PLANES> {
             bytes[byte][plane] = set[byte];
         }
     }
-    let mut grid = Grid([[0; PLANES]; POINTS]);
-    for (point, &seen) in view.iter().enumerate() {
-        let mut activations = bytes[point / 8];
+    for point in Point::all() {
+        let mut activations = bytes[point.index() / 8];
         for byte in &mut activations {
-            *byte = if *byte & (1 << (point % 8)) == 0 { 0 } else { ON };
+            *byte = if *byte & (1 << (point.index() % 8)) == 0 { 0 } else { ON };
         }
-        grid.0[usize::from(seen)] = activations;
+        to.0[symmetry.point(point).index()][..PLANES].copy_from_slice(&activations);
     }
-    grid
 }
 
+/// Each channel's sum over the board, and then its maximum.
 #[inline(always)]
-fn pool(trunk: &Activations) -> [f32; POOLED] {
-    let (mut sums, mut maxima) = ([0u16; CHANNELS], [0u8; CHANNELS]);
-    for point in &trunk.0 {
-        for channel in 0..CHANNELS {
+fn pool<const C: usize>(activations: &Activations<C>, pooled: &mut Floats) {
+    let (mut sums, mut maxima) = ([0u16; C], [0u8; C]);
+    for point in &activations.0[..POINTS] {
+        for channel in 0..C {
             sums[channel] += u16::from(point[channel]);
             maxima[channel] = maxima[channel].max(point[channel]);
         }
     }
-    let mut pooled = [0.0; POOLED];
-    for channel in 0..CHANNELS {
-        (pooled[channel], pooled[CHANNELS + channel]) =
-            (sums[channel].into(), maxima[channel].into());
+    for channel in 0..C {
+        (pooled[channel], pooled[C + channel]) = (sums[channel].into(), maxima[channel].into());
     }
-    pooled
-}
-
-/// `biases` plus the rounded `shifts`, modulo 2¹⁶.
-#[inline(always)]
-fn shifted(biases: &[i16; CHANNELS], shifts: &[f32; CHANNELS]) -> [i16; CHANNELS] {
-    let mut biases = *biases;
-    for channel in 0..CHANNELS {
-        biases[channel] =
-            biases[channel].wrapping_add((shifts[channel] + ROUNDER).to_bits() as i16);
-    }
-    biases
 }
 
 #[inline(always)]
@@ -157,34 +176,51 @@ fn tanh(x: f32) -> f32 {
 
 impl Pointwise {
     #[inline(always)]
-    fn apply(&self, activations: &[u8; CHANNELS]) -> f32 {
-        let mut sum = 0;
-        for channel in 0..CHANNELS {
-            sum += i32::from(activations[channel]) * i32::from(self.weights[channel]);
-        }
-        sum as f32 * self.scale + self.bias
-    }
-}
-
-impl<const INPUTS: usize, const OUTPUTS: usize> Matrix<INPUTS, OUTPUTS> {
-    #[inline(always)]
-    fn times(&self, inputs: &[f32; INPUTS]) -> [f32; OUTPUTS] {
-        let mut outputs = [0.0; OUTPUTS];
-        for input in 0..INPUTS {
-            for output in 0..OUTPUTS {
-                outputs[output] += inputs[input] * self.0[input][output];
+    fn apply<const C: usize>(&self, activations: &Activations<C>) -> [f32; PADDED] {
+        let weights: [i16; C] = *self.weights.first_chunk().expect("it has one for each channel");
+        let (mut sums, mut outputs) = ([0; PADDED], [0.0; PADDED]);
+        for point in 0..POINTS {
+            for channel in 0..C {
+                sums[point] +=
+                    i32::from(activations.0[point][channel]) * i32::from(weights[channel]);
             }
+        }
+        for point in 0..PADDED {
+            outputs[point] = sums[point] as f32 * self.scale + self.bias;
         }
         outputs
     }
 }
 
-impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
+impl Matrix {
+    /// One part of its outputs. Four strands of sums need not wait for each other.
     #[inline(always)]
-    fn apply(&self, inputs: &[f32; INPUTS]) -> [f32; OUTPUTS] {
-        let mut outputs = self.weights.times(inputs);
-        for output in 0..OUTPUTS {
-            outputs[output] += self.biases[output];
+    fn times(&self, part: usize, inputs: &Floats) -> [f32; LANES] {
+        let mut strands = [[0.0; LANES]; QUAD];
+        for (weights, inputs) in self.0[part].iter().zip(inputs.as_chunks::<QUAD>().0) {
+            for i in 0..QUAD {
+                for lane in 0..LANES {
+                    strands[i][lane] += inputs[i] * weights[i][lane];
+                }
+            }
+        }
+        let [mut sums, b, c, d] = strands;
+        for lane in 0..LANES {
+            sums[lane] = (sums[lane] + b[lane]) + (c[lane] + d[lane]);
+        }
+        sums
+    }
+}
+
+impl Dense {
+    #[inline(always)]
+    fn apply(&self, inputs: &Floats) -> [f32; MAX_HIDDEN] {
+        let mut outputs = [0.0; MAX_HIDDEN];
+        for part in 0..self.weights.0.len() {
+            outputs.as_chunks_mut().0[part] = self.weights.times(part, inputs);
+        }
+        for (output, bias) in outputs.iter_mut().zip(&self.biases) {
+            *output += bias;
         }
         outputs
     }

@@ -1,99 +1,115 @@
-//! The convolution, written once over a vector of [`Sums`].
+//! The convolutions, written once over a vector of [`Sums`].
+//!
+//! Each holds a *tile* of points in registers, with the sums of one part of the outputs at each.
 
 use std::marker::PhantomData;
 
 use super::forward::Convolve;
-use super::shape::{Activations, CHANNELS, Convolution, Grid, QUAD};
-use super::vector::Sums;
-use crate::board::{POINTS, SIZE};
+use super::layers::{Activations, Convolution, LANES, PADDED, Part, QUAD};
+use super::sums::Sums;
+use crate::board::SIZE;
 
-/// Holds a row of the board in registers, with `WIDTH` vectors for each point.
-pub struct Rows<S, const WIDTH: usize> {
-    sums: Grid<i16, CHANNELS>,
-    vector: PhantomData<S>,
-}
+/// A tile has `ROW` points of a row for a 3×3 filter, which is 3 or 9, and `RUN` points for a 1×1.
+pub struct Tiles<S, const ROW: usize, const RUN: usize>(PhantomData<S>);
 
-impl<S: Sums, const WIDTH: usize> Convolve for Rows<S, WIDTH> {
-    const NEW: Self = Rows { sums: Grid([[0; CHANNELS]; POINTS]), vector: PhantomData };
-
+impl<S: Sums, const ROW: usize, const RUN: usize> Convolve for Tiles<S, ROW, RUN> {
     #[inline(always)]
-    fn convolve<const INPUTS: usize, const RESIDUAL: bool>(
-        &mut self,
-        layer: &Convolution<INPUTS>,
-        biases: &[i16; CHANNELS],
-        input: &Grid<u8, INPUTS>,
-        output: &mut Activations,
+    fn convolve<const C: usize>(
+        layer: &Convolution,
+        part: usize,
+        biases: &[i16; LANES],
+        input: &Activations<C>,
+        output: &mut Activations<C>,
     ) {
-        for row in 0..SIZE {
-            for part in 0..CHANNELS / (WIDTH * S::CHANNELS) {
-                self.sum_row(layer, input, row, part * WIDTH);
-            }
+        let (quads, weights) = (layer.quads.min(C / QUAD), &layer.parts[part]);
+        let job = Job { weights, quads, part: part.min(C / LANES - 1), biases: *biases, input };
+        match (layer.is_wide, layer.joins_trunk) {
+            (true, true) => job.wide::<S, ROW, true>(output),
+            (true, false) => job.wide::<S, ROW, false>(output),
+            (false, true) => job.narrow::<S, RUN, true>(output),
+            (false, false) => job.narrow::<S, RUN, false>(output),
         }
-        activate::<RESIDUAL>(&self.sums, *biases, layer.multipliers, output);
     }
 }
 
-impl<S: Sums, const WIDTH: usize> Rows<S, WIDTH> {
-    /// The sums of one row, for the `WIDTH` vectors of channels from the `first` on.
+/// One part of one layer. The bounds on `quads` and `part` let the compiler drop its checks.
+struct Job<'a, const C: usize> {
+    weights: &'a Part,
+    quads: usize,
+    part: usize,
+    biases: [i16; LANES],
+    input: &'a Activations<C>,
+}
+
+impl<const C: usize> Job<'_, C> {
     #[inline(always)]
-    fn sum_row<const INPUTS: usize>(
-        &mut self,
-        layer: &Convolution<INPUTS>,
-        input: &Grid<u8, INPUTS>,
+    fn narrow<S: Sums, const RUN: usize, const ADDS: bool>(&self, output: &mut Activations<C>) {
+        let (taps, multipliers) = (&self.weights.taps[..self.quads], self.weights.multipliers);
+        for tile in 0..PADDED / RUN {
+            let (first, mut sums) = (tile * RUN, [S::ZERO; RUN]);
+            for quad in 0..self.quads {
+                let weights = S::weights(&taps[quad]);
+                for i in 0..RUN {
+                    sums[i].add_products(self.broadcast::<S>(first + i, quad), &weights);
+                }
+            }
+            if let Some(by_point) = &self.weights.by_point {
+                for i in 0..RUN {
+                    sums[i].add(&by_point[first + i]);
+                }
+            }
+            for i in 0..RUN {
+                let output = &mut output.0[first + i].as_chunks_mut().0[self.part];
+                sums[i].activate::<ADDS>(&self.biases, &multipliers, output);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wide<S: Sums, const ROW: usize, const ADDS: bool>(&self, output: &mut Activations<C>) {
+        for row in 0..SIZE {
+            // Each tile is compiled for its own columns.
+            self.wide_tile::<S, ROW, ADDS>(row, 0, output);
+            if ROW < SIZE {
+                self.wide_tile::<S, ROW, ADDS>(row, ROW, output);
+                self.wide_tile::<S, ROW, ADDS>(row, 2 * ROW, output);
+            }
+        }
+    }
+
+    /// Taps that fall off the board are skipped, so nothing needs padding.
+    #[inline(always)]
+    fn wide_tile<S: Sums, const ROW: usize, const ADDS: bool>(
+        &self,
         row: usize,
         first: usize,
+        output: &mut Activations<C>,
     ) {
-        let mut sums = [[S::ZERO; WIDTH]; SIZE];
-        // Taps that fall off the board are skipped, so nothing needs padding.
+        let (taps, mut sums) = (self.weights.taps.as_chunks::<3>().0, [S::ZERO; ROW]);
         for source in row.saturating_sub(1)..SIZE.min(row + 2) {
-            let points = &input.rows()[source];
-            let taps = &layer.taps[source + 1 - row];
-            for quad in 0..taps.len().min(INPUTS / QUAD) {
-                let mut weights = [[S::weights(&taps[quad][0], first); WIDTH]; 3];
-                for tap in 0..3 {
-                    for i in 0..WIDTH {
-                        weights[tap][i] = S::weights(&taps[quad][tap], first + i);
-                    }
-                }
-                let [left, middle, right] = &weights;
+            let taps = &taps[(source + 1 - row) * self.quads..][..self.quads];
+            for quad in 0..self.quads {
+                let [left, middle, right] = &taps[quad];
+                let weights = [S::weights(left), S::weights(middle), S::weights(right)];
                 // One broadcast serves the point itself and both of its neighbours.
-                for column in 0..SIZE {
-                    let x = S::broadcast(points[column].as_chunks().0[quad]);
-                    for i in 0..WIDTH {
-                        if column > 0 {
-                            sums[column - 1][i].add_products(x, &right[i]);
-                        }
-                        sums[column][i].add_products(x, &middle[i]);
-                        if column < SIZE - 1 {
-                            sums[column + 1][i].add_products(x, &left[i]);
+                for column in first.saturating_sub(1)..SIZE.min(first + ROW + 1) {
+                    let x = self.broadcast::<S>(source * SIZE + column, quad);
+                    for tap in 0..3 {
+                        if let Some(sum) = sums.get_mut((column + 1 - first).wrapping_sub(tap)) {
+                            sum.add_products(x, &weights[tap]);
                         }
                     }
                 }
             }
         }
-        for column in 0..SIZE {
-            for i in 0..WIDTH {
-                sums[column][i].store(&mut self.sums.0[row * SIZE + column], first + i);
-            }
+        for i in 0..ROW {
+            let output = &mut output.0[row * SIZE + first + i].as_chunks_mut().0[self.part];
+            sums[i].activate::<ADDS>(&self.biases, &self.weights.multipliers, output);
         }
     }
-}
 
-/// Turns sums into activations, in the steps that vectors have instructions for.
-#[inline(always)]
-fn activate<const RESIDUAL: bool>(
-    sums: &Grid<i16, CHANNELS>,
-    biases: [i16; CHANNELS],
-    multipliers: [i16; CHANNELS],
-    output: &mut Activations,
-) {
-    for point in 0..POINTS {
-        for channel in 0..CHANNELS {
-            let sum = sums.0[point][channel].wrapping_add(biases[channel]);
-            let scaled = ((i32::from(sum) * i32::from(multipliers[channel])) >> 16) as i16;
-            let output = &mut output.0[point][channel];
-            let residual = if RESIDUAL { *output as i8 } else { 0 };
-            *output = (scaled.clamp(-128, 127) as i8).saturating_add(residual).max(0) as u8;
-        }
+    #[inline(always)]
+    fn broadcast<S: Sums>(&self, point: usize, quad: usize) -> S::Quad {
+        S::broadcast(self.input.0[point].as_chunks().0[quad])
     }
 }

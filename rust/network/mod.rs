@@ -1,6 +1,6 @@
 //! The built-in network: its inputs, its weights, and inference in integers.
 //!
-//! [`shape`] describes it. Every kernel gives the same bits on every processor.
+//! [`layers`] describes it. Every kernel gives the same bits on every processor.
 #![allow(unsafe_code)]
 // Channels and columns index several arrays at once.
 #![allow(clippy::needless_range_loop)]
@@ -9,31 +9,30 @@ mod forward;
 mod inputs;
 mod kernel;
 mod ladders;
+pub mod layers;
 #[cfg(test)]
 mod scalar;
-pub mod shape;
+mod sums;
 #[cfg(test)]
 mod tests;
-mod vector;
 mod weights;
 
 pub use forward::Prediction;
-pub use inputs::Input;
-pub use weights::WeightsError;
+pub use inputs::{FEATURES, Input};
+pub use weights::{WeightsError, sealed};
 
-use crate::board::{POINTS, Point, Symmetry};
+use crate::board::Symmetry;
 use crate::sim::{InstructionSet, Kernel};
-use forward::{View, forward};
-use kernel::Rows;
-use shape::Layers;
+use forward::forward;
+use kernel::Tiles;
+use layers::{Layers, Tap};
+use sums::Sums;
 
 /// A network that is ready to run.
 pub struct Network {
     layers: Layers,
     hash: u64,
     form: Form,
-    /// For each symmetry.
-    views: Vec<View>,
 }
 
 impl Network {
@@ -42,9 +41,10 @@ impl Network {
 
     /// Reads a weights file, to run on `kernel`'s instruction set.
     pub fn from_bytes(bytes: &[u8], kernel: Kernel) -> Result<Network, WeightsError> {
-        let (layers, hash) = weights::read(bytes)?;
-        let views = Symmetry::all().map(view).collect();
-        Ok(Network { layers, hash, form: Form::of(kernel), views })
+        let ((mut layers, hash), form) = (weights::read(bytes)?, Form::of(kernel));
+        let parts = layers.convolutions.iter_mut().flat_map(|layer| &mut layer.parts);
+        parts.flat_map(|part| &mut part.taps).for_each(|tap| *tap = (form.arrange)(*tap));
+        Ok(Network { layers, hash, form })
     }
 
     /// The hash in the file's header, which identifies the weights.
@@ -54,39 +54,26 @@ impl Network {
 
     /// Looks at the position under `symmetry`, and answers for the board as it was given.
     pub fn predict(&self, input: &Input, symmetry: Symmetry) -> Prediction {
-        let (layers, view) = (&self.layers, &self.views[symmetry.index()]);
-        match self.form {
-            // SAFETY: only `Form::of` chooses a form, from features that were detected.
-            #[cfg(target_arch = "x86_64")]
-            Form::Vnni => unsafe { forward_vnni(layers, input, view) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Form::Avx512 => unsafe { forward_avx512(layers, input, view) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Form::Avx2 => unsafe { forward_avx2(layers, input, view) },
-            Form::Portable => forward::<Rows<vector::Portable, 1>>(layers, input, view),
+        // SAFETY: only `Form::of` chooses a form, from features that were detected.
+        unsafe { (self.form.forward)(&self.layers, input, symmetry) }
+    }
+}
+
+/// Inference on one instruction set.
+struct Form {
+    arrange: fn(Tap) -> Tap,
+    forward: unsafe fn(&Layers, &Input, Symmetry) -> Prediction,
+}
+
+/// The tiles are as large as the registers allow.
+macro_rules! form {
+    ($sums:ident, tiles: ($row:literal, $run:literal) $(, $features:literal)?) => {{
+        $(#[target_feature(enable = $features)])?
+        fn run(layers: &Layers, input: &Input, symmetry: Symmetry) -> Prediction {
+            forward::<Tiles<sums::$sums, $row, $run>>(layers, input, symmetry)
         }
-    }
-}
-
-fn view(symmetry: Symmetry) -> View {
-    let mut view = [0; POINTS];
-    for point in Point::all() {
-        view[point.index()] = symmetry.point(point).index() as u8;
-    }
-    view
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Form {
-    #[cfg(target_arch = "x86_64")]
-    Vnni,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    Portable,
+        Form { arrange: sums::$sums::arrange, forward: run }
+    }};
 }
 
 impl Form {
@@ -95,29 +82,17 @@ impl Form {
         match kernel.instruction_set() {
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 if is_x86_feature_detected!("avx512bw") => {
-                if is_x86_feature_detected!("avx512vnni") { Form::Vnni } else { Form::Avx512 }
+                if is_x86_feature_detected!("avx512vnni") {
+                    form!(Vnni, tiles: (9, 14), "avx512bw,avx512vnni")
+                } else {
+                    form!(Avx512, tiles: (9, 14), "avx512bw")
+                }
             }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 | InstructionSet::Avx2 => Form::Avx2,
-            InstructionSet::Portable => Form::Portable,
+            InstructionSet::Avx512 | InstructionSet::Avx2 => form!(Avx2, tiles: (3, 6), "avx2"),
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon => form!(Neon, tiles: (3, 6), "dotprod"),
+            InstructionSet::Portable => form!(Portable, tiles: (3, 3)),
         }
     }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512bw,avx512vnni")]
-fn forward_vnni(layers: &Layers, input: &Input, view: &View) -> Prediction {
-    forward::<Rows<vector::Vnni, 2>>(layers, input, view)
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512bw")]
-fn forward_avx512(layers: &Layers, input: &Input, view: &View) -> Prediction {
-    forward::<Rows<vector::Avx512, 2>>(layers, input, view)
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn forward_avx2(layers: &Layers, input: &Input, view: &View) -> Prediction {
-    forward::<Rows<vector::Avx2, 1>>(layers, input, view)
 }

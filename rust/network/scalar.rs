@@ -1,38 +1,41 @@
 //! The convolution as it is defined: the twin that the vector kernel is tested against.
 
 use super::forward::Convolve;
-use super::shape::{Activations, CHANNELS, Convolution, Grid, QUAD};
+use super::layers::{Activations, Convolution, LANES, QUAD};
 use crate::board::Point;
 
+/// It reads the taps in the order of the file.
 pub struct Scalar;
 
 impl Convolve for Scalar {
-    const NEW: Self = Scalar;
-
-    fn convolve<const INPUTS: usize, const RESIDUAL: bool>(
-        &mut self,
-        layer: &Convolution<INPUTS>,
-        biases: &[i16; CHANNELS],
-        input: &Grid<u8, INPUTS>,
-        output: &mut Activations,
+    fn convolve<const C: usize>(
+        layer: &Convolution,
+        part: usize,
+        biases: &[i16; LANES],
+        input: &Activations<C>,
+        output: &mut Activations<C>,
     ) {
-        for point in Point::all() {
-            let mut sums = biases.map(i32::from);
-            for source in point.around() | point.alone() {
-                let row = source.row() + 1 - point.row();
-                let column = source.column() + 1 - point.column();
-                for (from, &activation) in input.0[source.index()].iter().enumerate() {
-                    let weights = &layer.taps[row][from / QUAD][column].0;
-                    for (sum, weights) in sums.iter_mut().zip(weights) {
-                        *sum += i32::from(activation) * i32::from(weights[from % QUAD]);
-                    }
+        let (weights, reach) = (&layer.parts[part], usize::from(layer.is_wide));
+        for (point, lane) in
+            Point::all().flat_map(|point| (0..LANES).map(move |lane| (point, lane)))
+        {
+            let own = weights.by_point.as_ref().map_or(0, |all| all[point.index()][lane]);
+            let mut sum = i32::from(biases[lane]) + i32::from(own);
+            for source in if layer.is_wide { point.around() | point.alone() } else { point.alone() }
+            {
+                let row = source.row() + reach - point.row();
+                let column = source.column() + reach - point.column();
+                for from in 0..layer.quads * QUAD {
+                    let tap =
+                        &weights.taps[(row * layer.quads + from / QUAD) * (1 + 2 * reach) + column];
+                    sum += i32::from(input.0[source.index()][from])
+                        * i32::from(tap.0[lane][from % QUAD]);
                 }
             }
-            for (to, output) in output.0[point.index()].iter_mut().enumerate() {
-                let scaled = (i32::from(sums[to] as i16) * i32::from(layer.multipliers[to])) >> 16;
-                let residual = if RESIDUAL { i32::from(*output) } else { 0 };
-                *output = (scaled + residual).clamp(0, 127) as u8;
-            }
+            let output = &mut output.0[point.index()][part * LANES + lane];
+            let scaled = (i32::from(sum as i16) * i32::from(weights.multipliers[lane])) >> 16;
+            let residual = if layer.joins_trunk { i32::from(*output) } else { 0 };
+            *output = (scaled + residual).clamp(0, 127) as u8;
         }
     }
 }

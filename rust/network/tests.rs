@@ -1,17 +1,17 @@
-use super::forward::Convolve;
+use super::layers::{LANES, QUAD};
 use super::scalar::Scalar;
-use super::shape::{CHANNELS, QUAD, Tap};
-use super::vector::Sums;
 use super::*;
 use crate::board::tests::{point, positions};
-use crate::board::{Bitboard, Board, Color, Move, mix};
+use crate::board::{Bitboard, Board, Color, Move, Point, mix};
 use crate::game::Rules;
 use crate::random::Rng;
+use crate::tactics::after;
 
 /// Every prediction that the built-in weights make for [`for_each_input`]. New weights change it.
-const SIGNATURE: u64 = 6632212942970489650;
+const SIGNATURE: u64 = 2327889295418490432;
 /// The magic, the version and the hash.
 const HEADER_BYTES: usize = 20;
+const VERSION_1: &[u8] = include_bytes!("../../tests/stored/network-1.bin");
 
 /// What VNNI's instructions are documented to do, for processors that lack them.
 #[derive(Clone, Copy)]
@@ -19,12 +19,11 @@ struct PlainVnni([i32; 16]);
 
 impl Sums for PlainVnni {
     type Weights = [[i8; QUAD]; 16];
-    type Activations = [u8; QUAD];
-    const CHANNELS: usize = 16;
+    type Quad = [u8; QUAD];
     const ZERO: Self = PlainVnni([0; 16]);
 
-    fn weights(tap: &Tap, part: usize) -> Self::Weights {
-        tap.0.as_chunks().0[part]
+    fn weights(tap: &Tap) -> Self::Weights {
+        tap.0
     }
 
     fn broadcast(activations: [u8; QUAD]) -> [u8; QUAD] {
@@ -39,8 +38,19 @@ impl Sums for PlainVnni {
         }
     }
 
-    fn store(self, sums: &mut [i16; CHANNELS], part: usize) {
-        sums.as_chunks_mut().0[part] = self.0.map(|sum| sum as i16);
+    fn add(&mut self, terms: &[i16; LANES]) {
+        (0..LANES).for_each(|lane| self.0[lane] += i32::from(terms[lane] as u16));
+    }
+
+    fn activate<const ADDS: bool>(
+        self,
+        biases: &[i16; LANES],
+        multipliers: &[i16; LANES],
+        output: &mut [u8; LANES],
+    ) {
+        let mut narrow = sums::Portable::ZERO;
+        narrow.add(&self.0.map(|sum| sum as i16));
+        narrow.activate::<ADDS>(biases, multipliers, output);
     }
 }
 
@@ -56,18 +66,34 @@ fn built_in() -> Network {
 fn resealed(change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut body = Network::BUILT_IN[HEADER_BYTES..].to_vec();
     change(&mut body);
-    [&Network::BUILT_IN[..HEADER_BYTES - 8], &weights::fnv1a(&body).to_le_bytes(), &body].concat()
+    sealed(&body)
 }
 
-/// The built-in shape with random numbers, whose sums overflow all the time.
-fn wild_weights(seed: u64) -> Vec<u8> {
+/// The start of a file's body, with every kind of layer.
+fn shape(width: u32) -> Vec<u32> {
+    let forms = [
+        [width, 2 + 4 + 16],
+        [16, 8],
+        [width, 1],
+        [width, 1 + 2],
+        [32, 1 + 8],
+        [width, 2],
+        [width, 8],
+    ];
+    [[32, width, 48, 2, forms.len() as u32].as_slice(), forms.as_flattened()].concat()
+}
+
+/// A file of this `shape` with random numbers, whose sums overflow all the time.
+fn wild_weights(shape: &[u32], seed: u64) -> Vec<u8> {
     let mut rng = Rng::new(seed, 0);
-    resealed(|body| {
-        for word in body[8..].as_chunks_mut().0 {
-            let mut floats = std::iter::repeat_with(|| f32::from_bits(rng.next_u64() as u32));
-            *word = floats.find(|x| (1e-6..=1e6).contains(&x.abs())).unwrap().to_le_bytes();
-        }
-    })
+    let floats = std::iter::repeat_with(|| f32::from_bits(rng.next_u64() as u32));
+    let words = floats.filter(|x| (1e-6..=1e6).contains(&x.abs())).map(f32::to_bits);
+    let body: Vec<u8> =
+        shape.iter().copied().chain(words).take(60_000).flat_map(u32::to_le_bytes).collect();
+    let lengths: Vec<usize> = (4 * shape.len()..body.len()).collect();
+    let is_short =
+        |&length: &usize| read(&sealed(&body[..length])).err() == Some(WeightsError::TooShort);
+    sealed(&body[..lengths[lengths.partition_point(is_short)]])
 }
 
 /// Positions from two random games, under all kinds of rules and symmetries.
@@ -95,24 +121,26 @@ fn bits(prediction: Prediction) -> Vec<u32> {
     logits.into_iter().chain([value, margin]).chain(ownership).map(f32::to_bits).collect()
 }
 
-fn bits_with<C: Convolve>(network: &Network, input: &Input, symmetry: Symmetry) -> Vec<u32> {
-    bits(forward::<C>(&network.layers, input, &view(symmetry)))
-}
-
 fn points(names: &str) -> Bitboard {
     names.split_whitespace().map(point).collect()
 }
 
 #[test]
 fn every_kernel_gives_the_bits_of_the_scalar_twin() {
-    for bytes in [Network::BUILT_IN, &wild_weights(0)] {
+    for bytes in
+        [Network::BUILT_IN, VERSION_1, &wild_weights(&shape(32), 0), &wild_weights(&shape(64), 0)]
+    {
+        let (layers, _) = weights::read(bytes).unwrap();
         let networks: Vec<Network> =
             Kernel::available().map(|kernel| Network::from_bytes(bytes, kernel).unwrap()).collect();
-        for_each_input(29, |input, symmetry| {
-            let expected = bits_with::<Scalar>(&networks[0], input, symmetry);
-            assert_eq!(bits_with::<Rows<PlainVnni, 2>>(&networks[0], input, symmetry), expected);
-            for network in &networks {
-                assert_eq!(bits(network.predict(input, symmetry)), expected, "{:?}", network.form);
+        for_each_input(47, |input, symmetry| {
+            let expected = bits(forward::<Scalar>(&layers, input, symmetry));
+            assert_eq!(
+                bits(forward::<Tiles<PlainVnni, 9, 14>>(&layers, input, symmetry)),
+                expected
+            );
+            for (network, kernel) in networks.iter().zip(Kernel::available()) {
+                assert_eq!(bits(network.predict(input, symmetry)), expected, "{kernel:?}");
             }
         });
     }
@@ -148,7 +176,7 @@ fn a_symmetry_is_the_same_as_turning_the_board() {
 #[test]
 fn wild_weights_give_numbers_in_range() {
     for seed in 1..4 {
-        let network = read(&wild_weights(seed)).unwrap();
+        let network = read(&wild_weights(&shape(64), seed)).unwrap();
         for_each_input(29, |input, symmetry| {
             let Prediction { logits, value, margin, ownership } = network.predict(input, symmetry);
             assert!(logits.iter().chain([&margin]).all(|x| x.is_finite()));
@@ -168,22 +196,33 @@ fn a_damaged_file_is_refused_with_its_cause() {
     for (bytes, cause) in [
         (Vec::new(), WeightsError::Magic),
         (flipped(0), WeightsError::Magic),
-        (flipped(8), WeightsError::Version(3)),
+        (flipped(9), WeightsError::Version(512 + u32::from(Network::BUILT_IN[8]))),
         (flipped(12), WeightsError::Hash),
         (flipped(50_000), WeightsError::Hash),
         (Network::BUILT_IN[..10].to_vec(), WeightsError::TooShort),
         (Network::BUILT_IN[..1000].to_vec(), WeightsError::Hash),
         (resealed(|body| body.truncate(1000)), WeightsError::TooShort),
         (resealed(|body| body.push(0)), WeightsError::TooLong),
-        (resealed(|body| body.resize(500_000, 0)), WeightsError::Size(500_020)),
+        (resealed(|body| body.resize(50_000_000, 0)), WeightsError::Size(50_000_020)),
         (resealed(|body| body[4] = 48), WeightsError::Channels(48)),
         (ending_in(f32::NAN), WeightsError::Weight),
         (ending_in(1e30), WeightsError::Weight),
     ] {
         assert_eq!(read(&bytes).err(), Some(cause));
     }
-    for blocks in [0, 3, 5, u32::MAX] {
-        assert!(read(&resealed(|body| body[..4].copy_from_slice(&blocks.to_le_bytes()))).is_err());
+}
+
+#[test]
+fn no_change_to_a_shape_gives_a_network_that_cannot_run() {
+    let file = wild_weights(&shape(32), 0);
+    for (word, value) in
+        (0..shape(32).len()).flat_map(|word| (0..34).chain([64, u32::MAX]).map(move |x| (word, x)))
+    {
+        let mut body = file[HEADER_BYTES..].to_vec();
+        body[4 * word..][..4].copy_from_slice(&value.to_le_bytes());
+        if let Ok(network) = read(&sealed(&body)) {
+            assert!(predict(&network, &Board::EMPTY, &Rules::DEFAULT).margin.is_finite());
+        }
     }
 }
 
@@ -240,14 +279,19 @@ fn the_planes_show_a_ladder_unless_a_stone_breaks_it() {
 }
 
 #[test]
-fn the_self_atari_plane_follows_its_definition() {
+fn the_planes_of_liberties_follow_their_definitions() {
     for board in positions(5, 200) {
-        let is_self_atari = |&point: &Point| {
-            let mut next = board;
-            next.play(point.into()).is_err() || next.in_atari().contains(point)
+        let (planes, us) = (plain(&board, &Rules::DEFAULT).planes(), board.to_play());
+        for (plane, (count, color)) in (14..).zip((1..4).flat_map(|n| [(n, us), (n, !us)])) {
+            let has_so_many = |&point: &Point| after(&board, color, point).1.len().max(1) == count;
+            assert_eq!(planes[plane], board.empty().into_iter().filter(has_so_many).collect());
+        }
+        let stones = |is_wanted: fn(u32, u32) -> bool| -> Bitboard {
+            let groups = board.occupied().into_iter().map(|point| board.group(point));
+            groups.filter(|&group| is_wanted(group.len(), board.liberties(group).len())).collect()
         };
-        let expected: Bitboard = board.empty().into_iter().filter(is_self_atari).collect();
-        assert_eq!(plain(&board, &Rules::DEFAULT).planes()[14], expected);
+        let kinds = [|_, n| n == 4, |_, n| n >= 6, |n, _| n >= 3, |n, _| n >= 6];
+        assert_eq!(planes[26..30], kinds.map(stones));
     }
 }
 

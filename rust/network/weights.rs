@@ -1,12 +1,18 @@
 //! The weights file: a header, and then the [`Layers`] field by field, all little-endian.
+//! docs/network.md has the format.
 
 use std::array::from_fn;
 
-use super::shape::{Block, CHANNELS, Convolution, Dense, Layers, Matrix, Pointwise, QUAD, Tap};
+use super::layers::{
+    Convolution, Dense, LANES, Layers, MAX_HIDDEN, Matrix, PLANES, Part, Pointwise, QUAD, SCALARS,
+    Summary, Tap, WIDTHS,
+};
+use crate::board::POINTS;
 
-pub const MAGIC: &[u8; 8] = b"go9 net\n";
-const VERSION: u32 = 1;
-const MAX_BYTES: usize = 500_000;
+const MAGIC: &[u8; 8] = b"go9 net\n";
+const VERSION: u32 = 2;
+const MAX_BYTES: usize = 50_000_000;
+const MAX_HIDDEN_LAYERS: usize = 2;
 /// With no number beyond this, no sum can reach infinity.
 const MAX_FLOAT: f32 = 1e6;
 
@@ -15,14 +21,16 @@ const MAX_FLOAT: f32 = 1e6;
 pub enum WeightsError {
     #[error("it does not begin as a go9 weights file does")]
     Magic,
-    #[error("it has format version {0}, but this go9 reads version {VERSION}")]
+    #[error("it has format version {0}, but this go9 reads versions up to {VERSION}")]
     Version(u32),
     #[error("it has {0} bytes, but weights have at most {MAX_BYTES}")]
     Size(usize),
     #[error("its hash does not match its contents: it is damaged or cut short")]
     Hash,
-    #[error("its network has {0} channels, but this go9 runs {CHANNELS}")]
-    Channels(u32),
+    #[error("its network has {0} channels, but this go9 runs 32 or 64")]
+    Channels(usize),
+    #[error("its layers have a shape that this go9 cannot run")]
+    Shape,
     #[error("it ends before its last layer")]
     TooShort,
     #[error("it goes on after its last layer")]
@@ -37,7 +45,7 @@ type Result<T> = std::result::Result<T, WeightsError>;
 pub fn read(bytes: &[u8]) -> Result<(Layers, u64)> {
     let mut file = Reader(bytes.strip_prefix(MAGIC).ok_or(WeightsError::Magic)?);
     let version = file.one(u32::from_le_bytes)?;
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(WeightsError::Version(version));
     } else if bytes.len() > MAX_BYTES {
         return Err(WeightsError::Size(bytes.len()));
@@ -46,27 +54,71 @@ pub fn read(bytes: &[u8]) -> Result<(Layers, u64)> {
     if hash != fnv1a(file.0) {
         return Err(WeightsError::Hash);
     }
-    let [blocks, channels] = file.array(u32::from_le_bytes)?;
-    if channels as usize != CHANNELS {
-        return Err(WeightsError::Channels(channels));
-    }
-    let layers = Layers {
-        stem: file.convolution()?,
-        scalars: file.matrix()?,
-        blocks: (0..blocks).map(|index| file.block(index % 2 == 1)).collect::<Result<_>>()?,
-        policy: file.pointwise()?,
-        ownership: file.pointwise()?,
-        hidden: file.dense()?,
-        output: file.dense()?,
-    };
+    let shape = if version == 1 { file.shape_of_version_1()? } else { file.shape()? };
+    let layers = file.layers(&shape.checked()?)?;
     if file.0.is_empty() { Ok((layers, hash)) } else { Err(WeightsError::TooLong) }
 }
 
+/// The file of this version with a `body`.
+pub fn sealed(body: &[u8]) -> Vec<u8> {
+    [MAGIC, &VERSION.to_le_bytes()[..], &fnv1a(body).to_le_bytes(), body].concat()
+}
+
 /// The 64-bit FNV-1a hash.
-pub fn fnv1a(bytes: &[u8]) -> u64 {
+fn fnv1a(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     })
+}
+
+/// A network without its numbers.
+struct Shape {
+    planes: usize,
+    width: usize,
+    hidden: usize,
+    hidden_layers: usize,
+    convolutions: Vec<Form>,
+}
+
+/// A convolution's outputs, and its flags.
+#[derive(Clone, Copy)]
+struct Form(usize, usize);
+
+impl Form {
+    const WIDE: usize = 1;
+    const JOINS_TRUNK: usize = 2;
+    const SCALARS: usize = 4;
+    const POOLED: usize = 8;
+    const BY_POINT: usize = 16;
+
+    fn has(self, flags: usize) -> bool {
+        self.1 & flags == flags
+    }
+}
+
+impl Shape {
+    fn checked(self) -> Result<Shape> {
+        if !WIDTHS.contains(&self.width) {
+            return Err(WeightsError::Channels(self.width));
+        }
+        let is_whole =
+            |count: usize, most| (1..=most).contains(&count) && count.is_multiple_of(LANES);
+        let (mut before, mut fits) = (Form(self.planes, 0), is_whole(self.planes, PLANES));
+        for &form in &self.convolutions {
+            fits &= is_whole(form.0, self.width)
+                && form.1 < 2 * Form::BY_POINT
+                && !form.has(Form::WIDE | Form::BY_POINT)
+                && !form.has(Form::SCALARS | Form::POOLED)
+                && (!form.has(Form::POOLED) || before.0 == self.width)
+                && (!form.has(Form::JOINS_TRUNK)
+                    || (form.0 == self.width && !before.has(Form::JOINS_TRUNK)));
+            before = form;
+        }
+        fits &= before.0 == self.width
+            && is_whole(self.hidden, MAX_HIDDEN)
+            && (1..=MAX_HIDDEN_LAYERS).contains(&self.hidden_layers);
+        if fits { Ok(self) } else { Err(WeightsError::Shape) }
+    }
 }
 
 /// What is left of a file.
@@ -81,57 +133,120 @@ impl<'a> Reader<'a> {
         Ok(decode(self.take(1)?[0]))
     }
 
-    fn array<T, const BYTES: usize, const N: usize>(
-        &mut self,
-        decode: fn([u8; BYTES]) -> T,
-    ) -> Result<[T; N]> {
+    fn counts<const N: usize>(&mut self) -> Result<[usize; N]> {
         let items = self.take(N)?;
-        Ok(from_fn(|index| decode(items[index])))
+        Ok(from_fn(|index| u32::from_le_bytes(items[index]) as usize))
     }
 
-    fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
-        let floats = self.array(f32::from_le_bytes)?;
+    fn integers(&mut self, count: usize) -> Result<Vec<i16>> {
+        Ok(self.take(count)?.iter().copied().map(i16::from_le_bytes).collect())
+    }
+
+    fn floats(&mut self, count: usize) -> Result<Vec<f32>> {
+        let floats: Vec<f32> = self.take(count)?.iter().copied().map(f32::from_le_bytes).collect();
         floats.iter().all(|x| x.abs() <= MAX_FLOAT).then_some(floats).ok_or(WeightsError::Weight)
     }
 
-    fn matrix<const I: usize, const O: usize>(&mut self) -> Result<Matrix<I, O>> {
-        let mut rows = [[0.0; O]; I];
-        for row in &mut rows {
-            *row = self.floats()?;
-        }
-        Ok(Matrix(rows))
-    }
-
-    fn dense<const I: usize, const O: usize>(&mut self) -> Result<Dense<I, O>> {
-        Ok(Dense { weights: self.matrix()?, biases: self.floats()? })
-    }
-
-    fn pointwise(&mut self) -> Result<Pointwise> {
-        let (weights, [scale, bias]) = (self.array(i16::from_le_bytes)?, self.floats()?);
-        Ok(Pointwise { weights, scale, bias })
-    }
-
-    /// The file has a filter as `[output][row][column][input]`, which suits no kernel in particular.
-    fn convolution<const INPUTS: usize>(&mut self) -> Result<Convolution<INPUTS>> {
-        let quads = INPUTS / QUAD;
-        let filter = self.take::<QUAD>(CHANNELS * 3 * 3 * quads)?;
-        let tap = |row: usize, quad: usize, column: usize| {
-            let at = |output| filter[((output * 3 + row) * 3 + column) * quads + quad];
-            Tap(from_fn(|output| at(output).map(u8::cast_signed)))
-        };
-        let row = |row| (0..quads).map(|quad| from_fn(|column| tap(row, quad, column))).collect();
-        Ok(Convolution {
-            taps: from_fn(row),
-            biases: self.array(i16::from_le_bytes)?,
-            multipliers: self.array(i16::from_le_bytes)?,
+    fn shape(&mut self) -> Result<Shape> {
+        let [planes, width, hidden, hidden_layers, count] = self.counts()?;
+        let forms = (0..count).map(|_| self.counts().map(|[outputs, flags]| Form(outputs, flags)));
+        Ok(Shape {
+            planes,
+            width,
+            hidden,
+            hidden_layers,
+            convolutions: forms.collect::<Result<_>>()?,
         })
     }
 
-    fn block(&mut self, pools: bool) -> Result<Block> {
-        Ok(Block {
-            first: self.convolution()?,
-            pooled: pools.then(|| self.matrix()).transpose()?,
-            second: self.convolution()?,
+    /// It states only its number of blocks, each of two 3×3 layers.
+    fn shape_of_version_1(&mut self) -> Result<Shape> {
+        let [blocks, width] = self.counts()?;
+        let (inner, outer) = (Form::WIDE, Form::WIDE | Form::JOINS_TRUNK);
+        let block = |index: usize| [inner | (index % 2 * Form::POOLED), outer];
+        // A block takes far more bytes than this, so a wrong number of them is found out.
+        let flags = (0..blocks.min(self.0.len() / 1000)).flat_map(block);
+        let convolutions =
+            [outer | Form::SCALARS].into_iter().chain(flags).map(|one| Form(width, one));
+        Ok(Shape {
+            planes: 16,
+            width,
+            hidden: 32,
+            hidden_layers: 1,
+            convolutions: convolutions.collect(),
+        })
+    }
+
+    fn layers(&mut self, shape: &Shape) -> Result<Layers> {
+        let (width, forms) = (shape.width, &shape.convolutions);
+        let inputs = [shape.planes].into_iter().chain(forms.iter().map(|form| form.0));
+        let convolutions = inputs.zip(forms).map(|(inputs, &form)| self.convolution(inputs, form));
+        let inputs = |depth| if depth == 0 { 2 * width + SCALARS + 2 } else { shape.hidden };
+        Ok(Layers {
+            width,
+            convolutions: convolutions.collect::<Result<_>>()?,
+            policy: self.pointwise(width)?,
+            ownership: self.pointwise(width)?,
+            hidden: (0..shape.hidden_layers)
+                .map(|depth| self.dense(inputs(depth), shape.hidden))
+                .collect::<Result<_>>()?,
+            output: self.dense(shape.hidden, 3)?,
+        })
+    }
+
+    /// The file has a matrix as `[input][output]`.
+    fn matrix(&mut self, inputs: usize, outputs: usize) -> Result<Matrix> {
+        let all = self.floats(inputs * outputs)?;
+        let at =
+            |from, to| if from < inputs && to < outputs { all[from * outputs + to] } else { 0.0 };
+        let quad = |from: usize, to: usize| from_fn(|i| from_fn(|lane| at(from + i, to + lane)));
+        let part = |to| (0..inputs).step_by(QUAD).map(|from| quad(from, to)).collect();
+        Ok(Matrix((0..outputs).step_by(LANES).map(part).collect()))
+    }
+
+    fn dense(&mut self, inputs: usize, outputs: usize) -> Result<Dense> {
+        Ok(Dense { weights: self.matrix(inputs, outputs)?, biases: self.floats(outputs)? })
+    }
+
+    fn pointwise(&mut self, inputs: usize) -> Result<Pointwise> {
+        let (weights, floats) = (self.integers(inputs)?, self.floats(2)?);
+        Ok(Pointwise { weights, scale: floats[0], bias: floats[1] })
+    }
+
+    /// The file has a filter as `[output][row][column][input]`, which suits no kernel in particular.
+    fn convolution(&mut self, inputs: usize, form: Form) -> Result<Convolution> {
+        let (outputs, quads) = (form.0, inputs / QUAD);
+        let size = if form.has(Form::WIDE) { 3 } else { 1 };
+        let filter = self.take::<QUAD>(outputs * size * size * quads)?;
+        let (biases, multipliers) = (self.integers(outputs)?, self.integers(outputs)?);
+        let by_point = self.integers(usize::from(form.has(Form::BY_POINT)) * POINTS * outputs)?;
+        let part = |first: usize| {
+            let tap = |index: usize| {
+                let (row, quad, column) =
+                    (index / size / quads, index / size % quads, index % size);
+                let at = |output| filter[((output * size + row) * size + column) * quads + quad];
+                Tap(from_fn(|lane| at(first + lane).map(u8::cast_signed)))
+            };
+            let at =
+                |point: usize| from_fn(|lane| by_point[point % POINTS * outputs + first + lane]);
+            Part {
+                taps: (0..size * quads * size).map(tap).collect(),
+                biases: from_fn(|lane| biases[first + lane]),
+                by_point: form.has(Form::BY_POINT).then(|| Box::new(from_fn(at))),
+                multipliers: from_fn(|lane| multipliers[first + lane]),
+            }
+        };
+        let shift = match (form.has(Form::SCALARS), form.has(Form::POOLED)) {
+            (true, _) => Some((Summary::Scalars, self.matrix(SCALARS, outputs)?)),
+            (_, true) => Some((Summary::Pooled, self.matrix(2 * inputs, outputs)?)),
+            _ => None,
+        };
+        Ok(Convolution {
+            is_wide: size == 3,
+            joins_trunk: form.has(Form::JOINS_TRUNK),
+            quads,
+            parts: (0..outputs).step_by(LANES).map(part).collect(),
+            shift,
         })
     }
 }

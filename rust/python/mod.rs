@@ -85,6 +85,8 @@ mod _core {
     };
 
     #[pymodule_export]
+    const FEATURES: usize = crate::network::FEATURES;
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]

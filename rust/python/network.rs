@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 
 use super::errors::go_error;
 use super::selfplay::KERNEL;
-use crate::network::Network;
+use crate::network::{self, Network};
 
 #[pyclass(name = "Network", module = "go9._core", frozen)]
 pub struct PyNetwork(pub Network);
@@ -24,6 +24,12 @@ impl PyNetwork {
     #[staticmethod]
     fn built_in_weights() -> &'static [u8] {
         Network::BUILT_IN
+    }
+
+    /// The weights file with this body.
+    #[staticmethod]
+    fn sealed(body: &[u8]) -> Vec<u8> {
+        network::sealed(body)
     }
 
     #[getter]

@@ -11,7 +11,7 @@ use super::judge::Points;
 use crate::board::{Bitboard, Color, Move, POINTS, Point, Symmetry};
 use crate::game::Rules;
 use crate::judge::{self, Status, Unconditional};
-use crate::network::{Input, Network};
+use crate::network::{FEATURES, Input, Network};
 use crate::sim::Kernel;
 
 /// The fields of an [`Input`], in a tuple.
@@ -25,11 +25,14 @@ impl Position {
     }
 }
 
-/// The network's planes, each a set of points in 11 bytes, and its scalars.
+/// A row of [`Input::features`] for each position.
 #[pyfunction]
-pub fn network_inputs(py: Python<'_>, position: Position) -> (Bound<'_, PyBytes>, Vec<f32>) {
-    let planes = position.input().planes().map(Bitboard::to_bytes);
-    (PyBytes::new(py, planes.as_flattened()), position.input().scalars().into())
+pub fn network_inputs(
+    py: Python<'_>,
+    positions: Vec<Position>,
+) -> PyResult<Bound<'_, PyArrayDyn<i32>>> {
+    let rows: Vec<_> = positions.iter().map(|position| position.input().features()).collect();
+    PyArray1::from_vec(py, rows.into_flattened()).reshape(&[positions.len(), FEATURES][..])
 }
 
 /// The logits, values, margins and ownership that these weights give on the named kernel.
@@ -64,9 +67,9 @@ pub fn network_outputs<'py>(
 
 /// An input of the teacher: [`judge::strict_areas`], as planes.
 #[pyfunction]
-pub fn strict_areas(py: Python<'_>, board: PyBoard) -> Bound<'_, PyBytes> {
-    let planes = judge::strict_areas(&board.0).map(Bitboard::to_bytes);
-    PyBytes::new(py, planes.as_flattened())
+pub fn strict_areas(board: PyBoard) -> [[bool; POINTS]; 2] {
+    let plane = |area: Bitboard| std::array::from_fn(|point| area.bits() >> point & 1 == 1);
+    judge::strict_areas(&board.0).map(plane)
 }
 
 /// The verdicts that rollouts leave open, best first, each with its evidence.

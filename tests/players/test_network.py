@@ -177,7 +177,7 @@ def test_every_kernel_plays_the_same_games():
 @pytest.mark.slow
 def test_a_run_records_the_weights_and_refuses_others(tmp_path):
     pytest.importorskip("pyarrow")
-    command = ["selfplay", "--player", "network", "--games", 3, "--seed", 5, "--out", tmp_path]
+    command = ["selfplay", "--player", "network@32", "--games", 3, "--seed", 5, "--out", tmp_path]
     assert run_go9(*command).returncode == 0
     recorded = json.loads((tmp_path / "_run.json").read_text())["player"]
     assert (recorded["simulations"], f"<go9.Network {recorded['weights']}>") == (32, repr(NETWORK))

@@ -46,28 +46,22 @@ def assert_agree(student, file, labels):
 
 def test_a_trained_student_answers_alike_once_it_is_rounded(labels, tmp_path):
     import torch
-    from training import checkpoint, weights
-    from training.optimizer import Optimizer
+    from training import checkpoint
     from training.samples import Samples
-    from training.student import Student
-    from training.train import BATCH, loss
+    from training.train import loss, optimizer_of
+
+    from go9.nn import Model
 
     torch.manual_seed(0)
     path, samples = tmp_path / "student.npy", Samples.of(labels)
-    checkpoint.create(path, Student())
+    checkpoint.create(path, Model())
     learner = checkpoint.mapped(path)
-    optimizer = Optimizer(learner, [p for p in learner.parameters() if p.dim() == 4])
-    batches = (samples.draw(BATCH) for _ in range(16))
-    losses = [optimizer.step(loss(learner(*one.inputs()), one), pace=1) for one in batches]
+    optimizer = optimizer_of(learner)
+    batches = (samples.draw(128) for _ in range(40))
+    losses = [optimizer.step(loss(learner, one), pace=1) for one in batches]
     assert losses[-1] < 0.9 * losses[0]
 
     student = checkpoint.mapped(path)
-    assert_agree(student, weights.rounded(student, *samples.inputs()), labels)
-
-
-def test_training_can_go_on_from_the_built_in_weights(labels):
-    from training import weights
-
-    assert_agree(weights.restored(BUILT_IN), BUILT_IN, labels)
-    with pytest.raises(ValueError, match="not intact"):
-        weights.restored(BUILT_IN[:-1])
+    network = student.to_network(samples)
+    assert_agree(student, network._weights, labels)
+    assert_agree(Model.from_network(network), network._weights, labels)

@@ -4,7 +4,7 @@ import os
 from functools import cache
 
 from go9 import _core
-from go9._system import pickles
+from go9._system import atomic, pickles
 from go9._system.text import printable
 
 # Far more than any weights have. The core names its own limit.
@@ -14,7 +14,7 @@ _MAX_BYTES = 2**26
 class Network:
     """A small network for `Search(evaluate=...)`, which runs in Rust.
 
-    It has the built-in weights, or those of a file that `training/` wrote.
+    It has the built-in weights, or those of a file that `save` wrote.
     """
 
     __module__ = "go9"
@@ -28,6 +28,11 @@ class Network:
 
     def _load(self, weights: bytes, name: str) -> None:
         self._core, self._weights = _core.Network(weights, name), weights
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the weights file, whole or not at all. It replaces a file that is there."""
+        with atomic.replacing(path) as file:
+            file.write(self._weights)
 
     @property
     def _hash(self) -> str:

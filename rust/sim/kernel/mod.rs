@@ -32,6 +32,9 @@ pub(crate) enum InstructionSet {
     Avx512,
     #[cfg(target_arch = "x86_64")]
     Avx2,
+    /// With `dotprod`, which only the network gains from.
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     Portable,
 }
 
@@ -50,6 +53,8 @@ impl Kernel {
             is_x86_feature_detected!("avx512f").then_some(InstructionSet::Avx512),
             #[cfg(target_arch = "x86_64")]
             is_x86_feature_detected!("avx2").then_some(InstructionSet::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            std::arch::is_aarch64_feature_detected!("dotprod").then_some(InstructionSet::Neon),
             Some(InstructionSet::Portable),
         ]
         .into_iter()
@@ -80,6 +85,8 @@ impl Kernel {
             InstructionSet::Avx512 => "avx512",
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon => "neon",
             InstructionSet::Portable => "portable",
         }
     }
@@ -99,9 +106,7 @@ impl Kernel {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe { play_avx2(run, numbers, counted, interrupt) },
-            InstructionSet::Portable => {
-                lanes::play::<word::Portable>(run, numbers, counted, interrupt)
-            }
+            _ => lanes::play::<word::Portable>(run, numbers, counted, interrupt),
         }
     }
 }
