@@ -62,9 +62,9 @@ fn built_in() -> Network {
     read(Network::BUILT_IN).unwrap()
 }
 
-/// The built-in file after `change`, with a hash that matches.
+/// A file after `change`, with a hash that matches.
 fn resealed(change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut body = Network::BUILT_IN[HEADER_BYTES..].to_vec();
+    let mut body = wild_weights(&shape(32), 0)[HEADER_BYTES..].to_vec();
     change(&mut body);
     sealed(&body)
 }
