@@ -174,7 +174,7 @@ pub fn notation(bytes: &[u8]) {
     match Board::from_diagram(&text, Color::Black) {
         Ok(board) => {
             assert_eq!(Board::from_diagram(&board.to_string(), Color::Black), Ok(board));
-            let stones = text.matches(['X', 'x', 'O', 'o']).count();
+            let stones = text.matches(['X', 'x', '#', 'O', 'o']).count();
             assert!(stones >= board.occupied().len() as usize || text.contains("$$"));
         }
         Err(error) => assert!(is_harmless(error.to_string())),

@@ -3,19 +3,20 @@
 import operator
 import os
 import sys
+import time
+from functools import lru_cache
 from numbers import Real
 from typing import Any, SupportsIndex, TypeGuard, TypeVar
 
+from go9 import _core
 from go9._color import Color
-from go9._core import cores
 from go9._errors import GoError
 
 T = TypeVar("T")
 
 # In a record, in a start, and as `max_moves`.
 MAX_RECORD_MOVES = 100_000
-# In any `Game`. It leaves room for a start's moves and the new ones.
-MAX_GAME_MOVES = 1_000_000
+MAX_GAME_MOVES = _core.MAX_GAME_MOVES
 MAX_GAME_NUMBER = 2**63 - 1
 MAX_THREADS = 1024
 MAX_HISTORY = 64
@@ -89,7 +90,13 @@ def threads(value: object) -> int:
     """The number of threads, or for `None` the cores that this process may use."""
     if value is not None:
         return integer("threads", value, 1, MAX_THREADS)
-    return min(cores(), MAX_THREADS)
+    return _cores_at(int(time.monotonic()))
+
+
+@lru_cache(1)
+def _cores_at(second: int) -> int:
+    """Asking takes as long as a small call, and the answer may change."""
+    return min(_core.cores(), MAX_THREADS)
 
 
 def game_numbers(first: object, games: object) -> range:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from go9 import _checks
-from go9._checks import MAX_GAME_MOVES
 from go9._color import Color
 from go9._core import Board, History
 from go9._errors import GameOverError, GoError
@@ -52,12 +51,11 @@ class Game:
         """Plays a move and returns the captured points. `color` plays out of turn."""
         if self._outcome is not None:
             raise self._over()
-        if len(self._history) >= MAX_GAME_MOVES:
-            raise _checks.too_long()
-        captured, is_second_pass = self._history.play(move, color)
-        if is_second_pass:
-            self._end(COUNTED)
+        captured = self._history.play(move, color)
         self._dead = None
+        if captured is None:
+            self._end(COUNTED)
+            return ()
         return captured
 
     def resign(self, *, color: Color | None = None) -> None:
@@ -74,7 +72,8 @@ class Game:
                 raise GoError("there is no move to undo")
             self._comments.pop(len(self._history), None)
             self._history.undo()
-            self._original = self._original_up_to(len(self._history))
+            if self._original:
+                self._original = self._original_up_to(len(self._history))
         self._reopen()
 
     def _original_up_to(self, moves: int) -> Original | None:
@@ -274,10 +273,9 @@ class Game:
     def _sgf(self, lines: "Lines | None" = None) -> bytes:
         from go9._sgf import Writer
 
-        record, history = self._record(), self._history
-        return Writer(record, history).write(
-            history, record.outcome, self.result, record.dead, lines
-        )
+        record = self._record()
+        writer = Writer(record, self._history.packed())
+        return writer.write(b"", record.outcome, self.result, record.dead, lines)
 
     def copy(self) -> "Game":
         """An independent copy."""

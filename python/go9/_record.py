@@ -56,8 +56,3 @@ class Record(NamedTuple):
     # By the number of moves played.
     comments: Mapping[int, str] = {}
     original: Original | None = None
-
-
-def stones_text(board: Board) -> str:
-    """An `X`, an `O` or a `.` for each point."""
-    return "".join(filter("XO.".__contains__, str(board)))

@@ -15,6 +15,10 @@ pub enum DiagramError {
     Width { line: usize, found: usize },
     #[error("line {line} of the diagram should be row {expected}: rows run from 9 at the top to 1")]
     Label { line: usize, expected: usize },
+    #[error(
+        "the diagram's {0:?} may be a stone or a mark: use X for Black, O for White and . for an empty point"
+    )]
+    Unclear(char),
     #[error("the diagram has {0} rows: a board has 9")]
     Height(usize),
     #[error("the diagram's numbered move at {0} is illegal")]
@@ -37,6 +41,7 @@ impl Board {
             return Err(damaged.and_then(Line::fault).unwrap_or(DiagramError::Height(rows.len())));
         }
         let (mut stones, mut moves) = ([Bitboard::EMPTY; 2], Vec::new());
+        let mut marks = [Bitboard::EMPTY; MARKS.len()];
         for (row, line) in rows.iter().enumerate() {
             let expected = SIZE - row;
             if line.labels.iter().any(|label| !label.is_empty() && label.parse() != Ok(expected)) {
@@ -46,11 +51,12 @@ impl Board {
                 match line.meaning(symbol) {
                     Some(Symbol::Stone(color)) => stones[color] |= Point::at(row, column).alone(),
                     Some(Symbol::Move(turn)) => moves.push((turn, Point::at(row, column))),
+                    Some(Symbol::Mark(which)) => marks[which] |= Point::at(row, column).alone(),
                     _ => {}
                 }
             }
         }
-        let mut board = Board::from_stones(stones, to_play)?;
+        let mut board = Board::from_stones(with_marks(stones, marks)?, to_play)?;
         let first = if text.contains("$$W") { Color::White } else { Color::Black };
         moves.sort();
         for (turn, point) in moves {
@@ -61,8 +67,34 @@ impl Board {
     }
 }
 
+/// What go9 draws on empty points: a ko, a hint, and each side's territory.
+const MARKS: [char; 4] = ['#', '*', 'b', 'w'];
+
+/// Other programs draw stones with the same signs. One that go9 would not have drawn is no mark.
+fn with_marks(
+    [mut black, white]: [Bitboard; 2],
+    [mut ko, hints, blacks, whites]: [Bitboard; 4],
+) -> Result<[Bitboard; 2], DiagramError> {
+    if black.is_empty() {
+        black = std::mem::take(&mut ko);
+    }
+    let is_unclear = [
+        ko.has_several() || !(ko.neighbors().is_within(black) || ko.neighbors().is_within(white)),
+        match (black.is_empty(), white.is_empty()) {
+            (true, false) => !hints.is_empty(),
+            (_, lacks_white) => lacks_white && hints.has_several(),
+        },
+        black.is_empty() && !blacks.is_empty(),
+        white.is_empty() && !whites.is_empty(),
+    ];
+    let unclear = MARKS.into_iter().zip(is_unclear).find(|&(_, is_unclear)| is_unclear);
+    unclear.map_or(Ok([black, white]), |(mark, _)| Err(DiagramError::Unclear(mark)))
+}
+
 enum Symbol {
     Empty,
+    /// One of [`MARKS`].
+    Mark(usize),
     Stone(Color),
     /// A numbered stone, which is played after this many others.
     Move(u32),
@@ -105,7 +137,7 @@ impl<'a> Line<'a> {
     }
 
     fn meaning(&self, symbol: char) -> Option<Symbol> {
-        // Only with a number on either side is `#` known to be go9's ko point, and no black stone.
+        // go9's own rows have a number on either side.
         let has_marks = self.labels.iter().all(|label| !label.is_empty());
         match (symbol, self.is_wiki) {
             ('X', _) | ('x', false) | ('B' | '#' | 'Y' | 'Z', true) => {
@@ -115,7 +147,9 @@ impl<'a> Line<'a> {
                 Some(Symbol::Stone(Color::White))
             }
             ('.' | '+' | ',', _) | ('a'..='z' | 'C' | 'S' | 'T' | 'M', true) => Some(Symbol::Empty),
-            ('#' | '*' | 'b' | 'w', false) if has_marks => Some(Symbol::Empty),
+            (_, false) if has_marks || symbol == '#' => {
+                MARKS.iter().position(|&mark| mark == symbol).map(Symbol::Mark)
+            }
             // 0 is the tenth move.
             (_, true) => symbol.to_digit(10).map(|digit| Symbol::Move((digit + 9) % 10)),
             _ => None,

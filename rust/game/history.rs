@@ -1,15 +1,8 @@
 //! Every position of a game: for undo, observations, repetition and replay.
 
 use super::ko::{Lost, bringing_back};
-use super::{Game, Ko, Superko};
+use super::{Game, Ko, Stones, Superko, stones_of};
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Symmetry};
-
-/// Black's and White's stones.
-pub type Stones = [Bitboard; 2];
-
-pub fn stones_of(board: &Board) -> Stones {
-    Color::BOTH.map(|color| board.stones(color))
-}
 
 /// A move and who plays it, who need not be the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +14,18 @@ pub struct Turn {
 impl Turn {
     /// In packed form a turn is its move's byte, plus this if it was played out of turn.
     pub const OUT_OF_TURN: u8 = 128;
+
+    /// The turns that `bytes` hold, or `None` if one is no move.
+    pub fn unpack(mut to_play: Color, bytes: &[u8]) -> Option<Vec<Turn>> {
+        // Collecting an `Option` would lose the length, and grow the vector several times.
+        let mut turns = Vec::with_capacity(bytes.len());
+        for &byte in bytes {
+            let color = if byte < Turn::OUT_OF_TURN { to_play } else { !to_play };
+            turns.push(Turn { color, mv: Move::new(usize::from(byte % Turn::OUT_OF_TURN))? });
+            to_play = !color;
+        }
+        Some(turns)
+    }
 
     pub fn packed(self, to_play: Color) -> u8 {
         self.mv.byte() + Turn::OUT_OF_TURN * u8::from(self.color != to_play)
@@ -173,14 +178,7 @@ impl History {
 
     /// The turns that `bytes` hold, if they were to follow, or `None` if one is no move.
     pub fn unpack(&self, bytes: &[u8]) -> Option<Vec<Turn>> {
-        // Collecting an `Option` would lose the length, and grow the vector several times.
-        let (mut turns, mut to_play) = (Vec::with_capacity(bytes.len()), self.board().to_play());
-        for &byte in bytes {
-            let color = if byte < Turn::OUT_OF_TURN { to_play } else { !to_play };
-            turns.push(Turn { color, mv: Move::new(usize::from(byte % Turn::OUT_OF_TURN))? });
-            to_play = !color;
-        }
-        Some(turns)
+        Turn::unpack(self.board().to_play(), bytes)
     }
 
     /// The turns in the form that [`History::unpack`] reads.

@@ -1,7 +1,8 @@
 //! What a ko rule forbids beyond [`Board::ko`]. The history, the batch and the trees all ask here.
 
+use super::stones::may_repeat;
 use super::{Stones, stones_of};
-use crate::board::{Bitboard, Board, Color, Point};
+use crate::board::{Bitboard, Board, Color, Move, Point};
 
 /// Which earlier positions a stone may not bring back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,13 +52,6 @@ impl Superko {
         }
     }
 
-    /// A copy with room for this many more positions.
-    pub fn with_room(&self, positions: usize) -> Superko {
-        let mut copy = self.clone();
-        copy.0.iter_mut().for_each(|seen| seen.positions.reserve(positions));
-        copy
-    }
-
     pub fn ko(&self) -> Ko {
         self.0.as_ref().map_or(Ko::Simple, |seen| seen.ko)
     }
@@ -92,6 +86,15 @@ impl Superko {
         path: impl IntoIterator<Item = &'a Board>,
     ) -> Bitboard {
         self.0.as_ref().map_or(Bitboard::EMPTY, |seen| seen.banned_at(board, path))
+    }
+
+    /// Whether the rule may forbid a point at some turn, if these moves follow, which are legal
+    /// under simple ko. It is rarely true without cause, and much quicker than a `push` for each.
+    #[inline]
+    pub fn may_ban(&self, moves: impl ExactSizeIterator<Item = Move>) -> bool {
+        self.0
+            .as_ref()
+            .is_some_and(|seen| !seen.banned.is_empty() || may_repeat(&seen.positions, moves))
     }
 
     /// Whether this is the game of `earlier` under the same rule, so that its tree's bans hold.

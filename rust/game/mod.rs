@@ -5,13 +5,15 @@ mod count;
 mod history;
 mod ko;
 mod rules;
+mod stones;
 #[cfg(test)]
 mod tests;
 
 pub use count::Count;
-pub use history::{History, Stones, Turn, stones_of};
+pub use history::{History, Turn};
 pub use ko::{Ko, Superko};
 pub use rules::Rules;
+pub use stones::{Stones, placed, stones_of};
 
 use crate::board::{Board, Color, Move, mix};
 

@@ -18,6 +18,32 @@ fn turn(color: Color, name: &str) -> Turn {
 }
 
 #[test]
+fn stones_alone_follow_the_board_and_miss_no_ban() {
+    let mut banned = 0;
+    for number in 0..600 {
+        let (mut history, mut rng) = (History::new(Board::EMPTY), Rng::new(5, number));
+        let mut superko = Superko::new(Ko::Positional, [&Board::EMPTY]);
+        let (start, mut moves, mut has_banned) = (superko.clone(), Vec::new(), false);
+        for _ in 0..200 {
+            let board = *history.board();
+            let points = board.legal_points() - board.eyes(board.to_play());
+            let point = (!points.is_empty()).then(|| points.nth(rng.below(points.len())));
+            moves.push(point.map_or(Move::PASS, Move::from));
+            history.play_legal(moves[moves.len() - 1]);
+            superko.push(history.board());
+            has_banned |= !superko.banned().is_empty();
+            if let Some(point) = point {
+                let stones = placed(stones_of(&board), board.to_play(), point);
+                assert_eq!(stones, stones_of(history.board()));
+            }
+        }
+        assert_eq!(start.may_ban(moves.into_iter()), has_banned);
+        banned += u32::from(has_banned);
+    }
+    assert!(banned > 2);
+}
+
+#[test]
 fn packed_turns_read_back_also_out_of_turn() {
     let turns = [turn(Color::White, "E5"), turn(Color::White, "pass"), turn(Color::Black, "A9")];
     let mut history = played("");

@@ -114,11 +114,12 @@ pub fn py_points(py: Python<'_>, points: Bitboard) -> PyResult<Bound<'_, PyFroze
 
 /// These points in ascending order, and then the pass.
 pub fn py_moves(py: Python<'_>, points: Bitboard) -> PyResult<Bound<'_, PyList>> {
+    // Taking each number from a table saves a call into Python.
+    static NUMBERS: PyOnceLock<[Py<PyInt>; Move::COUNT]> = PyOnceLock::new();
+    let numbers = NUMBERS.get_or_init(py, || std::array::from_fn(|n| PyInt::new(py, n).unbind()));
     let mut points = points.into_iter();
-    PyList::new(
-        py,
-        (0..points.len() + 1).map(|_| points.next().map_or(Move::PASS, Move::from).byte()),
-    )
+    let moves = (0..points.len() + 1).map(|_| points.next().map_or(Move::PASS, Move::from));
+    PyList::new(py, moves.map(|mv| &numbers[mv.index()]))
 }
 
 /// These points and the pass, as `bool[82]`.

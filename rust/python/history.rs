@@ -15,6 +15,9 @@ use crate::board::{Bitboard, Color, Move, Point, SIZE};
 use crate::game::{Game, History, Ko, Rules, Turn};
 use crate::sim::{AgentViews, Observations, planes};
 
+/// It leaves room for a start's moves and the new ones.
+pub const MAX_GAME_MOVES: usize = 1_000_000;
+
 /// Copies share their positions until one of them changes.
 #[pyclass(name = "History", module = "go9._core")]
 pub struct PyHistory(pub Arc<History>);
@@ -62,17 +65,23 @@ impl PyHistory {
         self.0.moves()
     }
 
-    /// Plays a move by `color` or the side to move, and returns the captured points and whether
-    /// it was a second pass.
+    /// Plays a move by `color` or the side to move, and returns the captured points, or `None` for
+    /// a second pass.
     fn play<'py>(
         &mut self,
         r#move: &Bound<'py, PyAny>,
         color: Option<Color>,
-    ) -> PyResult<(Bound<'py, PyTuple>, bool)> {
+    ) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        if self.0.moves() >= MAX_GAME_MOVES {
+            return Err(PyErr::from_value(
+                r#move.py().import("go9._checks")?.call_method0("too_long")?,
+            ));
+        }
         let turn = Turn { mv: r#move.extract()?, color: color.unwrap_or(self.0.board().to_play()) };
         let played = Arc::make_mut(&mut self.0).play(turn);
         let captured = played.map_err(|rule| illegal_move("", turn.mv, rule))?;
-        Ok((PyTuple::new(r#move.py(), captured.into_iter().map(Point::index))?, self.0.is_over()))
+        let points = captured.into_iter().map(Point::index);
+        (!self.0.is_over()).then(|| PyTuple::new(r#move.py(), points)).transpose()
     }
 
     fn is_legal(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {

@@ -76,7 +76,7 @@ mod _core {
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
     #[pymodule_export]
-    use super::sgf::{PySgfEntry, PySgfReader, sgf_is_info, sgf_summary, sgf_write};
+    use super::sgf::{PySgfEntry, PySgfReader, sgf_is_info, sgf_summary, sgf_write, stones_text};
     #[pymodule_export]
     use super::system::{PyDraft, cores, free_memory};
     #[pymodule_export]
@@ -89,6 +89,8 @@ mod _core {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_export]
+    const MAX_GAME_MOVES: usize = super::history::MAX_GAME_MOVES;
     #[pymodule_export]
     const MAX_SGF_BYTES: usize = crate::sgf::MAX_GAME_BYTES;
 

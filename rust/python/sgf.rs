@@ -8,10 +8,11 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
+use super::board::PyBoard;
 use super::convert::{bitboard, py_color};
-use super::history::PyHistory;
-use crate::board::{Bitboard, Color, Move, Point};
-use crate::game::{Rules, Stones, Turn, stones_of};
+use super::errors::go_error;
+use crate::board::{Board, Color, Move, Point};
+use crate::game::{Rules, Stones, Turn, placed, stones_of};
 use crate::judge;
 use crate::sgf::{self, Collection, Edits, Entry, MainLine};
 
@@ -134,6 +135,12 @@ impl PySgfEntry {
     }
 }
 
+/// An `X`, an `O` or a `.` for each point.
+#[pyfunction]
+pub fn stones_text(board: PyBoard) -> String {
+    String::from_utf8_lossy(&symbols(stones_of(&board.0))).into()
+}
+
 fn symbols(stones: Stones) -> Vec<u8> {
     let mut symbols = vec![b'.'; Point::all().count()];
     for (points, symbol) in stones.into_iter().zip(*b"XO") {
@@ -148,43 +155,53 @@ pub fn sgf_is_info(name: &str) -> bool {
     sgf::is_info(name.as_bytes())
 }
 
-/// A game's setup and moves, as the private property's digest takes them.
+fn unpacked(start: &Board, turns: &[u8]) -> PyResult<Vec<Turn>> {
+    Turn::unpack(start.to_play(), turns).ok_or_else(|| go_error("a move is no point and no pass"))
+}
+
+/// A game's setup and packed turns, as the private property's digest takes them.
 #[pyfunction]
-pub fn sgf_summary(history: PyRef<'_, PyHistory>) -> Vec<u8> {
+pub fn sgf_summary(start: PyBoard, turns: &[u8]) -> PyResult<Vec<u8>> {
     let letter = |color| if color == Color::Black { b'B' } else { b'W' };
-    let mut text = symbols(stones_of(history.0.start()));
-    text.reserve(2 + 3 * history.0.moves());
-    text.extend([letter(history.0.start().to_play()), b':']);
-    for Turn { color, mv } in history.0.turns() {
+    let mut text = symbols(stones_of(&start.0));
+    text.reserve(2 + 3 * turns.len());
+    text.extend([letter(start.0.to_play()), b':']);
+    for Turn { color, mv } in unpacked(&start.0, turns)? {
         match sgf::move_letters(mv) {
             Some([column, row]) => text.extend([letter(color), column, row]),
             None => text.push(letter(color)),
         }
     }
-    text
+    Ok(text)
 }
 
-/// As [`sgf::write`], with the fields of [`Edits`]. `count` has the rules and the dead stones.
+/// As [`sgf::write`], with the fields of [`Edits`]. `moves` has the start and legal packed turns,
+/// and `count` the rules and the dead stones.
 #[pyfunction]
 pub fn sgf_write(
     game: &[u8],
-    history: PyRef<'_, PyHistory>,
+    moves: (PyBoard, PyBackedBytes),
     root: &[u8],
     dropped: Vec<PyBackedStr>,
     comments: BTreeMap<usize, PyBackedBytes>,
     count: Option<(Rules, Bound<'_, PyAny>)>,
     lines: Option<BTreeMap<usize, Vec<(Color, Move)>>>,
 ) -> PyResult<Vec<u8>> {
-    let territory = |(rules, dead): (Rules, _)| -> PyResult<[Bitboard; 2]> {
-        Ok(judge::count_with(history.0.board(), &rules, bitboard(&dead)?).territory)
+    let (start, turns) = moves;
+    let turns = unpacked(&start.0, &turns)?;
+    let territory = |(rules, dead): (Rules, _)| -> PyResult<Stones> {
+        let played = turns.iter().filter_map(|turn| Some((turn.color, turn.mv.point()?)));
+        let stones = played.fold(stones_of(&start.0), |all, (by, point)| placed(all, by, point));
+        let board = Board::from_stones(stones, Color::Black)?;
+        Ok(judge::count_with(&board, &rules, bitboard(&dead)?).territory)
     };
-    let turns = |line: Vec<_>| line.into_iter().map(|(color, mv)| Turn { color, mv }).collect();
+    let line_of = |line: Vec<_>| line.into_iter().map(|(color, mv)| Turn { color, mv }).collect();
     let edits = Edits {
         root,
         dropped: dropped.iter().map(|name| name.as_bytes()).collect(),
         comments: comments.iter().map(|(&moves, text)| (moves, &**text)).collect(),
         territory: count.map(territory).transpose()?,
-        lines: lines.map(|lines| lines.into_iter().map(|(n, line)| (n, turns(line))).collect()),
+        lines: lines.map(|lines| lines.into_iter().map(|(n, line)| (n, line_of(line))).collect()),
     };
-    Ok(sgf::write(game, &Vec::from_iter(history.0.turns()), &edits))
+    Ok(sgf::write(game, &turns, &edits))
 }

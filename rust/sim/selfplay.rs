@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::kernel::STRAGGLERS;
 use super::{CountedGames, Interrupt, Kernel, RandomPlayer, Stopped, in_parallel};
-use crate::board::{Board, Move};
-use crate::game::{Game, Ko, Rules, Superko};
+use crate::board::Move;
+use crate::game::{Game, Rules, Superko};
 use crate::judge;
 
 /// A job this long keeps the kernel's lanes busy 99% of the time.
@@ -30,21 +30,19 @@ impl RandomGames<'_> {
         if self.starts.len() == 1 { 0 } else { (number % self.starts.len() as u64) as usize }
     }
 
-    /// Whether these moves of the kernel, which knows only simple ko, are those of game `number`.
+    /// Whether these moves of the kernel, which knows only simple ko, are surely those of game `number`.
     /// They are unless superko took a point from the player's choice at some turn.
     #[inline]
     pub fn allows(&self, number: u64, moves: &[u8]) -> bool {
-        let start = self.start_of(number);
-        let superko = self.superkos.get(start).filter(|superko| superko.ko() != Ko::Simple);
-        superko.is_none_or(|superko| never_bans(self.starts[start].0.board, superko, moves))
+        let moves = moves.iter().map(|&byte| Move::new(byte.into()).expect("the kernel's move"));
+        self.superkos.get(self.start_of(number)).is_none_or(|superko| !superko.may_ban(moves))
     }
 
     /// Plays and counts one game without the kernel.
     pub fn play_plainly(&self, number: u64, counted: &mut CountedGames) {
         let start = self.start_of(number);
         let (mut game, rules) = self.starts[start];
-        let mut superko =
-            self.superkos.get(start).map(|one| one.with_room(256)).unwrap_or_default();
+        let mut superko = self.superkos.get(start).cloned().unwrap_or_default();
         let mut player = RandomPlayer::new(self.seed, number);
         let mut moves = Vec::with_capacity(256);
         while !game.is_over() && moves.len() < self.max_moves {
@@ -55,18 +53,6 @@ impl RandomGames<'_> {
         }
         counted.push_counted(&moves, &game, &rules, judge::count(&game.board, &rules));
     }
-}
-
-#[inline(never)]
-fn never_bans(mut board: Board, superko: &Superko, moves: &[u8]) -> bool {
-    let mut superko = superko.with_room(moves.len());
-    moves.iter().filter_map(|&byte| Move::new(byte.into())).all(|mv| {
-        let is_free = superko.banned().is_empty()
-            || !superko.banned().meets(RandomPlayer::candidates(&board));
-        board.play_legal(mv);
-        superko.push(&board);
-        is_free
-    })
 }
 
 /// Plays the games with these numbers, and returns them in order, in several parts.

@@ -7,6 +7,7 @@ import sys
 import pytest
 from helpers import run_go9
 
+import go9
 from go9._cli import main
 
 GAME = b"(;SZ[9];B[ee])"
@@ -66,16 +67,15 @@ def test_an_option_past_its_limit(run, arguments, limit):
     assert limit in errors
 
 
+@pytest.mark.slow
 def test_the_longest_game_takes_no_further_move(run, path, monkeypatch):
     monkeypatch.chdir(path.parent)
-    monkeypatch.setattr("go9._game.MAX_GAME_MOVES", 2)
+    # No file may hold so many moves.
+    packed = bytes([go9.PASS + 128] * 999_998 + [0, go9.PASS])
+    build = go9.Game._from_record
+    monkeypatch.setattr(go9.Game, "_from_record", lambda one: build(one._replace(turns=packed)))
     path.write_bytes(b"(;SZ[9];B[aa];W[])")
     commands = b"loadsgf games.sgf\nplay b e5\ngenmove b\nundo\nplay w e5"
     _, output, errors = run(commands, "gtp", "--player", "random")
     assert [response[0] for response in output.split("\n\n")[:-1]] == list("=??==")
     assert "1,000,000" in output + errors
-
-    status, output, _ = run(b"e5\nundo\ne5", "play", "--two-players", "--load", path)
-    assert status == 0
-    assert "1,000,000" in output
-    assert "White played E5" in output

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import complaint, run_go9
 
 import go9
 from go9._cli import main
@@ -223,3 +224,44 @@ def test_a_gap_in_a_border_is_pointed_at(score):
 
 def test_a_win_of_an_unknown_kind(score):
     assert "White won (W+)" in score("g", files={"g": ONE_STONE.format("RE[W+]")})[1]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "WHITE (O) has captured 1 stones\nBLACK (X) has captured 3 stones",
+        "X  Black has taken 3 prisoners\nO  White has taken 1 prisoner",
+        "Black (X) Prisoners: 3\nWhite (O) Prisoners: 1",
+    ],
+)
+def test_a_diagrams_prisoners_are_counted(score, note):
+    found = fields(score, WALLS + note)
+    assert (found["black"], found["white"]) == (18 + 3, 18 + 6.5 + 1)
+
+
+def test_prisoners_in_other_words_are_reported(score):
+    assert "prisoners" in score("g", files={"g": WALLS + "B stones captured: 2"})[2]
+    assert fields(score, WALLS + "B stones captured: 0")["black"] == 18
+
+
+@pytest.mark.parametrize(
+    ("options", "white"),
+    [
+        ("", 2.5),
+        ("--rules japanese", 0.5),
+        ("--rules AGA", 1.5),
+        ("--rules nz", 0.5),
+        ("--rules aga --scoring territory", 0.5),
+        ("--rules aga --komi 7", 7),
+        ("--rules ing --komi 8", 7.5),
+    ],
+)
+def test_rules_by_name_have_their_own_handicap_points(score, options, white):
+    record = "(;SZ[9]RU[Chinese]KM[0.5]HA[2]AB[cg][gc])"
+    assert fields(score, record, *options.split())["white"] == white
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["mine", "stone-scoring"])
+def test_other_rules_are_wrong_usage(name):
+    assert "rules" in complaint(run_go9("score", "-", "--rules", name), 2)

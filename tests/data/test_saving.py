@@ -80,3 +80,10 @@ def test_only_parquet_needs_the_extra(tmp_path):
     assert output_of(script, cwd=tmp_path).endswith(
         """(in its folder: pip install ".[data]") ['a.sgf']"""
     )
+
+
+def test_sgf_says_that_it_drops_policies(tmp_path):
+    games = go9.selfplay(1, player=go9.Search(simulations=4), max_moves=2)
+    with pytest.warns(go9.SgfWarning, match="policies and values are left out"):
+        games.save(tmp_path / "a.sgf")
+    assert list(go9.read_sgf(tmp_path / "a.sgf")) == list(games)

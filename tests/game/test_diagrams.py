@@ -29,10 +29,12 @@ def wiki(top, heading="$$B Problem 12"):
         "=\n   A B C D E F G H J\n" + drawn(" {n} {row} {n}     WHITE (O) has captured 0 stones"),
         drawn("{row}   a note"),
         "  +-------------------+\n" + drawn("{n} | {row} |  {n} | x x o o |"),
+        drawn("{n} {row} {n}").replace("X", "#"),
+        drawn("{row}").replace("X", "#"),
         wiki(["XO", ".X", "...O"]),
         wiki(["B@axo", "CY", "..,Q"]),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_diagram_is_the_nine_lines_that_look_like_rows(text):
     assert Board.from_diagram(text) == BOARD
@@ -61,10 +63,12 @@ def test_numbered_moves_are_played():
         (f"{BOARD}\n{BOARD}", "18 rows"),
         (f"A title\n{BOARD}".replace("5 .", "5 . ."), "line 7 .* 10 points"),
         (drawn("{n} {row} X {n}"), "10 points"),
-        (drawn("{n} {row}").replace("X", "#"), "'#'"),
+        (drawn("{n} {row} {n}").replace("O", "#"), "'#'"),
+        (drawn("{n} {row} {n}").replace("X", "*"), "'\\*'"),
+        (drawn("{n} {row} {n}").replace("X", "b").replace("O", "w"), "'b'"),
         (drawn("{row}").replace("X", "b"), "'b'"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_no_stone_is_dropped_in_silence(text, cause):
     with pytest.raises(NotationError, match=cause):

@@ -214,7 +214,7 @@ ROW = "." * 9 + "\n"
         (ROW * 10, NotationError, "10 rows"),
         (ROW * 3 + "........\n" + ROW * 5, NotationError, "line 4 .* 8 points"),
         (("." * 19 + "\n") * 19, NotationError, "19 points"),
-        (ROW * 8 + "....#....", NotationError, "line 9 .*#"),
+        (ROW * 8 + "....%....", NotationError, "line 9 .*%"),
         (ROW * 8 + "....\x1b....", NotationError, "line 9"),
         ("".join(f"{row} {ROW}" for row in range(1, 10)), NotationError, "row 9"),
         ("XO.......\nO........\n" + ROW * 7, NotationError, "A9 has no liberty"),

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import diagram, played, points
+from helpers import diagram, played, points, run_go9
 
 import go9
 from go9 import Color, Game, GoError, Rules, Search
@@ -386,10 +386,29 @@ def test_loadsgf_stops_before_the_move_number(folder, number, kept):
 
 @pytest.mark.parametrize("name", ["Japanese", "Chinese"])
 @pytest.mark.parametrize(("scoring", "komi"), [("territory", 0.5), ("area", 2.5)])
-def test_loadsgf_sets_the_komi_and_leaves_the_scoring(folder, name, scoring, komi):
+def test_loadsgf_sets_the_komi_and_leaves_the_rules_that_were_named(folder, name, scoring, komi):
     Path("g").write_text(f"(;SZ[9]RU[{name}]KM[0.5]HA[2]AB[cg][gc])")
     game = game_after("loadsgf g", rules=Rules(scoring=scoring))
     assert game.rules == Rules(scoring=scoring, komi=komi)
+
+
+def test_a_records_rules_hold_for_its_game(folder):
+    Path("g").write_text("(;SZ[9]RU[AGA]KM[0.5]HA[2]AB[cg][gc])")
+    assert game_after("loadsgf g").rules == Rules(komi=1.5, scoring="area", ko="situational")
+    assert game_after("loadsgf g", "clear_board").rules == Rules(komi=0.5)
+    assert game_after("kgs-rules japanese", "loadsgf g").rules == Rules(komi=0.5)
+
+
+@pytest.mark.slow
+def test_the_command_line_names_rules(folder):
+    Path("g").write_text("(;SZ[9]RU[AGA]KM[0.5]HA[2]AB[cg][gc])")
+    for options, commands, result in [
+        ("--rules chinese", "komi 0.5\nset_free_handicap C3 G7", "B+78.5"),
+        ("--rules nz", "loadsgf g", "B+80.5"),
+        ("--ko simple", "loadsgf g", "B+79.5"),
+    ]:
+        process = run_go9("gtp", *options.split(), input=f"{commands}\nfinal_score\n")
+        assert process.stdout.split()[-1] == result
 
 
 @pytest.mark.parametrize(("name", "komi"), [("chinese", 2.5), ("aga", 1.5), ("new_zealand", 0.5)])

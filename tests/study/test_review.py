@@ -96,3 +96,10 @@ def test_no_loss_is_more_than_the_fall_of_the_margin():
 
 def test_a_column_of_the_graph_is_the_mean_of_its_moves():
     assert draw_lead([2, 0, 0, 0], width=9, rows=1, fancy=False).startswith("   B+1 #\n     0 --\n")
+
+
+def test_a_handicap_is_no_mistake():
+    record = "(;SZ[9]HA[3]KM[0.5]RU[Chinese];B[cc];W[];B[gg];W[];B[gc];W[ai];B[ia])"
+    found = go9.review(go9.Game.from_sgf(record), search=quick())
+    assert [(one.loss, one.best) for one in found[:5]] == [(0, one.move) for one in found[:5]]
+    assert found[5].best != found[5].move

@@ -22,6 +22,14 @@ def run(args: argparse.Namespace) -> int:
     # A user's module may print as it is imported, and as the process ends.
     with _session.reserved_output(give_back=False) as send:
         player = options.player(args.player, args)
-        commands = _extensions.ExtendedCommands(player, rules, seed, args.name, args.engine_version)
+        commands = _extensions.ExtendedCommands(
+            player,
+            rules,
+            seed,
+            args.name,
+            args.engine_version,
+            options.named_rules(args),
+            args.rule_set,
+        )
         _session.converse(commands, send)
     return 0

@@ -15,10 +15,11 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._players.protocol import Choice, PlayerLike
 from go9._record import Record
-from go9._rules import DEFAULT_RULES, FIELDS, Move, Rules
+from go9._rules import DEFAULT_RULES, FIELDS, Move, Rules, handicap_compensation, round_komi
 
 if TYPE_CHECKING:
     from go9._sgf import Reading
+    from go9._sgf.rule_sets import RuleSet
 
 PLAYERS = "random, network[@N], a weights FILE[@N], level1 to level5, module:name or gtp:COMMAND"
 _BUILT_IN = ("network", "search")
@@ -34,6 +35,8 @@ _RULES_HELP = {
 def add_rules(parser: argparse.ArgumentParser) -> None:
     """An option for each field of `Rules`. A switch turns its default round."""
     group = parser.add_argument_group("rules")
+    names = "such as japanese, chinese, aga or tromp-taylor; the options below override it"
+    group.add_argument("--rules", dest="rule_set", type=_rule_set, metavar="NAME", help=names)
     for name, kind in get_type_hints(Rules).items():
         flag, text = name.replace("_", "-"), _RULES_HELP.get(name)
         if kind is bool:
@@ -46,18 +49,41 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
             group.add_argument(f"--{flag}", choices=get_args(kind), help=text)
 
 
-def rules(args: argparse.Namespace, base: Rules = DEFAULT_RULES) -> Rules:
-    """`base`, with what the command line overrides."""
+def _rule_set(name: str) -> "RuleSet":
+    from go9._sgf import rule_sets
+
+    try:
+        return rule_sets.playable(rule_sets.named(name))
+    except GoError as error:
+        raise argparse.ArgumentTypeError(error) from None
+
+
+def named_rules(args: argparse.Namespace) -> set[str]:
+    """The fields of `Rules` that the command line decides."""
+    return {name for name in FIELDS if args.rule_set or getattr(args, name) is not None}
+
+
+def rules(args: argparse.Namespace, base: Rules = DEFAULT_RULES, handicap: int = 0) -> Rules:
+    """`base`, with what the command line overrides. Rules by name add points for a `handicap`."""
     given = {name: value for name in FIELDS if (value := getattr(args, name)) is not None}
-    return replace(base, **given)
+    named: RuleSet | None = args.rule_set
+    if named is None:
+        return replace(base, **given)
+    points = handicap_compensation(args.scoring or named.scoring, handicap, named.free_stones)
+    found = replace(named.applied_to(base), komi=round_komi(base.komi + points))
+    found = replace(found, **given)
+    return replace(found, komi=round_komi(found.komi - named.tie_break(found.komi)))
 
 
 def record(args: argparse.Namespace, reading: "Reading") -> Record:
     """A file's game under the command line's rules, without what only its own rules decided."""
     read = reading.record
-    base = replace(read.rules, komi=reading.komi(args.scoring or read.rules.scoring))
-    dead = None if args.remove_dead is False else read.dead
-    return read._replace(rules=rules(args, base), dead=dead)
+    if not named_rules(args):
+        return read
+    komi = reading.komi("territory" if args.rule_set else args.scoring or read.rules.scoring)
+    found = rules(args, replace(read.rules, komi=komi), reading.handicap)
+    is_void = args.remove_dead is False or found.remove_dead != read.rules.remove_dead
+    return read._replace(rules=found, dead=None if is_void else read.dead)
 
 
 def decimal(text: str) -> float:

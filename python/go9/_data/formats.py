@@ -11,6 +11,7 @@ from go9._errors import GoError
 class Format(NamedTuple):
     read: Callable[[str], tuple[list[Columns], Origin | None]]
     write: Callable[[BinaryIO, Iterable[Columns], Origin | None], None]
+    keeps_policies: bool = True
 
 
 def _parquet() -> Format:
@@ -25,7 +26,7 @@ def _sgf() -> Format:
     def read(name: str) -> NoReturn:
         raise GoError(f"{name}: load reads Parquet; for SGF use go9.Games(go9.read_sgf(path))")
 
-    return Format(read, lambda file, parts, _: sgf.write(file, parts))
+    return Format(read, lambda file, parts, _: sgf.write(file, parts), keeps_policies=False)
 
 
 # By the end of a file's name. A format is imported only when it is used, as it may need an extra.

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -16,6 +17,7 @@ from go9._data import formats, samples, selection, targets
 from go9._data.columns import Columns
 from go9._data.origin import Origin
 from go9._data.samples import Samples
+from go9._errors import SgfWarning
 from go9._game import Game
 from go9._rules import POINTS
 from go9._system import atomic, memory, pickles
@@ -129,9 +131,12 @@ class Games(Sequence[Game]):
         It replaces a file that is there.
         """
         name = os.fsdecode(path)
-        write = formats.of(name).write
+        kind = formats.of(name)
+        if not kind.keeps_policies and any(part.policies is not None for part in self._parts):
+            advice = "the search's policies and values are left out: .parquet keeps them"
+            warnings.warn(f"{name}: {advice}", SgfWarning, stacklevel=2)
         with atomic.replacing(name) as file:
-            write(file, self._parts, self._origin)
+            kind.write(file, self._parts, self._origin)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Games":

@@ -41,15 +41,14 @@ def _shares_its_starts(part: Columns) -> bool:
 
 def _going_on(part: Columns) -> Iterator[bytes]:
     """The same texts as `_one_by_one`, with what a start's games share made once."""
-    starts = cycle((one._history, Writer(one._record(), one._history)) for one in part.starts)
+    writers = cycle(Writer(one._record(), one._history.packed()) for one in part.starts)
     moves, end = part.moves.tobytes(), 0
     dead = part.dead_stones().view(f"V{part.dead_stones().shape[1]}").ravel()
     columns = (column.tolist() for column in (part.lengths, part.endings, part.margins, dead))
-    for length, ending, margin, bits, (start, writer) in zip(*columns, starts, strict=False):
-        history, outcome = start.copy(), OUTCOMES[ending]
-        history.replay(moves[end : (end := end + length)])
+    for length, ending, margin, bits, writer in zip(*columns, writers, strict=False):
+        more, outcome = moves[end : (end := end + length)], OUTCOMES[ending]
         result = _result(margin) if outcome == COUNTED else outcome and str(outcome)
-        yield writer.write(history, outcome, result, _points(bits))
+        yield writer.write(more, outcome, result, _points(bits))
 
 
 _result = lru_cache(1024)(result_text)

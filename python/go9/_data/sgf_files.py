@@ -115,7 +115,8 @@ def load(label: str, entry: SgfEntry | OSError, to_record: ToRecord = None) -> L
     except GoError as error:
         return SgfError(f"{label}: {error}")
     # The record's margin is void under another way to count.
-    if to_record and own.outcome == COUNTED and replace(game.rules, ko=own.rules.ko) != own.rules:
+    is_same = game.rules is own.rules or replace(game.rules, ko=own.rules.ko) == own.rules
+    if own.outcome == COUNTED and not is_same:
         game.info.pop("RE", None)
     return Loaded(label, game, reading, entry)
 

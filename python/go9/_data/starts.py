@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from go9 import _rules
 from go9._color import Color
-from go9._core import Board
+from go9._core import Board, stones_text
 from go9._errors import GoError
 from go9._game import Game
-from go9._record import Record, stones_text
+from go9._record import Record
 
 _NO_KO = -1
 

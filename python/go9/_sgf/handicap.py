@@ -49,6 +49,11 @@ class Opening(NamedTuple):
         doubt = f"{quote('HA', text)} does not match the {black} that Black starts with"
         return found, f"{doubt}: the handicap is {found}"
 
+    def placing(self, text: str) -> int:
+        """How many of the first moves only place the handicap that `HA` gives."""
+        missing = self.declared(text)[0] - self.black
+        return self.placed[missing - 1] if missing > 0 and not self.white else 0
+
     @property
     def implied(self) -> int:
         """Without `HA`, only black stones with White to move are a handicap."""

@@ -37,6 +37,8 @@ def check(record: Record) -> None:
             _checks.instance(f"comments[{moves}]", comment, str)
     for name, value in record.info.items():
         _checks.instance("a key of info", name, str)
+        if _NAME.fullmatch(name) and sgf_is_info(name) and isinstance(value, str):
+            continue
         key = f'info["{excerpt(name)}"]'
         if not _NAME.fullmatch(name):
             raise SgfError(f"{key} is no SGF property: use up to 64 capitals, such as PB or DT")

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from go9._color import Color
-from go9._core import Board, History, move_name, parse_move, sgf_summary
-from go9._errors import IllegalMoveError
+from go9._core import Board, move_name, parse_move, sgf_summary
 from go9._record import Outcome, Record
 from go9._rules import DEFAULT_RULES, FIELDS, Rules, from_fields
 from go9._sgf.info import as_read
@@ -36,15 +35,15 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
-def _game_digest(history: History) -> str:
-    return hashlib.sha256(sgf_summary(history)).hexdigest()[:12]
+def _game_digest(start: Board, turns: bytes) -> str:
+    return hashlib.sha256(sgf_summary(start, turns)).hexdigest()[:12]
 
 
 class Fields:
     """Writes the property for the games that share a record's rules, start and texts."""
 
     def __init__(self, record: Record) -> None:
-        start = record.start
+        self._start = start = record.start
         prisoners = [start.prisoners(Color.BLACK), start.prisoners(Color.WHITE)]
         texts = [(name, name, text) for name, text in record.info.items()]
         texts += [(f"C{moves}", "C", text) for moves, text in record.comments.items() if moves]
@@ -59,16 +58,16 @@ class Fields:
         self._shared = " ".join(f"{key}={text}" for key, text in fields.items() if text is not None)
 
     def written(
-        self, history: History, result: str, outcome: Outcome | None, dead: frozenset[int] | None
+        self, turns: bytes, result: str, outcome: Outcome | None, dead: frozenset[int] | None
     ) -> str:
-        digests = f"game={_game_digest(history)} re={digest(result)}"
-        return f"{PROPERTY}[{_VERSIONS[-1]} {digests} {self._shared}{_end(outcome, dead)}]"
+        game, end = _game_digest(self._start, turns), _end(result, outcome, dead)
+        return f"{PROPERTY}[{_VERSIONS[-1]} game={game} {self._shared}{end}]"
 
 
-@lru_cache(16)
-def _end(outcome: Outcome | None, dead: frozenset[int] | None) -> str:
+@lru_cache(1024)
+def _end(result: str, outcome: Outcome | None, dead: frozenset[int] | None) -> str:
     names = "" if dead is None else " dead=" + ",".join(map(move_name, sorted(dead)))
-    return (f" ending={outcome}" if outcome else "") + names
+    return f" re={digest(result)}" + (f" ending={outcome}" if outcome else "") + names
 
 
 def _option_text(value: float | str) -> str:
@@ -86,11 +85,7 @@ def read(text: str, start: Board, turns: bytes, doubts: list[str]) -> Saved | No
     try:
         if version in _VERSIONS:
             fields = dict(field.split("=") for field in rest.split())
-            history = History(start, "simple")
-            history.replay(turns)
-            return _saved(fields, start) if fields["game"] == _game_digest(history) else None
-    except IllegalMoveError:
-        return None
+            return _saved(fields, start) if fields["game"] == _game_digest(start, turns) else None
     except (KeyError, ValueError):
         pass
     doubts.append(

@@ -44,12 +44,11 @@ class Reading(NamedTuple):
     # `RE` as it is written.
     recorded: str = ""
 
-    def komi(self, scoring: str, free_stones: int | None = None) -> float:
-        """The whole komi under other rules: the record's, with their handicap points."""
-        rules, own = self.record.rules, self.free_stones
-        bare = rules.komi - handicap_compensation(rules.scoring, self.handicap, own)
-        free = own if free_stones is None else free_stones
-        return round_komi(bare + handicap_compensation(scoring, self.handicap, free))
+    def komi(self, scoring: str) -> float:
+        """The whole komi under `scoring`: the record's, with that scoring's handicap points."""
+        rules, stones = self.record.rules, (self.handicap, self.free_stones)
+        bare = rules.komi - handicap_compensation(rules.scoring, *stones)
+        return round_komi(bare + handicap_compensation(scoring, *stones))
 
 
 def first_entry(data: bytes | bytearray | memoryview) -> SgfEntry:

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from go9._errors import GoError
 from go9._rules import POINTS, Rules, handicap_compensation
-from go9._sgf.values import plain
+from go9._sgf.values import plain, short
 
 Ko = Literal["simple", "positional", "situational"]
 
@@ -62,6 +64,11 @@ _USUAL_KOMIS = (0, 0.5, 5.5, 6.5, 7, 7.5)
 
 def named(text: str) -> RuleSet | None:
     """The rules that a text names, in any of their spellings, unless it is unclear."""
+    return _named(short(text))
+
+
+@lru_cache(64)
+def _named(text: str) -> RuleSet | None:
     name = plain(text).replace("_", " ")
     if spelled := _SPELLED_OUT.fullmatch(name):
         word, scoring, tax, rest = spelled.groups()
@@ -77,6 +84,15 @@ def named(text: str) -> RuleSet | None:
     return found[0] if len({rules.scoring for rules in found}) == 1 else None
 
 
+def playable(rule_set: RuleSet | None) -> RuleSet:
+    """Rules that a user has named are refused unless go9 has all of them."""
+    if rule_set is None:
+        raise GoError("unknown rules: give japanese, chinese, aga or tromp-taylor, say")
+    if rule_set.uncounted:
+        raise GoError(f"go9 has no rules with {rule_set.uncounted}")
+    return rule_set
+
+
 def usual(rules: Rules) -> RuleSet:
     """For a record that names none."""
     return CHINESE if rules.scoring == "area" else JAPANESE
@@ -86,6 +102,8 @@ def describing(rules: Rules, handicap: int, unsure: int) -> tuple[str, float]:
     """`RU` and `KM` for a game: readers add that name's handicap points to `KM`. The name has none
     for the `unsure` stones, which only some readers take for a handicap."""
     by_area = [CHINESE, NEW_ZEALAND, AGA] if rules.remove_dead else [TROMP_TAYLOR]
+    if rules.remove_dead and rules.ko == "situational":
+        by_area = [AGA, NEW_ZEALAND, CHINESE]
     komis = {
         one.name: rules.komi - handicap_compensation(one.scoring, handicap, one.free_stones)
         for one in (by_area if rules.scoring == "area" else [JAPANESE])

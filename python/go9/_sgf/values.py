@@ -28,6 +28,8 @@ def short(text: str) -> str:
 
 def plain(text: str) -> str:
     """A short value in lower case, with the usual digits, signs and spaces, and decimals."""
+    if text.isascii() and "/" not in text:
+        return short(text).strip().lower()
     text = unicodedata.normalize("NFKC", re.sub("[¼½¾]", r" \g<0>", short(text)))
     text = re.sub("[\u2212\u2013]", "-", text.lower()).replace("\u2044", "/")
     text = re.sub(r"(?<=\d)\s*(?:[目点집]|(子))\s*[半반]", r".5\1", text)

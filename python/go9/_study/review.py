@@ -7,11 +7,12 @@ from itertools import accumulate
 
 from go9 import _checks
 from go9._color import Color
-from go9._core import move_name
+from go9._core import move_name, stones_text
 from go9._game import Game
 from go9._players import core
 from go9._players.analysis import Analysis
 from go9._players.search import Search
+from go9._sgf.handicap import Opening
 from go9._system.threads import in_order
 
 # A smaller loss is within the search's noise.
@@ -58,7 +59,19 @@ def reviews(game: Game, search: Search | None = None) -> Iterator[MoveReview]:
     work, cores = partial(_review_move, search), search._options.threads
     is_parallel = cores > 1 and not search._options.is_learning
     found = in_order(work, moves, cores, ahead=4 * cores) if is_parallel else map(work, moves)
-    return accumulate(found, _capped)
+    placing = _placing(game)
+    excused = (_excused(one) if one.number <= placing else one for one in found)
+    return accumulate(excused, _capped)
+
+
+def _placing(game: Game) -> int:
+    opening = Opening.of(stones_text(game.start), game.start.to_play, game._history.packed())
+    return opening.placing(str(game._info.get("HA", "")))
+
+
+def _excused(one: MoveReview) -> MoveReview:
+    """A handicap stone, or White's pass between two, is no choice of a move."""
+    return replace(one, best=one.move, loss=0.0, line=(one.move,))
 
 
 def _capped(previous: MoveReview, one: MoveReview) -> MoveReview:

@@ -34,7 +34,7 @@ def _writing(path: str, label: str, replace: bool) -> Iterator[BinaryIO]:
     folder, prefix = os.path.dirname(target), f".{label}-"
     try:
         with closing(Draft(folder, prefix)) as draft:
-            with open(draft.path, "wb") as file:
+            with open(draft.path, "wb", 2**16) as file:
                 with suppress(FileNotFoundError):
                     shutil.copymode(target, draft.path)
                 yield file

@@ -22,7 +22,8 @@ def serve(
     `name` and `version` replace go9's answers to those commands.
     Meanwhile, whatever else is printed to standard output goes to standard error.
     """
+    named = () if rules is None else _rules.FIELDS
     rules = _checks.instance("rules", _rules.Rules() if rules is None else rules, _rules.Rules)
-    commands = _extensions.ExtendedCommands(player, rules, _checks.seed(None), name, version)
+    commands = _extensions.ExtendedCommands(player, rules, _checks.seed(None), name, version, named)
     with _session.reserved_output(give_back=True) as send:
         _session.converse(commands, send)

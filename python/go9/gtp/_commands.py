@@ -41,7 +41,10 @@ class Commands:
         seed: int,
         name: str | None = None,
         version: str | None = None,
+        named: Collection[str] = (),
+        rule_set: RuleSet | None = None,
     ) -> None:
+        """The `named` fields of `rules` override those of a record."""
         name = name or (player.name if isinstance(player, Search) else None) or "go9"
         self._name = _checks.instance("name", name, str)
         self._version = _checks.instance("version", version or _core.VERSION, str)
@@ -54,8 +57,9 @@ class Commands:
         }
         # With the controller's komi. That of the game includes White's points for a handicap.
         self._rules = rules
-        # The rules that the controller has named.
-        self._rule_set: RuleSet | None = None
+        self._named, self._rule_set = set(named), rule_set
+        # The rules to go back to, while a record's hold.
+        self._own_rules: Rules | None = None
         # The main time, the period and its stones.
         self._time_settings = (0.0, 0.0, 0)
         self.clear_board()
@@ -96,8 +100,14 @@ class Commands:
         self.clear_board()
 
     def clear_board(self) -> None:
+        self._rules = self._overriding(self._own_rules or self._rules, self._rules.komi)
+        self._own_rules = None
         self._begin(Game(), self._rules.komi)
         self._clocks = {color: Clock(*self._time_settings) for color in Color}
+
+    def _overriding(self, rules: Rules, komi: float) -> Rules:
+        named = {name: getattr(self._rules, name) for name in self._named}
+        return replace(replace(rules, **named), komi=komi)
 
     def _begin(self, game: Game, komi: float, handicap: int = 0, free_stones: int = 0) -> None:
         """By area, White gets a point for each handicap stone but the free ones, of which rules
@@ -214,12 +224,15 @@ class Commands:
         return "\n".join(map(_syntax.vertices, sorted(map(sorted, set(map(board.group, stones))))))
 
     def loadsgf(self, filename: str, move_number: str | None = None) -> None:
-        """Takes the record's moves and komi, to be counted by the engine's own rules."""
+        """Takes the record's moves and komi, and its rules unless others were named."""
         end = None if move_number is None else max(_syntax.integer(move_number) - 1, 0)
 
         def beginning(reading: Reading) -> Record:
             record, turns = reading.record, reading.record.turns[:end]
-            same = turns == record.turns and record.rules.remove_dead == self._rules.remove_dead
+            same = (
+                turns == record.turns
+                and record.rules.remove_dead == self._overriding(record.rules, 0).remove_dead
+            )
             return record._replace(turns=turns, outcome=None, dead=record.dead if same else None)
 
         # Reading a pipe or a terminal could wait for ever, or eat the commands that follow.
@@ -230,7 +243,9 @@ class Commands:
         except (GoError, OSError) as error:
             raise failure("cannot load file", error) from None
         loaded.game.info.pop("RE", None)
-        self._begin(loaded.game, loaded.reading.komi("territory"), *loaded.reading[2:4])
+        reading, self._own_rules = loaded.reading, self._own_rules or self._rules
+        self._rules = self._overriding(reading.record.rules, reading.komi("territory"))
+        self._begin(loaded.game, self._rules.komi, reading.handicap, reading.free_stones)
         for doubt in loaded.doubts():
             remark(f"warning: {doubt}")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from time import monotonic
+from typing import Any
 
 from go9._checks import MAX_SECONDS
 from go9._core import move_name
@@ -14,9 +15,9 @@ from go9._players.options import MAX_SIMULATIONS
 from go9._players.protocol import PlayerLike
 from go9._players.search import Search
 from go9._players.searching import Searching
-from go9._rules import Rules
+from go9._rules import FIELDS, Rules
 from go9._score import points_text
-from go9._sgf.rule_sets import RuleSet, named
+from go9._sgf.rule_sets import RuleSet, named, playable
 from go9.gtp import _katago_rules, _syntax
 from go9.gtp._analysis import Query
 from go9.gtp._commands import Commands
@@ -33,8 +34,8 @@ string/Final Score/final_score"""
 
 
 class ExtendedCommands(Commands):
-    def __init__(self, player: PlayerLike, rules: Rules, seed: int, *identity: str | None) -> None:
-        super().__init__(player, rules, seed, *identity)
+    def __init__(self, player: PlayerLike, rules: Rules, seed: int, *more: Any) -> None:
+        super().__init__(player, rules, seed, *more)
         search = player if isinstance(player, Search) else Search(seed=seed)
         # Unlike a search by simulations, one by the clock stops before its tree grows too large.
         self._analyst = search._options._replace(
@@ -136,12 +137,8 @@ class ExtendedCommands(Commands):
         return _katago_rules.write(self._rules, self._rule_set.free_stones if self._rule_set else 0)
 
     def _set_rules(self, rule_set: RuleSet | None) -> None:
-        if rule_set is None:
-            raise GoError("unknown rules: give japanese, chinese, aga or tromp-taylor, say")
-        if rule_set.uncounted:
-            raise GoError(f"go9 has no rules with {rule_set.uncounted}")
-        self._rules = rule_set.applied_to(self._rules)
-        self._rule_set = rule_set
+        self._rule_set = playable(rule_set)
+        self._rules, self._named = self._rule_set.applied_to(self._rules), set(FIELDS)
         # A loaded verdict was reached under other rules.
         self._game._dead = None
         self._set_komi(self._rules.komi)

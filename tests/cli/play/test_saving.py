@@ -186,3 +186,15 @@ def test_a_file_that_another_game_has_written_is_left_to_it():
     second.update(played("E5 G7"))
     assert (moves("g.sgf"), moves("g-2.sgf")) == (["E5", "C3"], ["E5", "G7"])
     assert second.keep(played("E5 G7"), is_wanted=True) == "g-2.sgf"
+
+
+def test_rules_by_name_are_saved_with_their_handicap_points(play):
+    play([], "--rules", "aga", "--handicap", "3", "--save", "g.sgf")
+    assert saved("g.sgf").rules == Rules(komi=2.5, scoring="area", ko="situational")
+    assert "KM[0.5]RU[AGA]" in Path("g.sgf").read_text()
+
+
+def test_a_records_superko_holds_unless_another_is_named(play):
+    Path("g").write_text("(;SZ[9]RU[Tromp-Taylor];B[bi];W[ah];B[ch];W[bh];B[di];W[];B[ai];W[ci])")
+    assert "superko" in play(["b1"], "--load", "g")
+    assert "Black played B1" in play(["b1"], "--load", "g", "--ko", "simple")

@@ -48,7 +48,8 @@ def run(args: argparse.Namespace) -> int:
         remark(misuse)
         return 2
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="surrogateescape")
+        encoding = None if sys.stdin.isatty() else "utf-8-sig"
+        sys.stdin.reconfigure(encoding=encoding, errors="surrogateescape")
     unsaved = {"--player": args.player, "--simulations": args.simulations}
     saver = Saver([str(word) for pair in unsaved.items() if pair[1] is not None for word in pair])
     args.seed = _checks.seed(args.seed)
@@ -99,7 +100,8 @@ def _misuse(args: argparse.Namespace) -> str | None:
 def _new_game(args: argparse.Namespace) -> Game:
     if args.handicap is None:
         return Game(rules=options.rules(args))
-    game = Game(rules=options.rules(args, Rules(komi=0.5)), start=Board.handicap(args.handicap))
+    start = Board.handicap(args.handicap)
+    game = Game(rules=options.rules(args, Rules(komi=0.5), args.handicap), start=start)
     game.info["HA"] = str(args.handicap)
     return game
 

@@ -76,8 +76,7 @@ class Console:
 
     def read(self, prompt: str, answers: Sequence[str] = ()) -> str:
         """The next line, stripped, or `EOFError`. A question has `answers` to offer."""
-        # Some programs begin what they pipe with a byte order mark.
-        line = input(prompt).lstrip("\ufeff").strip()
+        line = input(prompt).strip()
         if not self.interactive:
             print(printable(line[:200]))
         return line

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -11,17 +10,12 @@ from typing import Any
 
 from go9._cli import options
 from go9._cli.progress import progress
+from go9._cli.score import diagrams
 from go9._cli.score.reports import report
-from go9._core import Board, SgfEntry, SgfReader
+from go9._core import SgfEntry, SgfReader
 from go9._data import sgf_files
 from go9._data.sgf_files import Loaded
 from go9._errors import GoError
-from go9._game import Game
-from go9._record import COUNTED, Record
-from go9._sgf import Reading
-
-# Enough of a row to tell that a diagram was meant.
-_ROW = re.compile(r"(?:[XOxo#.+,][^\w\n.+,#]{0,3}){9}|(?:[XO.] +){4}")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -65,16 +59,6 @@ def _games(file: str, args: argparse.Namespace) -> Iterator[Loaded | GoError]:
     for label, entry in piped or sgf_files.entries_or_error(file):
         texts = entry.texts if isinstance(entry, SgfEntry) else None
         if texts and not texts[1] and texts[2].strip():
-            yield _diagram(label, texts[2].decode(), args)
+            yield diagrams.load(label, texts[2].decode(), options.rules(args))
         else:
             yield sgf_files.load(label, entry, partial(options.record, args))
-
-
-def _diagram(label: str, text: str, args: argparse.Namespace) -> Loaded | GoError:
-    if not _ROW.search(text):
-        return GoError(f"{label}: this is not SGF, nor a diagram of nine rows of X, O and .")
-    try:
-        record = Record(options.rules(args), Board.from_diagram(text), b"", COUNTED, None, {})
-    except GoError as error:
-        return GoError(f"{label}: {error}")
-    return Loaded(label, Game._from_record(record), Reading(record, []))

@@ -4,12 +4,12 @@ import json
 import sys
 
 from go9._cli.wording import GAP, heading, open_borders, side
-from go9._core import move_name
+from go9._core import move_name, stones_text
 from go9._data.sgf_files import Loaded
 from go9._draw.terminal import draw_board, draw_sum, is_fancy
 from go9._errors import GoError
 from go9._game import Game
-from go9._record import COUNTED, stones_text
+from go9._record import COUNTED
 from go9._rules import POINTS
 from go9._score import Score, points_text
 from go9._sgf import values
