@@ -56,7 +56,7 @@ def main() -> None:
     student = copy.deepcopy(checkpoint.mapped(options.checkpoint))
     labels = np.concatenate([np.load(path) for path in shards(options.labels)])
     samples = Samples.of(labels)
-    file = _weights.rounded(student, samples.draw(CALIBRATION_SAMPLES).features)
+    file = _weights.rounded(student, samples.draw(CALIBRATION_SAMPLES).features, is_learning=False)
     options.weights.write_bytes(file)
     print("built in:", quality(integer_answers(_core.Network.built_in_weights(), labels), samples))
     print("float:   ", quality(float_answers(student, samples), samples))

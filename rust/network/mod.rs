@@ -27,11 +27,11 @@ use forward::forward;
 use kernel::Tiles;
 use layers::{Layers, Tap};
 use sums::Sums;
+use weights::Weights;
 
 /// A network that is ready to run.
 pub struct Network {
-    layers: Layers,
-    hash: u64,
+    weights: Weights,
     form: Form,
 }
 
@@ -41,21 +41,26 @@ impl Network {
 
     /// Reads a weights file, to run on `kernel`'s instruction set.
     pub fn from_bytes(bytes: &[u8], kernel: Kernel) -> Result<Network, WeightsError> {
-        let ((mut layers, hash), form) = (weights::read(bytes)?, Form::of(kernel));
-        let parts = layers.convolutions.iter_mut().flat_map(|layer| &mut layer.parts);
+        let (mut weights, form) = (weights::read(bytes)?, Form::of(kernel));
+        let parts = weights.layers.convolutions.iter_mut().flat_map(|layer| &mut layer.parts);
         parts.flat_map(|part| &mut part.taps).for_each(|tap| *tap = (form.arrange)(*tap));
-        Ok(Network { layers, hash, form })
+        Ok(Network { weights, form })
     }
 
     /// The hash in the file's header, which identifies the weights.
     pub fn hash(&self) -> u64 {
-        self.hash
+        self.weights.hash
+    }
+
+    /// Whether the file says that its training goes on, so that its answers may be poor.
+    pub fn is_learning(&self) -> bool {
+        self.weights.is_learning
     }
 
     /// Looks at the position under `symmetry`, and answers for the board as it was given.
     pub fn predict(&self, input: &Input, symmetry: Symmetry) -> Prediction {
         // SAFETY: only `Form::of` chooses a form, from features that were detected.
-        unsafe { (self.form.forward)(&self.layers, input, symmetry) }
+        unsafe { (self.form.forward)(&self.weights.layers, input, symmetry) }
     }
 }
 

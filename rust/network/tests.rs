@@ -80,7 +80,7 @@ fn shape(width: u32) -> Vec<u32> {
         [width, 2],
         [width, 8],
     ];
-    [[32, width, 48, 2, forms.len() as u32].as_slice(), forms.as_flattened()].concat()
+    [[0, 32, width, 48, 2, forms.len() as u32].as_slice(), forms.as_flattened()].concat()
 }
 
 /// A file of this `shape` with random numbers, whose sums overflow all the time.
@@ -130,7 +130,7 @@ fn every_kernel_gives_the_bits_of_the_scalar_twin() {
     for bytes in
         [Network::BUILT_IN, VERSION_1, &wild_weights(&shape(32), 0), &wild_weights(&shape(64), 0)]
     {
-        let (layers, _) = weights::read(bytes).unwrap();
+        let layers = weights::read(bytes).unwrap().layers;
         let networks: Vec<Network> =
             Kernel::available().map(|kernel| Network::from_bytes(bytes, kernel).unwrap()).collect();
         for_each_input(47, |input, symmetry| {
@@ -204,12 +204,21 @@ fn a_damaged_file_is_refused_with_its_cause() {
         (resealed(|body| body.truncate(1000)), WeightsError::TooShort),
         (resealed(|body| body.push(0)), WeightsError::TooLong),
         (resealed(|body| body.resize(50_000_000, 0)), WeightsError::Size(50_000_020)),
-        (resealed(|body| body[4] = 48), WeightsError::Channels(48)),
+        (resealed(|body| body[8] = 48), WeightsError::Channels(48)),
         (ending_in(f32::NAN), WeightsError::Weight),
         (ending_in(1e30), WeightsError::Weight),
     ] {
         assert_eq!(read(&bytes).err(), Some(cause));
     }
+}
+
+#[test]
+fn a_file_says_whether_it_is_learning() {
+    for is_learning in [false, true] {
+        let network = read(&resealed(|body| body[0] = is_learning.into())).unwrap();
+        assert_eq!(network.is_learning(), is_learning);
+    }
+    assert!(!read(VERSION_1).unwrap().is_learning() && !built_in().is_learning());
 }
 
 #[test]

@@ -41,8 +41,13 @@ pub enum WeightsError {
 
 type Result<T> = std::result::Result<T, WeightsError>;
 
-/// The layers and the file's hash.
-pub fn read(bytes: &[u8]) -> Result<(Layers, u64)> {
+pub struct Weights {
+    pub layers: Layers,
+    pub hash: u64,
+    pub is_learning: bool,
+}
+
+pub fn read(bytes: &[u8]) -> Result<Weights> {
     let mut file = Reader(bytes.strip_prefix(MAGIC).ok_or(WeightsError::Magic)?);
     let version = file.one(u32::from_le_bytes)?;
     if !(1..=VERSION).contains(&version) {
@@ -54,9 +59,10 @@ pub fn read(bytes: &[u8]) -> Result<(Layers, u64)> {
     if hash != fnv1a(file.0) {
         return Err(WeightsError::Hash);
     }
+    let is_learning = version > 1 && file.one(u32::from_le_bytes)? != 0;
     let shape = if version == 1 { file.shape_of_version_1()? } else { file.shape()? };
     let layers = file.layers(&shape.checked()?)?;
-    if file.0.is_empty() { Ok((layers, hash)) } else { Err(WeightsError::TooLong) }
+    file.0.is_empty().then_some(Weights { layers, hash, is_learning }).ok_or(WeightsError::TooLong)
 }
 
 /// The file of this version with a `body`.

@@ -64,18 +64,18 @@ impl PyOptions {
     fn for_engine(&self, engine: &Engine) -> Options {
         let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default();
         let budget = Budget { simulations: self.simulations, time: self.seconds.map(time) };
-        let is_learning = engine.evaluate.is_some();
+        let has_callable = engine.evaluate.is_some();
         let fast = self.fast_simulations.map(|simulations| (simulations, self.fast_share));
         let savings = Savings { resign: self.resign, fast };
         Options {
             budget,
             seed: self.seed,
-            history: if is_learning { self.history } else { 1 },
+            history: if has_callable { self.history } else { 1 },
             leaves: match self.leaves {
-                1 if !is_learning && self.threads > 1 => Leaves::for_threads(self.threads),
+                1 if !has_callable && self.threads > 1 => Leaves::for_threads(self.threads),
                 leaves => Leaves::wanted(leaves, budget),
             },
-            is_learning,
+            is_learning: has_callable || engine.network.get().0.is_learning(),
             explore: self.explore.unwrap_or(self.selfplay_game.is_some()),
             temperature: self.temperature,
             random_openings: self.random_openings,

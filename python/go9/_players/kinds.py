@@ -73,7 +73,7 @@ def as_player(player: PlayerLike, name: str = "player", seed: int = 0) -> Player
         case str():
             raise GoError(f"{expected}, not {player[:24]!r}")
         case Search():
-            picking = ["__call__", "choose"] + ["analyze"] * (not player._options.is_learning)
+            picking = ["__call__", "choose"] + ["analyze"] * (not player._options.has_callable)
             return Subclassed(player) if player._overrides(*picking) else Searching(player)
         case _ if callable(player):
             return Function(player)

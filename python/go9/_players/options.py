@@ -36,6 +36,6 @@ class Options(NamedTuple):
     concedes: bool = False
 
     @property
-    def is_learning(self) -> bool:
-        """Whether a user's callable evaluates, whose weights may be poor and may change."""
+    def has_callable(self) -> bool:
+        """Whether a user's callable evaluates, which takes batches, on one thread at a time."""
         return callable(self.evaluate)

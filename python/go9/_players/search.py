@@ -125,7 +125,7 @@ class Search:
 
     def choose(self, game: Game) -> int:
         """The move to play. The game is not changed."""
-        if self._overrides("analyze") and not self._options.is_learning:
+        if self._overrides("analyze") and not self._options.has_callable:
             return self.analyze(game).move
         [choice] = core.choose([core.Root(_unfinished(game), self._options, self._tree)])
         self._note(game, choice)
@@ -155,9 +155,9 @@ class Search:
         """The analysis of each game by a new search. A callable gets their leaves together."""
         options, cores = self._options._replace(threads=1), self._options.threads
         roots = [core.Root(_unfinished(game), options) for game in games]
-        size = max(options.batch_size // options.leaves, 1) if options.is_learning else 1
+        size = max(options.batch_size // options.leaves, 1) if options.has_callable else 1
         batches = [roots[first : first + size] for first in range(0, len(roots), size)]
-        if cores > 1 and not options.is_learning:
+        if cores > 1 and not options.has_callable:
             found = chain(*in_order(core.analyze, batches, cores, ahead=4 * cores))
         else:
             found = chain(*map(core.analyze, batches))

@@ -43,7 +43,7 @@ class _AnySearch(Player):
         fields = {name: x for name, x in options._asdict().items() if name not in _NOT_RECORDED}
         if options.simulations == MAX_SIMULATIONS and options.seconds is not None:
             fields["simulations"] = None
-        if options.is_learning:
+        if options.has_callable:
             return fields | {"evaluate": name_of(options.evaluate)}
         network = options.evaluate if isinstance(options.evaluate, Network) else built_in()
         return fields | {"evaluate": "network", "history": 1, "weights": network._hash}
@@ -55,8 +55,8 @@ class Searching(_AnySearch):
     def __init__(self, search: Search) -> None:
         super().__init__(search)
         options = search._options
-        self.is_thread_safe = not options.is_learning
-        if options.is_learning:
+        self.is_thread_safe = not options.has_callable
+        if options.has_callable:
             self.batch_size = max(options.batch_size // options.leaves, 1)
             # A Ray task plays one shard, and a smaller one could not fill the network's batches.
             self.shard_size = max(options.batch_size, Player.shard_size)
@@ -86,9 +86,9 @@ class Searching(_AnySearch):
             return _core.SelfPlay(engine, shared, roots, schedule.max_moves, self.batch_size)
 
         options, cores = self.search._options, schedule.threads
-        at_once = min(cores, 2) * self.batch_size if options.is_learning else cores
+        at_once = min(cores, 2) * self.batch_size if options.has_callable else cores
         engine = core.engine(options, min(len(numbers), at_once))
-        if options.is_learning:
+        if options.has_callable:
             return play(numbers, cores)
         return threads.in_order(
             lambda number: next(play(range(number, number + 1), 1)), numbers, cores, 4 * cores

@@ -41,7 +41,7 @@ def networks(setup: Setup) -> dict[str, Options]:
     """The searches whose network is a callable."""
     given = {"player": setup.player, "opponent": setup.opponent}
     searches = {name: one._options for name, one in given.items() if isinstance(one, Search)}
-    return {name: options for name, options in searches.items() if options.is_learning}
+    return {name: options for name, options in searches.items() if options.has_callable}
 
 
 def confirmed(setup: Setup, recorded: Answers) -> Answers:

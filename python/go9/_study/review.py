@@ -57,7 +57,7 @@ def reviews(game: Game, search: Search | None = None) -> Iterator[MoveReview]:
     search = reviewer() if search is None else _checks.instance("search", search, Search)
     moves = zip(_checks.instance("game", game, Game).positions(), game.turns, strict=True)
     work, cores = partial(_review_move, search), search._options.threads
-    is_parallel = cores > 1 and not search._options.is_learning
+    is_parallel = cores > 1 and not search._options.has_callable
     found = in_order(work, moves, cores, ahead=4 * cores) if is_parallel else map(work, moves)
     placing = _placing(game)
     excused = (_excused(one) if one.number <= placing else one for one in found)

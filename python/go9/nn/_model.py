@@ -56,7 +56,7 @@ class Model(Layers):
             raise GoError("to_network needs some samples that were made with features=True")
         rows = self._tensor(features)[:: -(-len(features) // _ROWS_FOR_RANGES)]
         network = Network.__new__(Network)
-        network._load(_weights.rounded(self, rows), "this model")
+        network._load(_weights.rounded(self, rows, is_learning=True), "this model")
         return network
 
     def _tensor(self, features: Tensor | ArrayLike) -> Tensor:

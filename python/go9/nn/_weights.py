@@ -17,8 +17,8 @@ from go9._errors import GoError
 from go9._rules import POINTS
 from go9.nn._layers import HIDDEN, PLANES, Convolution, Layers, unpack
 
-# The magic, the version and the hash.
-_HEADER_BYTES = 20
+# The magic, the version, the hash, and whether it is learning.
+_HEADER_BYTES = 24
 # The planes, the trunk's channels, the hidden units and layers, and the number of convolutions.
 _SHAPE = struct.Struct("<5I")
 # A set point in an input plane.
@@ -110,7 +110,7 @@ class _Writer(io.BytesIO):
 
 
 @torch.no_grad()
-def rounded(original: Layers, features: Tensor) -> bytes:
+def rounded(original: Layers, features: Tensor, *, is_learning: bool) -> bytes:
     """The weights file, with steps that suit these positions."""
     model = copy.deepcopy(original).float().cpu()
     for name, weights in model.named_parameters():
@@ -120,7 +120,7 @@ def rounded(original: Layers, features: Tensor) -> bytes:
     layers = list(zip(model._layers, ranges.means, ranges.sums, ranges.tops, strict=True))
     trunk = torch.stack([tops for layer, *_, tops in layers if layer.joins_trunk]).amax(0)
 
-    file.write(_shape(model))
+    file.write(struct.pack("<I", is_learning) + _shape(model))
     steps = torch.full([PLANES], 1 / _ON)
     for layer, mean, sums, tops in layers:
         before, steps = steps, (trunk if layer.joins_trunk else tops) / _MAX_ACTIVATION
