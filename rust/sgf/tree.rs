@@ -26,10 +26,11 @@ pub struct Edits<'a> {
 }
 
 /// A game that has been read, or `(;)`, with `turns` as its main line. Those of its own moves that
-/// are not among them become a variation.
+/// are not among them become a variation, and a variation that they follow joins the main line.
 pub fn write(game: &[u8], turns: &[Turn], edits: &Edits) -> Vec<u8> {
-    let mut tree = Tree::parse(game);
-    tree.follow(turns);
+    let mut tree = Tree::default();
+    tree.append(game);
+    while !tree.follow(turns) {}
     if let Some(lines) = &edits.lines {
         tree.replace_reviews(lines);
     }
@@ -57,6 +58,14 @@ fn properties(text: &[u8]) -> impl Iterator<Item = (Cow<'_, [u8]>, Token<'_>)> {
     })
 }
 
+fn turns_in(text: &[u8]) -> impl Iterator<Item = Turn> {
+    properties(text).filter_map(|(name, token)| match token {
+        Token::Value(value) => Some(Turn { color: mover(&name)?, mv: parse_move(value)? }),
+        _ => None,
+    })
+}
+
+#[derive(Default)]
 struct Tree<'a> {
     /// The main line.
     nodes: Vec<Node<'a>>,
@@ -65,8 +74,8 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn parse(game: &'a [u8]) -> Tree<'a> {
-        let mut tree = Tree { nodes: Vec::new(), variations: BTreeMap::new() };
+    /// Adds a game, or a variation, to the end of the main line.
+    fn append(&mut self, game: &'a [u8]) {
         let since = |start: &'a [u8], rest: &[u8]| &start[..start.len() - rest.len()];
         // The first node in each parenthesis that is open on the main line.
         let (mut tokens, mut forks, mut node) = (Tokens(game), Vec::new(), None);
@@ -74,10 +83,10 @@ impl<'a> Tree<'a> {
             if !matches!(token, Token::Name(_) | Token::Value(_))
                 && let Some(start) = node.take()
             {
-                tree.push(since(start, before));
+                self.push(since(start, before));
             }
             match token {
-                Token::Open => forks.push(tree.nodes.len()),
+                Token::Open => forks.push(self.nodes.len()),
                 Token::Node => node = Some(tokens.0),
                 Token::Close => break,
                 _ => {}
@@ -91,27 +100,24 @@ impl<'a> Tree<'a> {
                 let text = since(start, tokens.0);
                 let text = &text[..text.len() - usize::from(depth < 0)];
                 if Tokens(text).next().is_some() {
-                    tree.variations.entry(fork).or_default().push(text.into());
+                    self.variations.entry(fork).or_default().push(text.into());
                 }
                 forks.truncate(forks.len() - usize::from(depth < 0));
                 (depth, start) = (0, tokens.0);
             }
         }
-        tree
     }
 
     /// Each move gets a node that is not the first, so that a comment or a variation can follow it.
     fn push(&mut self, text: &'a [u8]) {
-        let mut turns = properties(text).filter_map(|(name, token)| match token {
-            Token::Value(value) => Some(Turn { color: mover(&name)?, mv: parse_move(value)? }),
-            _ => None,
-        });
+        let mut turns = turns_in(text);
         let turn = if self.nodes.is_empty() { None } else { turns.next() };
         self.nodes.push(Node { text, turn });
         self.nodes.extend(turns.map(|turn| Node { text: &[], turn: Some(turn) }));
     }
 
-    fn follow(&mut self, turns: &[Turn]) {
+    /// Whether it is done. After a step into a variation, it has to be called again.
+    fn follow(&mut self, turns: &[Turn]) -> bool {
         let (mut played, mut kept) = (0, 0);
         for node in &self.nodes {
             match node.turn {
@@ -137,7 +143,28 @@ impl<'a> Tree<'a> {
             self.variations.entry(kept).or_default().insert(0, writer.text.into());
             self.nodes.extend((new.len() == 0).then(Node::default));
         }
-        self.nodes.extend(new);
+        let variation = turns.get(played).and_then(|&turn| self.take_variation(turn));
+        match variation {
+            Some(text) => self.append(text),
+            None => self.nodes.extend(new),
+        }
+        variation.is_none()
+    }
+
+    /// The record's own variation that goes on from the main line's end with `turn`.
+    fn take_variation(&mut self, turn: Turn) -> Option<&'a [u8]> {
+        let texts = self.variations.get_mut(&self.nodes.len())?;
+        let is_plain = |name: &[u8]| name != REVIEWED && !SETUP.contains(&name);
+        let (index, text) = texts.iter().enumerate().find_map(|(index, text)| {
+            let &Cow::Borrowed(text) = text else { return None };
+            let fits = Tokens(text).next() == Some(Token::Open)
+                && turns_in(text).next() == Some(turn)
+                && properties(text).all(|(name, _)| is_plain(&name));
+            fits.then_some((index, text))
+        })?;
+        texts.remove(index);
+        self.variations.retain(|_, texts| !texts.is_empty());
+        Some(text)
     }
 
     fn replace_reviews(&mut self, lines: &BTreeMap<usize, Vec<Turn>>) {

@@ -162,3 +162,12 @@ def test_a_stored_record_is_whole():
     for game in [pickled, *go9.read_sgf(STORED / "game-record-2.sgf")]:
         assert game == Game.from_sgf(LESSON)
         assert properties(LESSON.encode()) <= properties(game.to_sgf().encode())
+
+
+def test_a_variation_that_is_played_becomes_the_main_line():
+    game = Game.from_sgf("(;SZ[9];B[ee](;W[cg])(;W[gc]TR[gc](;B[aa])(;B[bb]C[deep])))")
+    game.undo()
+    game.play("G7")
+    game.play("B8")
+    tree = "".join(game.to_sgf().split()).partition(";B[ee]")[2]
+    assert tree == "(;W[gc]TR[gc](;B[bb]C[deep])(;B[aa]))(;W[cg]))"
