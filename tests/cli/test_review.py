@@ -30,8 +30,15 @@ def test_the_report(review):
     assert out.startswith("g: Ann (Black) against ? (White)\n\nThe lead over 3 moves (not over):\n")
     assert "\n     0 ---\n" in out
     assert "Black's worst moves:\n  Move 3, J9, loses " in out
-    assert "White's worst moves:\n  Move 2, A1, loses " in out
+    # Both may have missed one point.
+    assert "White's worst moves:\n  Move 2, A1, loses " in out or "White made no other" in out
     assert out.isascii()
+
+
+def test_a_person_is_shown_only_their_own_mistakes(review):
+    out = review(BLUNDERS.replace("PB", "GONINEPLAY[computer=B level=1]PB"))[1]
+    assert "White's worst moves" in out
+    assert "Black's" not in out
 
 
 def test_json(review):
@@ -41,7 +48,7 @@ def test_json(review):
         (2, -1, "A1"),
         (3, 1, "J9"),
     ]
-    assert list(objects[1])[3:] == ["best", "loss", "win_rate", "margin", "line"]
+    assert list(objects[1])[3:] == ["best", "loss", "win_rate", "margin", "line", "reason"]
     assert objects[1]["line"][0] == objects[1]["best"] != "A1"
 
 

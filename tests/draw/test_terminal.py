@@ -82,11 +82,12 @@ def test_the_last_move_shifts_no_point(last):
     assert [place for place in brackets if place[1] >= 0] == expected
 
 
-def test_a_click_finds_the_point_that_is_drawn_there():
+@pytest.mark.parametrize("scale", [1, 2, 3])
+def test_a_click_finds_the_point_that_is_drawn_there(scale):
     for point in range(81):
-        lines = draw_board(Board(), fancy=False, cursor=point).splitlines()
+        lines = draw_board(Board(), fancy=False, cursor=point, scale=scale).splitlines()
         [(x, y)] = [(line.index("["), y) for y, line in enumerate(lines) if "[" in line]
-        assert point_at(x, y) == point_at(x + 1, y) == point
+        assert {point_at(x + step, y, scale) for step in range(2 * scale)} == {point}
     assert {point_at(*place) for place in [(4, 0), (4, 10), (1, 1), (23, 1)]} == {None}
 
 
@@ -94,6 +95,17 @@ def test_a_line_is_numbered_on_empty_points():
     drawn = draw_board(ko(), fancy=False, line=[0, PASS, 41, 1, 0], beside="\ntext")
     assert drawn.splitlines()[1] == " 9  1 4 . . . . . . .  9    text"
     assert drawn.splitlines()[5] == " 5  . . . X # X O . .  5"
+
+
+def test_a_lines_stones_are_black_and_white_in_turn():
+    drawn = draw_board(ko(), fancy=True, line=[0, 1, 2])
+    assert re.findall(r"48;5;(16|231)m\S{8,11}m[123]\x1b", drawn) == ["231", "16", "231"]
+
+
+def test_stones_in_atari_are_flagged():
+    drawn = draw_board(ko(), fancy=False, atari=[41])
+    assert " 5  . . . X # X!O . .  5" in drawn
+    assert "!  atari" in drawn
 
 
 def test_a_count_shows_territory_and_dead_stones_with_a_legend():
@@ -114,7 +126,7 @@ def test_the_sum_by_territory():
         Territory        27       18   points surrounded, also under dead stones
         Prisoners         0        0   stones captured in play
         Dead stones       1        0   the other side's trapped stones
-        Komi                     6.5   White's points for moving second
+        Komi                     6.5   White's extra points
         Total            28     24.5
         Black wins by 3.5 points (B+3.5).
     """)
@@ -125,7 +137,7 @@ def test_the_sum_by_area_counts_living_stones_and_no_prisoners():
                       Black    White
         Territory        27       18   points surrounded, also under dead stones
         Stones            9        9   living stones on the board
-        Komi                      10   White's points for moving second
+        Komi                      10   White's extra points
         Total            36       37
         White wins by 1 point (W+1).
     """)

@@ -94,8 +94,10 @@ def test_no_loss_is_more_than_the_fall_of_the_margin():
         assert one.loss <= max(0, (previous.margin - one.margin) * one.color)
 
 
-def test_a_column_of_the_graph_is_the_mean_of_its_moves():
-    assert draw_lead([2, 0, 0, 0], width=9, rows=1, fancy=False).startswith("   B+1 #\n     0 --\n")
+def test_the_graph_shows_a_swing_that_returns_at_once():
+    assert draw_lead([30, -30] * 2, width=9, rows=1, fancy=False).startswith(
+        "  B+30 #\n     0 --\n  W+30  #\n"
+    )
 
 
 def test_a_handicap_is_no_mistake():

@@ -15,6 +15,7 @@ from go9._system.streams import discard, remark
 
 _COMMANDS = {
     "play": "Play a game in the terminal, against the computer or a friend.",
+    "learn": "Learn the rules and the first ideas, in short lessons on the board.",
     "score": "Count games from SGF files or diagrams.",
     "review": "Show where a game was won and lost.",
     "selfplay": "Play many games, sum them up, and store them if asked.",
@@ -48,7 +49,8 @@ def _parser(named: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
         if name in named:
             module = import_module(f"go9._cli.{name}")
             module.add_options(command)
-            options.add_rules(command)
+            if name != "learn":
+                options.add_rules(command)
             command.set_defaults(run=module.run)
     return parser
 

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+
 
 @contextmanager
 def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
@@ -41,7 +43,7 @@ def unwinding_on_sigterm() -> Iterator[None]:
 
 @contextmanager
 def stopping_once() -> Iterator[Callable[[], None]]:
-    """The first Ctrl-C, SIGTERM or SIGHUP raises, and later ones are ignored, so that what is done
+    """The first Ctrl-C, or signal to end, raises, and later ones are ignored, so that what is done
     can be saved. It gives a function that ignores the first one too."""
 
     def ignore() -> None:
@@ -52,7 +54,7 @@ def stopping_once() -> Iterator[Callable[[], None]]:
         ignore()
         raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
-    numbers = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    numbers = [one for one in signal.Signals if one.name in _STOPS]
     # One that is ignored already, as under nohup, stays so.
     caught = [one for one in numbers if signal.getsignal(one) != signal.SIG_IGN]
     before = {number: signal.signal(number, stop) for number in caught}

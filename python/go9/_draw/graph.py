@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean
 
 
 def draw_lead(
@@ -13,7 +12,11 @@ def draw_lead(
     `margins` are those after each move, and `cursor` is the index of one to point at.
     """
     per_column = max(math.ceil(len(margins) / (width - 7)), 1)
-    shown = [fmean(margins[i : i + per_column]) for i in range(0, len(margins), per_column)]
+    shown: list[float] = []
+    for first in range(0, len(margins), per_column):
+        # Of a column's moves, the one that swings most: a mean would hide that.
+        last = shown[-1] if shown else 0
+        shown.append(max(margins[first : first + per_column], key=lambda one: abs(one - last)))
     per_row = math.ceil(max([rows, *map(abs, shown)]) / rows)
     axis, pointer = "─◆" if fancy else "-*"
 

@@ -13,15 +13,17 @@ from go9._system.text import counted
 # Numbers in the 256-colour palette, above the 16 that a terminal's theme changes.
 _WOOD, _INK, _BLACK, _WHITE, _RED, _BLUE = 179, 94, 16, 231, 124, 19
 _STAR_POINTS = (20, 24, 40, 56, 60)
-_HEADING = "    A B C D E F G H J    "
-# The columns that a board takes with the gap beside it, and those that it needs for a legend.
-BOARD_WIDTH, WIDE = len(_HEADING) + 3, 72
+# The columns that the smallest board needs with its legend.
+WIDE = 72
+# A stone on a board of each larger scale.
+_SHAPES = {2: ["▐█▌"], 3: ["▗▄▄▄▖", "█████", "▝▀▀▀▘"]}
 
 
 class _Symbol(NamedTuple):
     plain: str
     fancy: str
     color: int
+    paper: int = _WOOD
 
 
 _STONE = {Color.BLACK: _Symbol("X", "●", _BLACK), Color.WHITE: _Symbol("O", "●", _WHITE)}
@@ -30,7 +32,8 @@ _LAND = {Color.BLACK: _Symbol("b", "·", _BLACK), Color.WHITE: _Symbol("w", "·"
 _KO = _Symbol("#", "□", _RED)
 _MARK = _Symbol("*", "◆", _BLUE)
 _STAR = _Symbol("+", "╋", _INK)
-_LINE = _Symbol(" ", "─", _INK)
+_ACROSS, _DOWN = _Symbol(" ", "─", _INK), _Symbol(" ", "│", _INK)
+_ATARI = _Symbol("!", "!", _RED)
 _SPACE = _Symbol(" ", " ", _INK)
 _OPEN, _CLOSE = _Symbol("(", "(", _RED), _Symbol(")", ")", _RED)
 _CURSOR = _Symbol("[", "[", _BLUE), _Symbol("]", "]", _BLUE)
@@ -56,15 +59,17 @@ def draw_board(
     owners: Mapping[int, Color] | None = None,
     marks: Mapping[str, Iterable[int]] | None = None,
     line: Sequence[int] = (),
+    atari: Iterable[int] = (),
     cursor: int | None = None,
     beside: str | None = None,
+    scale: int = 1,
 ) -> str:
-    """Eleven lines: the board, and beside it the prisoners and what each symbol means.
+    """The board, and beside it the prisoners and what each symbol means.
 
     `last` is the last move. `score` adds dead stones and territory, and `owners` likely ones, from
     the side that each point is expected to go to. `marks` highlights points, each set under its
-    words in the legend. `line` numbers the moves that may follow, and the text `beside` replaces
-    the legend.
+    words in the legend. `line` adds the moves that may follow as numbered stones, `atari` flags
+    stones, and the text `beside` replaces the legend. The `scale` is from 1 to 3.
     """
     points = [_empty(p) if (color := board[p]) is None else _STONE[color] for p in range(POINTS)]
     legend: list[tuple[_Symbol, str]] = []
@@ -91,25 +96,41 @@ def draw_board(
     if board.ko is not None:
         ban = f"ko: {board.to_play.name.title()} may not play {move_name(board.ko)} this turn"
         show(_KO, ban, [board.ko])
-    for number, move in enumerate(line[:9], 1):
-        if move != PASS and points[move] == _empty(move):
-            points[move] = _Symbol(str(number), str(number), _BLUE)
     for meaning, where in (marks or {}).items():
         show(_MARK, meaning, where)
+    for number, move in reversed([*enumerate(line[:9], 1)]):
+        is_black = (board.to_play is Color.BLACK) == (number % 2 == 1)
+        if move != PASS and board[move] is None:
+            ink, paper = (_WHITE, _BLACK) if is_black else (_BLACK, _WHITE)
+            points[move] = _Symbol(str(number), str(number), ink, paper)
+    sides = dict.fromkeys(atari, (None, _ATARI))
+    legend += [(_ATARI, "atari: one liberty left")] * bool(sides)
+    brackets = [*sides.items(), (last, (_OPEN, _CLOSE)), (cursor, _CURSOR)]
 
     notes = ["", *(f"{_paint([_SPACE, s, _SPACE], fancy)} {meaning}" for s, meaning in legend)]
     if last is not None:
-        brackets = " " * 3 if last == PASS else _paint([_OPEN, _SPACE, _CLOSE], fancy)
-        notes.insert(3, f"{brackets} last move: {move_name(last)}")
+        sign = " " * 3 if last == PASS else _paint([_OPEN, _SPACE, _CLOSE], fancy)
+        notes.insert(3, f"{sign} last move: {move_name(last)}")
     notes = notes if beside is None else beside.splitlines()
-    rows = [_label(_HEADING), *(_row(points, i, last, cursor) for i in range(9)), _label(_HEADING)]
-    lines = itertools.zip_longest([_paint(row, fancy) for row in rows], notes, fillvalue="")
-    return "\n".join(f"{row:<{len(_HEADING)}}   {note}".rstrip() for row, note in lines)
+    rows = [_paint(row, fancy) for row in _grid(points, brackets, scale)]
+    lines = itertools.zip_longest(rows, notes, fillvalue="")
+    return "\n".join(f"{row:<{board_size(scale)[0] - 3}}   {note}".rstrip() for row, note in lines)
 
 
-def point_at(x: int, y: int) -> int | None:
-    """The point that `draw_board` draws in column `x` of line `y`, or just beside that."""
-    return 9 * (y - 1) + min((x - 3) // 2, 8) if 1 <= y <= 9 and 3 <= x <= 21 else None
+def board_size(scale: int) -> tuple[int, int]:
+    """The columns that a board takes with the gap beside it, and its lines."""
+    x, y = _place(POINTS - 1, scale)
+    return x + scale + 7, y + scale // 3 + 2
+
+
+def _place(point: int, scale: int) -> tuple[int, int]:
+    return 3 + scale * (1 + 2 * (point % 9)), 1 + scale // 3 + scale * (point // 9)
+
+
+def point_at(x: int, y: int, scale: int = 1) -> int | None:
+    """The point that `draw_board` draws in column `x` of line `y`, or nearest to that."""
+    row, column = (y - 1) // scale, (x - 3) // (2 * scale)
+    return 9 * row + min(column, 8) if 0 <= row < 9 and 3 <= x <= 3 + 18 * scale else None
 
 
 def _empty(point: int) -> _Symbol:
@@ -119,33 +140,45 @@ def _empty(point: int) -> _Symbol:
     return _Symbol(".", ("┌┬┐", "├┼┤", "└┴┘")[row][column], _INK)
 
 
-def _label(text: str) -> list[_Symbol]:
-    return [_Symbol(letter, letter, _BLACK) for letter in text]
-
-
-def _row(points: list[_Symbol], row: int, last: int | None, cursor: int | None) -> list[_Symbol]:
-    symbols = points[row * 9 : row * 9 + 9]
-    # A line between two stones would only clutter their group.
-    lines = [
-        _LINE if _INK in (a.color, b.color) else _SPACE for a, b in itertools.pairwise(symbols)
-    ]
-    between = [_SPACE, *lines, _SPACE]
-    for point, brackets in ((last, (_OPEN, _CLOSE)), (cursor, _CURSOR)):
-        if point is not None and point // 9 == row:
-            between[point % 9 : point % 9 + 2] = brackets
-    middle = itertools.chain.from_iterable(zip(symbols, between[1:], strict=True))
-    return [*_label(f" {9 - row} "), between[0], *middle, *_label(f" {9 - row} ")]
+def _grid(
+    points: list[_Symbol],
+    brackets: list[tuple[int | None, tuple[_Symbol | None, _Symbol]]],
+    scale: int,
+) -> list[list[_Symbol]]:
+    width, height = board_size(scale)
+    grid = [[_SPACE] * (width - 3) for _ in range(height)]
+    for point, symbol in enumerate(points):
+        (x, y), (row, column) = _place(point, scale), divmod(point, 9)
+        letter, digit = (_Symbol(name, name, _BLACK) for name in move_name(point))
+        grid[0][x] = grid[-1][x] = letter
+        grid[y][1] = grid[y][-2] = digit
+        # A line between two stones would only clutter their group.
+        if column < 8 and _INK in (symbol.color, points[point + 1].color):
+            grid[y][x + 1 : x + 2 * scale] = [_ACROSS] * (2 * scale - 1)
+        if row < 8 and _INK in (symbol.color, points[point + 9].color):
+            for step in range(1, scale):
+                grid[y + step][x] = _DOWN
+    for point, symbol in enumerate(points):
+        (x, y), is_numbered = _place(point, scale), symbol.paper != _WOOD
+        shape = _SHAPES.get(scale, []) if is_numbered or symbol in _STONE.values() else []
+        color = symbol.paper if is_numbered else symbol.color
+        for line, text in enumerate(shape, y - scale // 3):
+            grid[line][x - scale + 1 : x + scale] = [_Symbol(" ", part, color) for part in text]
+        grid[y][x] = symbol._replace(fancy="█") if shape and not is_numbered else symbol
+    for marked, (left, right) in brackets:
+        if marked is not None and marked != PASS:
+            x, y = _place(marked, scale)
+            grid[y][x - scale], grid[y][x + scale] = left or grid[y][x - scale], right
+    return grid
 
 
 def _paint(symbols: list[_Symbol], fancy: bool) -> str:
     """Both colours are always set, so that the terminal's own background never matters."""
     if not fancy:
         return "".join(symbol.plain for symbol in symbols)
-    runs = "".join(
-        f"\x1b[38;5;{color}m" + "".join(symbol.fancy for symbol in run)
-        for color, run in itertools.groupby(symbols, lambda symbol: symbol.color)
-    )
-    return f"\x1b[48;5;{_WOOD}m{runs}\x1b[0m"
+    runs = itertools.groupby(symbols, lambda symbol: (symbol.paper, symbol.color))
+    codes = "\x1b[48;5;{}m\x1b[38;5;{}m"
+    return "".join(codes.format(*k) + "".join(s.fancy for s in run) for k, run in runs) + "\x1b[0m"
 
 
 def draw_sum(
@@ -172,7 +205,7 @@ def draw_sum(
         if score.dead:
             trapped = [score.prisoners(color) - board.prisoners(color) for color in Color]
             add("Dead stones", trapped, "the other side's trapped stones")
-    rows.append(("Komi", "", points_text(rules.komi), "White's points for moving second"))
+    rows.append(("Komi", "", points_text(rules.komi), "White's extra points"))
     add("Total", (score.black, score.white))
     layout = "{:<12}{:>7}{:>9}" + "   {}" * (width >= WIDE)
     lines = [layout.format(*row).rstrip() for row in rows]

@@ -4,7 +4,11 @@ import sys
 import pytest
 from playing import TWO
 
+from go9 import parse_move
 from go9._cli import main
+from go9._cli.play.computer import Computer
+
+Input = io.TextIOWrapper
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +27,7 @@ def run(monkeypatch, capsys):
 
     def run(lines, *arguments, status=0):
         data = lines if isinstance(lines, bytes) else "\n".join(lines).encode()
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"))
+        monkeypatch.setattr(sys, "stdin", Input(io.BytesIO(data), encoding="utf-8"))
         assert main(arguments) == status
         return "".join(capsys.readouterr())
 
@@ -34,6 +38,32 @@ def run(monkeypatch, capsys):
 def play(run):
     """As `run`, with two players."""
     return lambda lines, *arguments, **options: run(lines, *arguments, TWO, **options)
+
+
+@pytest.fixture
+def person(monkeypatch):
+    """From now on, the lines that `run` is given come from a terminal."""
+
+    class Keyboard(io.TextIOWrapper):
+        def isatty(self):
+            return True
+
+    monkeypatch.setitem(globals(), "Input", Keyboard)
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """The computer's coming moves, for a test to list. `None` resigns."""
+    moves = []
+
+    def move(self, game):
+        if isinstance(name := moves.pop(0), BaseException):
+            raise name
+        return name and parse_move(name)
+
+    monkeypatch.setattr(Computer, "move", move)
+    yield moves
+    assert moves == []
 
 
 @pytest.fixture

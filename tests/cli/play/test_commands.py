@@ -25,7 +25,7 @@ def test_moves_are_read_as_people_type_them(play):
         (KO, "e5", "retakes the ko"),
         ([], "z5", "a column A to J and a row 1 to 9"),
         ([], "e10", "a column A to J and a row 1 to 9"),
-        ([], "40", "a column A to J and a row 1 to 9"),
+        ([], "redo", "nothing to redo"),
         ([], "e5 d4", "is not a move"),
         ([], "hello", "not a move or a command"),
         ([], "s", "could be score or save"),
@@ -35,7 +35,6 @@ def test_moves_are_read_as_people_type_them(play):
         (["E5"], "undo 2", "undo takes nothing after it"),
         ([], "undo", "no move to undo"),
         ([], "e", "not a move or a command"),
-        ([], "n", "not a move or a command"),
         ([], "review", "no move to review"),
         (["E5"], "continue", "Nobody has resigned"),
         (["E5"], "dead e5", "after the count"),
@@ -72,7 +71,7 @@ def test_typed_bytes_stay_text(play):
         ("U", "Took back Black's E5."),
         ("re", "White resigned: Black wins (B+R)."),
         ("sc", "If play stopped here: B+73.5"),
-        ("sa", "Saved to go9-game-1.sgf."),
+        ("sa", "Saved to g.sgf."),
         ("ru", "two separate eyes"),
         ("hi", "Hint: the computer would play"),
         ("he", "take back your last move"),
@@ -80,12 +79,13 @@ def test_typed_bytes_stay_text(play):
         ("q", "To come back to this game"),
         ("ex", "To come back to this game"),
         ("ne", "The last game is in"),
+        ("b", "A stone here starts a variation"),
         ("rev", "The lead over 1 move"),
         ("", "last move: E5"),
     ],
 )
 def test_a_command_by_its_beginning(play, line, answer):
-    assert answer in screens(play(["e5", line, ""]))[2]
+    assert answer in screens(play(["e5", line, ""], "--save", "g.sgf"))[2]
 
 
 def test_a_capture_is_announced_and_undone(play):
@@ -150,8 +150,8 @@ def test_a_pipe_is_asked_nothing_and_learns_of_a_gap_from_the_count(play):
 def test_a_hint_is_marked_on_the_board(play):
     walls = [f"{column}{row}" for row in "12346789" for column in "EF"]
     close = screens(play([*walls, "pass", "F5", "hint"], "--komi", "-2.5", "--seed", "1"))[-2]
-    assert re.search(r"Hint: the computer would play E5. That gains about \d+ points", close)
-    assert "It expects E5" in close
+    assert re.search(r"Hint: the computer would play E5. A move here is worth about \d+", close)
+    assert re.search(r"E5 +wins +\d+% +[BW]\+[\d.]+ +E5", close)
     assert " 5  . . . . *(O). . .  5" in close
 
 
@@ -224,3 +224,64 @@ def test_the_person_takes_the_handicap_unless_told(run, options, color):
 )
 def test_options_that_contradict_each_other(run, options, cause):
     assert cause in run([], *options, status=2)
+
+
+def test_a_handicap_of_one_is_only_the_komi(play):
+    assert "Black played E5" in play(["e5"], "--handicap", "1", "--save", "g.sgf")
+    assert (saved("g.sgf").start, saved("g.sgf").rules.komi) == (Board(), 0.5)
+
+
+def test_the_rules_of_a_handicap_game(play):
+    output = play(["rules"], "--handicap", "4")
+    assert "White begins" in output
+    assert "moving second" not in output
+
+
+@pytest.mark.slow
+def test_a_hint_does_not_take_the_whole_lead_for_a_moves_worth(play):
+    output = play(["e5", "hint"], "--handicap", "4", "--seed", "1")
+    assert 3 <= int(re.search(r"worth about (\d+)", output)[1]) <= 25
+
+
+def load(rows, dead=None):
+    """A file with this position, which is counted if it has a verdict."""
+    game = Game(start=Board.from_diagram("\n".join(rows)))
+    if dead is not None:
+        game.play("pass")
+        game.play("pass")
+        game.settle(dead)
+    Path("g.sgf").write_text(game.to_sgf(), encoding="utf-8")
+    return ["--load", "g.sgf", "--save", "g.sgf"]
+
+
+def test_a_dispute_takes_all_chains_of_a_group(play):
+    options = load([".X.XO....", "X.X.XO...", "XXXXXO...", "OOOOOO...", *["." * 9] * 5], [])
+    assert "Marked 10 stones as dead." in play(["dead b9"], *options)
+    assert len(saved("g.sgf").score().dead) == 10
+    play(["alive d9"], *options)
+    assert not saved("g.sgf").score().dead
+
+
+def test_the_count_names_a_seki(play):
+    rows = [".OOO.XO..", "XXXXXXO..", "OOOOOOO..", "." * 9, "OOOOOOOO.", "XXXXXXXOO", "......XXX"]
+    assert "Seki at B9 and F9" in play([], *load([*rows, "." * 9, "." * 9], []))
+
+
+def test_two_players_are_asked_before_the_first_pass_beside_a_gap(play, person):
+    output = play([*OPEN_WALL[:-1], "E9", "G5", "pass", "n"], ALIVE, "--save", "g.sgf")
+    assert "Black's border is still open at C5. If White passes too" in output
+    assert moves("g.sgf")[-1] == "G5"
+
+
+def test_a_person_is_asked_before_a_pass_that_throws_the_lead_away(play, person):
+    output = play(["e5", "pass", "n"], "--handicap", "4", "--save", "g.sgf")
+    assert "is counted as W+0.5" in output
+    assert moves("g.sgf") == ["E5"]
+
+
+@pytest.mark.parametrize(("row", "asks"), [(".X.XO....", True), (".X.X.XO..", False)])
+def test_a_beginner_is_asked_before_filling_a_second_eye(run, person, answers, row, asks):
+    width = row.index("O")
+    walls = [("X" * width + "O").ljust(9, "."), ("O" * (width + 1)).ljust(9, ".")]
+    answers += ["J1"] * (not asks)
+    assert ("A9 fills your own eye" in run(["a9"], *load([row, *walls, *["." * 9] * 6]))) is asks

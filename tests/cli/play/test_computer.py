@@ -8,24 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playing import ALIVE, TWO, moves, resume_arguments, saved, screens
 
-from go9 import parse_move
-from go9._cli.play.computer import Computer
 from go9._players import levels
-
-
-@pytest.fixture
-def answers(monkeypatch):
-    """The computer's coming moves, for a test to list. `None` resigns."""
-    moves = []
-
-    def move(self):
-        if isinstance(name := moves.pop(0), BaseException):
-            raise name
-        return name and parse_move(name)
-
-    monkeypatch.setattr(Computer, "move", move)
-    yield moves
-    assert moves == []
 
 
 def test_go9_alone_is_black_at_level_1(run, answers):
@@ -145,13 +128,13 @@ def test_a_player_is_named_again_to_resume_and_never_by_the_file(run, player):
 
 
 @pytest.mark.parametrize(("answer", "cause"), [("E5", "chose the illegal E5"), (None, "failed")])
-def test_a_player_that_fails_loses_no_move(run, player, answer, cause):
+def test_a_player_that_fails_loses_no_move(run, person, player, answer, cause):
     *lines, error = run(["e5"], *player(answer), status=1).splitlines()
     assert error.startswith(f"go9: the player mine:player {cause}")
     assert moves(resume_arguments(lines[-1])[-1]) == ["E5"]
 
 
-def test_ctrl_c_while_the_computer_thinks_loses_nothing(run, answers):
+def test_ctrl_c_while_the_computer_thinks_loses_nothing(run, person, answers):
     answers += ["C3", KeyboardInterrupt(), "G3"]
     arguments = resume_arguments(run(["e5", "g7"], "--level", "2", status=130))
     assert moves(arguments[-1]) == ["E5", "C3", "G7"]
@@ -165,3 +148,33 @@ def test_a_seed_repeats_a_game_and_advice_does_not_change_it(run):
     run(["e5", "hint", "score", *lines[1:]], "--seed", "1", "--save", "b")
     run(lines, "--seed", "2", "--save", "c")
     assert moves("a") == moves("b") != moves("c")
+
+
+@pytest.mark.parametrize(
+    ("options", "wins", "suggested"),
+    [
+        ("--level 2", True, "a harder game: go9 --level 3"),
+        ("--handicap 4", True, "a harder game: go9 --level 1 --handicap 3"),
+        ("--handicap 2", True, "a harder game: go9 --level 1"),
+        ("--level 3", False, "an easier game: go9 --level 2"),
+        ("--level 1", False, "an easier game: go9 --level 1 --handicap 2"),
+        ("--handicap 3 --color white", False, "go9 --level 1 --handicap 2 --color white"),
+    ],
+)
+def test_a_clear_result_suggests_the_next_opponent(run, answers, options, wins, suggested):
+    answers += ["A1"] * (options.startswith("--handicap") and "white" not in options)
+    answers += [None] * wins
+    assert f"{suggested}\n" in run(["b1" if wins else "resign"], *options.split())
+
+
+def test_a_close_result_suggests_nothing(run, answers):
+    answers += ["pass"]
+    assert "game: go9" not in run(["pass"])
+
+
+def test_nobody_wins_anothers_record(run):
+    Path("f.sgf").write_text("(;SZ[9]RE[B+R];B[ee])")
+    for _ in range(2):
+        output = run(["back", "done"], "--load", "f.sgf", "--save", "f.sgf")
+        assert "White resigned: Black wins" in output
+        assert "you" not in output.lower().replace("you can", "")

@@ -2,6 +2,9 @@
 
 import errno
 import os
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,7 +16,7 @@ from go9 import Game, Rules
 from go9._cli.play.saving import Saver
 
 
-def test_an_unsaved_game_is_kept_out_of_the_way(play, temporary):
+def test_an_unsaved_game_is_kept_out_of_the_way(play, person, temporary):
     first, second = (resume_arguments(play(lines)) for lines in (["e5"], ["c3", "g7", "quit"]))
     assert os.listdir() == []
     assert len(list(temporary.iterdir())) == 2
@@ -22,19 +25,48 @@ def test_an_unsaved_game_is_kept_out_of_the_way(play, temporary):
     assert len(list(temporary.iterdir())) == 2
 
 
-@pytest.mark.parametrize("lines", [[], ["e5", "undo"], ["e5", "resign"], ["e5", "save", "quit"]])
-def test_nothing_is_kept_without_need(play, temporary, lines):
-    play(lines)
-    assert list(temporary.iterdir()) == []
+def test_a_pipe_writes_only_where_it_is_told_to(play, temporary):
+    assert "come back" not in play(["e5", "new", "d4"])
+    play(["e5"], "--save", "g.sgf")
+    assert (os.listdir(), os.listdir(temporary)) == (["g.sgf"], [])
 
 
-def test_a_copy_that_is_behind_is_not_offered(play, temporary):
+def test_a_game_gets_its_file_with_its_first_change(run, play, person, temporary):
+    Path("f.sgf").write_text("(;SZ[9];B[ee])")
+    play([])
+    run(["back"], "--load", "f.sgf")
+    assert os.listdir(temporary) == []
+    play(["resign", "quit"], "--load", "f.sgf", "--save", "g.sgf")
+    assert [saved(path).result for path in [*temporary.iterdir(), "g.sgf"]] == ["B+R"] * 2
+
+
+def test_a_plain_go9_offers_the_last_game_while_it_is_unfinished(run, person, answers, temporary):
+    answers += ["C3", "G3", "A1"]
+    run(["e5"], "--level", "3")
+    (temporary / "notes.sgf").write_text("no game")
+    assert "Resume" not in run([], "--handicap", "1")
+    assert re.search("Resume it.*at level 1", run(["what", "n"]), re.S)
+    assert re.search("Resume it.*at level 3", run(["", "g7", "resign"]), re.S)
+    assert "Resume" not in run(["d4"])
+    kept = sorted(temporary.glob("2*"))
+    assert [*map(moves, kept)] == [["E5", "C3", "G7", "G3"], ["D4", "A1"]]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs any bytes in a file's name")
+def test_a_shell_reads_any_name_back(play):
+    name = "a\x1b'\udcff\n.sgf"
+    quoted = play(["e5"], "--save", name).splitlines()[-1].split()[-1]
+    assert quoted.isprintable()
+    assert subprocess.check_output(["bash", "-c", f"printf %s {quoted}"]) == os.fsencode(name)
+
+
+def test_a_copy_that_is_behind_is_not_offered(play, person, temporary):
     *_, path = resume_arguments(play(["e5", "save copy.sgf", "d4"]))
     assert Path(path).parent == temporary
     assert (moves("copy.sgf"), moves(path)) == (["E5"], ["E5", "D4"])
 
 
-@pytest.mark.parametrize("name", ["my game.sgf", "-x.sgf", "碁.sgf"])
+@pytest.mark.parametrize("name", ["my game.sgf", "-x.sgf", "対局\u3000一.sgf"])
 def test_the_printed_command_resumes_and_goes_on_saving(play, name):
     play(["d4"], *resume_arguments(play(["e5"], f"--save={name}", "--komi", "0.5")))
     assert moves(name) == ["E5", "D4"]
@@ -64,7 +96,7 @@ def test_save_makes_copies_and_replaces_only_its_own(play):
         ("", ["--save", "new", "--seed", "-1"], "seed"),
         ("(;SZ[9];B[aa])", ["--load", "f", "--save", "f", "--move", "0"], "f exists"),
         ("(;SZ[9];B[aa])", ["--load", "f", "--save", "new", "--move", "2"], "--move"),
-        ("", ["--save", "new", "--handicap", "10"], "2 to 9"),
+        ("", ["--save", "new", "--handicap", "10"], "1 to 9"),
         ("", ["--load", "missing"], "missing: No such file"),
         ("", ["--save", "missing/new"], "missing/new: No such file"),
         ("", ["--save", "."], "directory"),
@@ -86,10 +118,9 @@ def test_a_new_game_leaves_the_last_in_its_file(play):
     assert (saved("g-3.sgf").info["HA"], saved("g-3.sgf").rules.komi) == ("2", 0.5)
 
 
-def test_a_new_game_neither_loses_the_last_nor_replaces_its_copy(play, temporary):
+def test_a_new_game_neither_loses_the_last_nor_replaces_its_copy(play, person, temporary):
     play(["e5", "save", "d4", "resign", "new", "c3", "save"])
-    [kept] = temporary.iterdir()
-    assert moves(kept) == ["E5", "D4"]
+    assert [*map(moves, sorted(temporary.iterdir()))] == [["E5", "D4"], ["C3"]]
     assert (moves("go9-game-1.sgf"), moves("go9-game-2.sgf")) == (["E5"], ["C3"])
 
 
@@ -147,7 +178,7 @@ def test_the_ending_of_another_programs_record(play, result, words):
     assert words in play([], "--load", "g.sgf")
 
 
-def test_a_full_disk_is_reported_and_loses_no_move(play, monkeypatch, temporary):
+def test_a_full_disk_is_reported_and_loses_no_move(play, monkeypatch):
     def full(path):
         raise OSError(errno.ENOSPC, "No space left on device", path)
 
@@ -157,13 +188,13 @@ def test_a_full_disk_is_reported_and_loses_no_move(play, monkeypatch, temporary)
     assert "White played D4. Not saved: g.sgf: No space left on device." in output
     assert os.listdir() == ["g.sgf"]
     assert moves("g.sgf") == ["E5"]
-    assert moves(resume_arguments(output)[-1]) == ["E5", "D4"]
+    assert output.endswith("E5 D4\n")
 
 
-def test_with_nowhere_to_write_the_moves_are_printed(play, temporary):
+def test_with_nowhere_to_write_the_moves_are_printed(play, person, temporary):
     temporary.rmdir()
     temporary.touch()
-    assert play(["e5", "pass", "c3"]).endswith("were:\nE5 pass C3\n")
+    assert play(["e5", "c3"]).endswith("were:\nE5 C3\n")
 
 
 def test_a_teachers_record_stays_whole_in_its_file(play):
@@ -179,13 +210,13 @@ def test_a_teachers_record_stays_whole_in_its_file(play):
 
 def test_a_file_that_another_game_has_written_is_left_to_it():
     Path("g.sgf").write_text(played("E5").to_sgf())
-    first, second = Saver(), Saver()
+    first, second = Saver(keeps=False), Saver(keeps=False)
     for saver in (first, second):
         saver.follow(played("E5"), "g.sgf", own=True)
     first.update(played("E5 C3"))
     second.update(played("E5 G7"))
     assert (moves("g.sgf"), moves("g-2.sgf")) == (["E5", "C3"], ["E5", "G7"])
-    assert second.keep(played("E5 G7"), is_wanted=True) == "g-2.sgf"
+    assert second.holder(played("E5 G7")) == "g-2.sgf"
 
 
 def test_rules_by_name_are_saved_with_their_handicap_points(play):

@@ -38,6 +38,13 @@ class Terminal(PseudoTerminal):
             screen = self.read(r"\n.*(> |\] )$")
         return screen
 
+    def insist(self, *lines):
+        """Says yes to every question."""
+        for line in lines:
+            if "anyway" in (screen := self.type(line)):
+                screen = self.type("y")
+        return screen
+
     def leave(self, keys, status):
         """Types `keys`, or interrupts without any, and returns the last words."""
         if keys:
@@ -76,13 +83,14 @@ def test_a_whole_game_with_mistakes_undo_save_and_resume(terminal):
 
     second = terminal(*resume_arguments(goodbye))
     assert "last move: G4" in second.read()
-    assert "Black passed. If White passes too" in second.type(*OPEN_WALL[8:])
-    warning = second.type("G5", "E9", "pass", "pass")
+    assert "Black passed. If White passes too" in second.insist(*OPEN_WALL[8:])
+    second.insist("G5", "E9", "pass")
+    warning = second.type("pass")
     assert "Black's border is still open at C5." in warning
     assert "◆" in warning
     assert second.type("").endswith("Black> ")
     assert "Black played C5." in second.type("pass", "c5")
-    end = second.type("pass", "pass")
+    end = second.insist("pass", "pass")
     assert re.search(r"Territory +18 +18.*Total +18 +24.5\nWhite wins by 6.5 points", end, re.S)
     assert end.endswith("Game over> ")
     assert saved("game.sgf").result == "W+6.5"
@@ -112,9 +120,7 @@ def test_a_whole_game_against_the_computer(terminal):
             assert "Saved to copy.sgf." in game.type("save copy.sgf")
             game = terminal(*resume_arguments(game.leave("", 130)), "--seed", "1")
             assert f"last move: {move_name(record.moves[-1])}" in game.read()
-        screen = game.type(move_name(player(record)))
-        if "Pass anyway?" in screen:
-            screen = game.type("y")
+        screen = game.insist(move_name(player(record)))
         assert max(map(len, screen.splitlines())) < 80
         assert len(saved("game.sgf").moves) > len(record.moves)
     assert f"({record.result})" in screen
@@ -146,7 +152,8 @@ def test_ctrl_c_stops_the_computers_search(terminal):
 def test_a_player_may_pass_in_spite_of_a_gap(terminal):
     game = terminal(ALIVE, TWO, NO_COLOR="1")
     assert game.read().isascii()
-    assert "anyway" in game.type(*OPEN_WALL, "G5", "E9", "pass", "pass")
+    game.insist(*OPEN_WALL, "G5", "E9", "pass")
+    assert "anyway" in game.type("pass")
     assert "(W+24.5)" in game.type("y")
     assert "(W+24.5)" in game.type("undo", "pass", "p")
 

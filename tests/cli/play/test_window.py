@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import time
 from pathlib import Path
 
@@ -56,6 +57,12 @@ class Window(PseudoTerminal):
                 return self.click(x, y)
         pytest.fail(f"there is no button {label}")
 
+    def insist_on_a_pass(self, number):
+        self.press("p\r")
+        if "anyway" in self.see(rf"\AMove {number} .*>$|anyway"):
+            self.press("y\r")
+        self.see(rf"\AMove {number} .*>$")
+
     def last_words(self, status):
         """What stays in view, on a terminal that must be as it was."""
         self.see("come back")
@@ -71,7 +78,7 @@ class Window(PseudoTerminal):
 def window(start):
     def at_the_prompt(*arguments, **environment):
         screen = start(Window, *arguments, **environment)
-        screen.see(r"^\w[\w ]*>$")
+        screen.see(r"^\w[\w ]*>$|Y/n\]$")
         return screen
 
     return at_the_prompt
@@ -92,7 +99,7 @@ def test_a_whole_game_by_mouse(window):
     stone = next(point for point in range(81) if game.board[point])
     screen.click_point(stone)
     screen.see("Marked")
-    assert saved("g.sgf").score().dead == game.score().dead ^ game.board.group(stone)
+    assert game.board.group(stone) <= saved("g.sgf").score().dead ^ game.score().dead
     screen.click_button("quit")
     words = screen.last_words(0)
     assert f"Move {len(game.moves)}  {saved('g.sgf').result}" in words
@@ -111,9 +118,13 @@ def test_a_whole_game_by_keys(window):
         screen.press(UP * -down + DOWN * down + LEFT * -right + RIGHT * right + "\r")
         row, column = row + down, column + right
         screen.see(f"Move {number} .*played {move}")
-    screen.press("a9\rp\rpass\r")
+    screen.press("a9\r")
+    screen.insist_on_a_pass(20)
+    screen.press("pass\r")
     screen.see("Black's border is still open at C5.*Pass anyway")
-    screen.press("\r5\x01c\rp\rp\r")
+    screen.press("\r5\x01c\r")
+    screen.insist_on_a_pass(22)
+    screen.insist_on_a_pass(23)
     screen.see("Territory.*^Game over>")
     assert moves("g.sgf")[-7:] == ["J1", "G5", "A9", "pass", "C5", "pass", "pass"]
     screen.press("\x04")
@@ -142,32 +153,74 @@ def test_the_screen_follows_a_resize(window):
     screen.see("last move: J1")
 
 
-@pytest.mark.parametrize("status", [130, 143], ids=["Ctrl-C", "SIGTERM"])
+@pytest.mark.parametrize("status", [130, 143, 129, 131], ids=["Ctrl-C", "TERM", "HUP", "QUIT"])
 def test_leaving_while_the_computer_thinks_keeps_the_move(window, status):
     Path("slow.py").write_text("import time\ndef player(game): time.sleep(600)")
     screen = window("--player", "slow:player")
     screen.click_point("E5")
     screen.see("thinking")
-    screen.press("\x03") if status == 130 else screen.process.terminate()
+    screen.press("\x03") if status == 130 else screen.process.send_signal(status - 128)
     assert moves(resume_arguments(screen.last_words(status))[-1]) == ["E5"]
+
+
+@pytest.mark.parametrize("how", ["kill", "close"])
+def test_every_move_that_was_shown_is_on_disk_and_is_offered(window, temporary, how):
+    screen = window(TWO)
+    screen.press("e5\rc3\r")
+    screen.see("White played C3")
+    if how == "kill":
+        screen.process.kill()
+    else:
+        os.close(screen.keys)
+        screen.keys = os.open(os.devnull, os.O_RDONLY)
+        screen.process.send_signal(signal.SIGHUP)
+    screen.process.wait(60)
+    [kept] = temporary.glob("*.sgf")
+    assert moves(kept) == ["E5", "C3"]
+    screen = window()
+    screen.see("Move 2 .*Resume it")
+    screen.click_button("yes")
+    screen.see("^Black>")
+    screen.click_point("G7")
+    screen.see("Black played G7")
+    assert moves(kept) == ["E5", "C3", "G7"]
+
+
+def test_a_large_window_has_a_large_board(window):
+    screen = window(TWO)
+    time.sleep(1)
+    screen.resize(160, 50)
+    screen.see("A     B")
+    y = next(y for y, line in enumerate(screen.screen.display) if line.startswith(" 2 "))
+    screen.click(screen.screen.display[1].index("H") + 2, y + 1)
+    screen.see("█████.*Black played H2")
+    screen.press("\x1b[1;2D")
+    screen.see("\\AMove 0 .*^Review>")
 
 
 def test_a_review_is_stepped_through_and_played_on(window):
     record = "(;SZ[9]PB[\x1b[2J<b>]PW[[red\\]];B[ee];W[ai]C[\x1b[31m<b>%s{0}];B[cc];W[gg])"
     Path("f.sgf").write_text(record)
     screen = window("review", "f.sgf", "--simulations", "20")
-    text = screen.see("Move 2 .*White's A1 loses.*The better line is.*Move 2, White's A1, loses")
+    text = screen.see("Move 1 .*White's A1 loses.*The better line is.*Move 2, White's A1, loses")
     assert r"\x1b[2J<b> against [red]" in text
-    assert r"Comment: \x1b[31m<b>%s{0}" in text
     assert text.count("◆") == 2
-    for keys, number in [(LEFT * 3, 0), (RIGHT, 1), (DOWN, 2), ("99\r", 4), ("b\r", 3)]:
+    screen.press(RIGHT)
+    assert r"Comment: \x1b[31m<b>%s{0}" in screen.see("\\AMove 2 ")
+    for keys, number in [(LEFT * 3, 0), (DOWN, 1), ("99\r", 4), ("b\r", 3)]:
         screen.press(keys)
         screen.see(f"\\AMove {number} ")
     screen.click_point("A1")
     screen.see("\\AMove 2 ")
+    screen.press(LEFT)
+    screen.see("\\AMove 1 ")
     screen.resize(35, 20)
-    screen.see("retry done.*B\\+.*^Review>")
+    screen.see("retry hint.*B\\+.*^Review>")
     screen.click_button("retry")
+    screen.see("Find a\\s+better\\s+move.*^White>")
+    screen.click_point("J1")
+    screen.see("The computer played.*^White>")
+    screen.press("done\rplay\r")
     screen.see("You are White.*^White>")
     screen.press("c3\r")
     screen.see("The computer played.*^White>")

@@ -1,7 +1,6 @@
 """`go9 play`: from its options to a game, its players and its file."""
 
 import argparse
-import io
 import re
 import sys
 from collections.abc import Sequence
@@ -11,8 +10,8 @@ from os.path import realpath
 from go9 import _checks
 from go9._cli import options
 from go9._cli.play.computer import Computer
-from go9._cli.play.console import Console, console_for
-from go9._cli.play.saving import Saver
+from go9._cli.play.console import Console, console_for, read_any_bytes
+from go9._cli.play.saving import Saver, recent_games
 from go9._cli.play.seats import Seats
 from go9._cli.play.session import Session
 from go9._color import Color
@@ -20,7 +19,6 @@ from go9._core import Board
 from go9._data.sgf_files import Loaded, first_game
 from go9._game import Game
 from go9._players.levels import LEVELS
-from go9._players.search import Search
 from go9._rules import Rules
 from go9._study.review import MoveReview
 from go9._system.streams import remark
@@ -34,7 +32,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     number("--level", text, choices=LEVELS, metavar="1..5")
     add("--player", metavar="P", help=f"another opponent: {options.PLAYERS}")
     options.add_search(parser, seconds=False, usual=10_000)
-    number("--handicap", "2 to 9 stones for Black, with komi 0.5")
+    number("--handicap", "2 to 9 stones for Black, with komi 0.5; 1 gives just that komi")
     add("--two-players", action="store_true", help="two people at one keyboard")
     add("--load", metavar="FILE", help="resume the game in an SGF file")
     number("--move", "resume it after N moves")
@@ -47,11 +45,10 @@ def run(args: argparse.Namespace) -> int:
     if misuse := _misuse(args):
         remark(misuse)
         return 2
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        encoding = None if sys.stdin.isatty() else "utf-8-sig"
-        sys.stdin.reconfigure(encoding=encoding, errors="surrogateescape")
+    read_any_bytes()
     unsaved = {"--player": args.player, "--simulations": args.simulations}
-    saver = Saver([str(word) for pair in unsaved.items() if pair[1] is not None for word in pair])
+    words = [str(word) for pair in unsaved.items() if pair[1] is not None for word in pair]
+    saver, unfinished = Saver(sys.stdin.isatty(), words), _unfinished(args)
     args.seed = _checks.seed(args.seed)
     if args.load is None:
         game, resumes_in_place = _new_game(args), False
@@ -66,23 +63,31 @@ def run(args: argparse.Namespace) -> int:
             game = game._after(move)
     seats = _seats(args, game)
     seats.note_in(game)
-    opponent = seats.player or f"level{seats.level}"
-    options.refuse_an_unused_budget(args, opponent)
-    computer = Computer(options.player(opponent, args), args.seed)
+    options.refuse_an_unused_budget(args, seats.player or f"level{seats.level}")
+    computer = Computer(options.player(seats.player, args) if seats.player else None, args.seed)
     if args.save is not None:
         try:
             saver.follow(game, args.save, own=resumes_in_place)
         except EOFError:
             return 0
-    return Session(game, seats, computer, console_for(args.plain), saver).run()
+    return Session(game, seats, computer, console_for(args.plain), saver).run(unfinished=unfinished)
+
+
+def _unfinished(args: argparse.Namespace) -> tuple[str, Loaded] | None:
+    """The last game that was played, unless it is over or the options ask for another."""
+    chosen = [args.color, args.level, args.player, args.handicap, args.load, args.save]
+    if any(chosen) or args.two_players or options.named_rules(args) or not sys.stdin.isatty():
+        return None
+    last = next((one for one in recent_games() if Seats.played(one[1].game)), None)
+    return last if last and Seats.can_resume(last[1].game) else None
 
 
 def show_review(path: str, loaded: Loaded, found: Sequence[MoveReview], console: Console) -> int:
     """Steps through the game in a file, with an opponent ready for playing on."""
-    saver, seats = Saver(), Seats.of(loaded.game)
-    saver.loaded(Game._from_record(loaded.reading.record), path, loaded.in_place)
-    computer = Computer(Search.level(seats.level), _checks.seed(None))
-    return Session(loaded.game, seats, computer, console, saver).run(found)
+    saver, record = Saver(keeps=True), Game._from_record(loaded.reading.record)._sgf()
+    saver.loaded(path, loaded, record, is_whole=record == loaded.game._sgf())
+    computer = Computer(None, _checks.seed(None))
+    return Session(loaded.game, Seats.of(loaded.game), computer, console, saver).run(found)
 
 
 def _misuse(args: argparse.Namespace) -> str | None:
@@ -100,6 +105,8 @@ def _misuse(args: argparse.Namespace) -> str | None:
 def _new_game(args: argparse.Namespace) -> Game:
     if args.handicap is None:
         return Game(rules=options.rules(args))
+    if _checks.integer("--handicap", args.handicap, 1, 9) == 1:
+        return Game(rules=options.rules(args, Rules(komi=0.5)))
     start = Board.handicap(args.handicap)
     game = Game(rules=options.rules(args, Rules(komi=0.5), args.handicap), start=start)
     game.info["HA"] = str(args.handicap)
@@ -113,7 +120,7 @@ def _load(args: argparse.Namespace, saver: Saver) -> tuple[Game, bool]:
         remark(doubt)
     game, plain = loaded.game, Game._from_record(loaded.reading.record)
     Seats.of(plain).note_in(plain)
-    saver.loaded(plain, args.load, loaded.in_place)
+    saver.loaded(args.load, loaded, plain._sgf(), is_whole=alone and args.move is None)
     return game, alone
 
 

@@ -8,6 +8,7 @@ from go9._errors import GoError
 from go9._game import Game
 from go9._record import COUNTED
 from go9._rules import PASS
+from go9._study.shapes import connected, stones
 from go9._system.text import counted
 
 
@@ -37,6 +38,15 @@ def dispute(game: Game, verdict: str, typed: str) -> str:
     points = [*map(parse_move, re.findall(r"\w ?\d+|[^\s,]+", typed))]
     if not points or any(point == PASS or game.board[point] is None for point in points):
         raise GoError(f"Name a stone of the group that is {verdict}, as in: {verdict} E5")
-    dead, stones = game.score().dead, set().union(*map(game.board.group, points))
-    game.settle(dead | stones if verdict == "dead" else dead - stones)
-    return f"Marked {counted(len(stones), 'stone')} as {verdict}."
+    board, score, marked = game.board, game.score(), set[int]()
+    dead = set(score.dead)
+    for point in points:
+        # Chains live or die together if they share a territory, or lie dead in the same one.
+        color = Color.BLACK if board[point] is Color.BLACK else Color.WHITE
+        is_dead, own = point in score.dead, stones(board, color)
+        land = score.territory(color.opponent if is_dead else color)
+        area = connected([point], land | (own & score.dead if is_dead else own - score.dead))
+        marked |= area & own
+        dead = (dead - area) | marked if verdict == "dead" else dead - marked
+    game.settle(dead)
+    return f"Marked {counted(len(marked), 'stone')} as {verdict}."

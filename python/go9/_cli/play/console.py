@@ -1,5 +1,6 @@
 """The keyboard and the screen, a line at a time."""
 
+import io
 import sys
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,12 +24,14 @@ class View:
     # A table or a graph for a width in columns, and then paragraphs.
     figure: Callable[[int], str] = lambda _: ""
     notes: list[str] = field(default_factory=list)
-    # What takes the legend's place, for a width in columns.
-    beside: Callable[[int], str | None] = lambda _: None
-    # The lines that a button, a click on a point and an arrow key stand for.
+    # What takes the legend's place, for a width in columns and half of a height in lines.
+    beside: Callable[[int, int], str | None] = lambda *_: None
+    # The lines that a button, a click on a point and Shift with an arrow key stand for.
     buttons: Sequence[str] = ()
     click: Callable[[int], str] = move_name
     arrows: Mapping[str, str] = field(default_factory=dict)
+    # Whether the arrow keys do that without Shift too, and move no cursor.
+    steps: bool = False
 
 
 class Console:
@@ -84,6 +87,13 @@ class Console:
     def confirm(self, question: str) -> bool:
         """Whether a person says yes. Without one the answer is no."""
         return self.interactive and is_yes(self.read(f"{printable(question)} [y/N] ", YES_OR_NO))
+
+
+def read_any_bytes() -> None:
+    """To be called before the first line is read."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        encoding = None if sys.stdin.isatty() else "utf-8-sig"
+        sys.stdin.reconfigure(encoding=encoding, errors="surrogateescape")
 
 
 def console_for(plain: bool) -> Console:

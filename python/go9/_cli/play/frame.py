@@ -9,11 +9,15 @@ from prompt_toolkit.layout import UIContent, UIControl
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
 from go9._cli.play.console import View
-from go9._draw.terminal import BOARD_WIDTH, WIDE, point_at
+from go9._draw.terminal import WIDE, board_size, point_at
 
 _WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 # With fewer lines, the text needs the one that repeats the columns' letters.
 _TALL = 22
+# Longer lines are hard to read.
+_LONGEST = 100
+# The columns beside a larger board, and the lines above and below it.
+_BESIDE, _AROUND = WIDE - board_size(1)[0], 12
 _MORE, _BACK = "more", "back to the board"
 
 
@@ -30,28 +34,31 @@ class Frame(UIControl):
         self.cursor, self.wants_cursor = 40, True
         # The first line of the text that is in view, and how many are.
         self.top = self._room = 0
+        self._scale = 1
         self._fancy, self._on_click, self._rich = fancy, on_click, rich.console.Console()
         self._lines: list[StyleAndTextTuples] = []
 
     @property
     def has_cursor(self) -> bool:
-        return self.wants_cursor and not (self.page or self.view.arrows)
+        return self.wants_cursor and not (self.page or self.view.steps)
 
     def scroll(self, *, lines: int = 0, pages: int = 0) -> None:
         self.top += lines + pages * self._room
 
-    def board(self, width: int, cursor: int | None = None) -> str:
-        beside = self.view.beside(width - BOARD_WIDTH) if width >= WIDE else ""
-        return self.view.board(fancy=self._fancy, cursor=cursor, beside=beside)
+    def board(self, width: int, cursor: int | None = None, scale: int = 1) -> str:
+        beside = self.view.beside(width - board_size(scale)[0], 4 * scale) if width >= WIDE else ""
+        return self.view.board(fancy=self._fancy, cursor=cursor, beside=beside, scale=scale)
 
     def create_content(self, width: int, height: int) -> UIContent:
         lines: list[StyleAndTextTuples] = [[("bold", self.view.title)]]
         if not self.page:
             cursor = self.cursor if self.has_cursor else None
-            rows = self.board(width, cursor).splitlines()[: None if height >= _TALL else -1]
+            self._scale = _scale_for(width, height)
+            rows = self.board(width, cursor, self._scale).splitlines()
+            rows = rows if height >= _TALL else rows[:-1]
             lines += [to_formatted_text(ANSI(row)) for row in rows]
         lines.append(_buttons([_BACK] if self.page else self.answers or self.view.buttons, width))
-        text, self._room = self._text(width), max(height - len(lines) - 1, 1)
+        text, self._room = self._text(min(width, _LONGEST)), max(height - len(lines) - 1, 1)
         text = [""] * (len(text) < self._room and height >= _TALL) + text
         # The last line in view is for the button `more`, or for the last line of the text.
         self.top = max(min(self.top, len(text) - self._room - 1), 0)
@@ -78,11 +85,23 @@ class Frame(UIControl):
             self.scroll(pages=1)
         elif style == "reverse":
             self._on_click("" if label == _BACK else label)
-        elif not self.page and (point := point_at(x, y - 1)) is not None:
+        elif not self.page and (point := point_at(x, y - 1, self._scale)) is not None:
             self.cursor = point
             self._on_click(self.view.click(point))
 
 
+def _scale_for(width: int, height: int) -> int:
+    for scale in (3, 2):
+        columns, lines = board_size(scale)
+        if columns + _BESIDE <= width and lines + _AROUND <= height:
+            return scale
+    return 1
+
+
 def _buttons(labels: Sequence[str], width: int) -> StyleAndTextTuples:
+    """As many as fit."""
     padding = " " * (width >= WIDE)
-    return [cell for x in labels for cell in (("reverse", padding + x + padding), ("", " "))]
+    texts = [padding + label + padding for label in labels]
+    while len(" ".join(texts)) > width:
+        texts.pop()
+    return [cell for text in texts for cell in (("reverse", text), ("", " "))]

@@ -1,5 +1,6 @@
-"""Where a game is kept: the file that follows every move, copies, and a last resort."""
+"""Where a game is kept: the user's folder of games, the file of `--save`, and copies."""
 
+import glob
 import itertools
 import os
 import re
@@ -7,133 +8,188 @@ import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from os.path import realpath
+
+from platformdirs import user_data_dir
 
 from go9._cli.play.console import Console
 from go9._core import MAX_SGF_BYTES, move_name
+from go9._data.sgf_files import Loaded, first_game
 from go9._errors import GoError, SgfError, describe
 from go9._game import Game
 from go9._system import atomic
-from go9._system.text import printable
+
+_RECENT = 20
+
+
+def _folder() -> str:
+    return realpath(user_data_dir("go9", appauthor=False))
+
+
+def recent_games() -> Iterator[tuple[str, Loaded]]:
+    """Those in the user's folder with their paths, the latest first."""
+    paths = filter(os.path.isfile, glob.glob(os.path.join(glob.escape(_folder()), "*.sgf")))
+    for path in sorted(paths, key=os.path.getmtime, reverse=True)[:_RECENT]:
+        with suppress(OSError, GoError):
+            loaded, is_alone = first_game(path, None)
+            if is_alone:
+                yield path, loaded
+
+
+@dataclass
+class _File:
+    path: str
+    # Adds the words that stood around a loaded game.
+    in_place: Callable[[bytes], bytes] = bytes
+    # The record that it was last known to hold.
+    record: bytes | None = None
+    # The game may replace the file while it has these bytes.
+    own: bytes | None = None
+
+    def content(self) -> bytes | None:
+        """Enough of it to tell it from any that go9 writes."""
+        if not os.path.isfile(self.path):
+            return None
+        with open(self.path, "rb") as file:
+            return file.read(3 * MAX_SGF_BYTES)
+
+    def is_foreign(self) -> bool:
+        return bool(content := self.content()) and content != self.own
+
+    def write(self, record: bytes) -> None:
+        data = self.in_place(record)
+        with (atomic.replacing if os.path.lexists(self.path) else atomic.creating)(self.path) as f:
+            f.write(data)
+        self.record, self.own = record, data
+
+    def follow(self, record: bytes) -> None:
+        """If another game or program has written the file meanwhile, this one moves beside it."""
+        while self.record != record or self.own != self.content():
+            if self.is_foreign():
+                self.path, self.in_place = _beside(self.path), bytes
+            with suppress(FileExistsError):
+                return self.write(record)
 
 
 class Saver:
     """Writes a game's files, and replaces no other file unless a person agrees."""
 
-    def __init__(self, options: Sequence[str] = ()) -> None:
-        """Resuming needs the `options` again, as no file holds them."""
-        self._options = options
-        self.following: str | None = None
-        self._latest: str | None = None
-        # The files that this game may replace while they hold these bytes, by their real paths.
-        self._own: dict[str, bytes | None] = {}
-        # Adds the words that stood around a loaded game, by the real path of its file.
-        self._frames: dict[str, Callable[[bytes], bytes]] = {}
-        # The record that each file is known to hold, by the name that the user gave.
-        self._holds: dict[str, str] = {}
+    def __init__(self, keeps: bool, options: Sequence[str] = ()) -> None:
+        """It `keeps` every game in the user's folder, or writes only where it is told to. Resuming
+        needs the `options` again, as no file holds them."""
+        self._keeps, self._options = keeps, options
+        self.following: _File | None = None
+        self._kept: _File | None = None
+        self._source: _File | None = None
+        self._copies: list[_File] = []
 
-    def loaded(self, game: Game, path: str, in_place: Callable[[bytes], bytes]) -> None:
-        """Notes that `path` gives `game` back as it is."""
-        self._frames[realpath(path)] = in_place
-        self._holds[path] = game.to_sgf()
+    def loaded(self, path: str, loaded: Loaded, record: bytes, is_whole: bool) -> None:
+        """`path` gives back this `record`. A game of the user's folder that `is_whole` goes on
+        in its file."""
+        self._source = source = _File(path, loaded.in_place, record)
+        if self._keeps and is_whole and os.path.dirname(realpath(path)) == _folder():
+            self._kept, source.own = source, source.content()
 
     def follow(self, game: Game, path: str, *, own: bool) -> None:
         """From now on `update` writes to `path`. If it is the game's `own`, nobody is asked."""
+        self.following = file = self._file(path)
         if own:
-            self._own[realpath(path)] = _content(path)
+            file.own = file.content()
         else:
             with (console := Console()).opened():
-                self.save(game, path, console)
-        self.following = self._latest = path
+                self._replace(file, game, console)
+
+    def _files(self) -> list[_File]:
+        return [*filter(None, [self.following, self._kept, *reversed(self._copies), self._source])]
+
+    def _file(self, path: str) -> _File:
+        return next((f for f in self._files() if realpath(f.path) == realpath(path)), _File(path))
 
     def turn_over(self) -> None:
         """Leaves a game's files as they are. If one followed it, the next gets one beside that."""
-        self._own.clear()
-        if self.following is not None:
-            self.following = _beside(self.following)
-        self._latest = self.following
+        self.following = self.following and _File(_beside(self.following.path))
+        self._kept, self._source, self._copies = None, None, []
 
-    def update(self, game: Game) -> None:
-        """If another game or program has written the file meanwhile, this one moves beside it."""
-        if self.following is not None:
-            if self._is_foreign(self.following):
-                self.following = self._latest = _beside(self.following)
-            self._write(game, self.following)
+    def update(self, game: Game) -> list[str]:
+        """Writes what has changed, and says what failed."""
+        failures = []
+        for write in (self._keep, self._follow):
+            try:
+                write(game)
+            except (OSError, SgfError) as error:
+                failures.append(f"Not saved: {describe(error)}.")
+        return [*dict.fromkeys(failures)]
 
-    def _is_foreign(self, path: str) -> bool:
-        return bool(content := _content(path)) and content != self._own.get(realpath(path))
+    def _follow(self, game: Game) -> None:
+        if self.following:
+            self.following.follow(game._sgf())
+
+    def _keep(self, game: Game) -> None:
+        """A game gets its file with its first move, and a loaded one with its first change."""
+        if not self._keeps:
+            return
+        record = game._sgf()
+        if self._kept is None:
+            if record == self._source.record if self._source else not game.moves:
+                return
+            self._kept = _File(os.path.join(_folder(), time.strftime("%Y-%m-%d-1.sgf")))
+        os.makedirs(_folder(), exist_ok=True)
+        self._kept.follow(record)
 
     def save(self, game: Game, path: str | None, console: Console) -> str:
         """Writes to `path`, else to the last file saved or a new one, and returns the name."""
         if path is None:
-            path = self._latest or _free_name("go9-game", 1)
-        if self._is_foreign(path) and not console.confirm(f"{path} exists. Replace it?"):
-            raise GoError(f"{path} exists and is left as it is: save under another name")
-        self._write(game, path)
-        self._latest = path
+            last = self._copies[-1] if self._copies else self.following
+            path = last.path if last else _free_name("go9-game", 1)
+        self._replace(file := self._file(path), game, console)
+        self._copies.append(file)
         return path
 
-    def _write(self, game: Game, path: str) -> None:
-        record, real = game.to_sgf(), realpath(path)
-        data = self._frames.get(real, bytes)(record.encode())
-        with (atomic.replacing if os.path.lexists(path) else atomic.creating)(path) as file:
-            file.write(data)
-        self._own[real] = data
-        self._holds = {p: r for p, r in self._holds.items() if realpath(p) != real}
-        self._holds[path] = record
+    @staticmethod
+    def _replace(file: _File, game: Game, console: Console) -> None:
+        if file.is_foreign() and not console.confirm(f"{file.path} exists. Replace it?"):
+            raise GoError(f"{file.path} exists and is left as it is: save under another name")
+        file.write(game._sgf())
 
-    def keep(self, game: Game, is_wanted: bool) -> str | None:
-        """A file that holds the game. If there is none, a game that `is_wanted` gets one in the
-        user's folder of games."""
-        if self._holder(game) is None:
-            with suppress(OSError, SgfError):
-                self.update(game)
-        if (path := self._holder(game)) or not (game.moves and (is_wanted or self.following)):
-            return path
-        from platformdirs import user_data_dir
-
-        folder = user_data_dir("go9", appauthor=False, ensure_exists=True)
-        self._write(game, path := _free_name(os.path.join(folder, time.strftime("%Y-%m-%d")), 1))
-        return path
-
-    def say_goodbye(self, game: Game, is_wanted: bool) -> None:
-        """Says how to get the game back, after keeping it."""
-        say = Console().say
-        try:
-            path = self.keep(game, is_wanted)
-        except (OSError, SgfError) as error:
-            say(f"Not saved: {describe(error)}. The moves were:")
-            say(*map(move_name, game.moves))
-            return
-        if path is not None:
-            say("To come back to this game:")
-            print(f"  {printable(self._command(path))}")
-
-    def _holder(self, game: Game) -> str | None:
+    def holder(self, game: Game) -> str | None:
         """A file that holds the game as it is now."""
-        record = game.to_sgf()
-        paths = [p for p, held in self._holds.items() if held == record and os.path.isfile(p)]
-        paths = [p for p in paths if realpath(p) not in self._own or not self._is_foreign(p)]
-        return self.following if self.following in paths else next(reversed(paths), None)
+        with suppress(OSError, SgfError):
+            record = game._sgf()
+            for file in self._files():
+                is_there = file.own == file.content() if file.own else os.path.isfile(file.path)
+                if file.record == record and is_there:
+                    return file.path
+        return None
+
+    def say_goodbye(self, game: Game) -> None:
+        """Says how to get the game back."""
+        failures, say = self.update(game), Console().say
+        if path := self.holder(game):
+            say("To come back to this game:")
+            print(f"  {self._command(path)}")
+        elif failures:
+            say(*failures, "The moves were:")
+            say(*map(move_name, game.moves))
 
     def _command(self, path: str) -> str:
         """The command line that resumes the game in `path`, and goes on saving as this one did."""
         # A name that begins with a dash would be read as an option.
         name = os.path.join(os.curdir, path) if path.startswith("-") else path
         words = ["go9", "play", *self._options, "--load", name]
-        if path == self.following:
+        if self.following and path == self.following.path:
             words += ["--save", name]
-        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+        return " ".join(map(_quoted, words))
 
 
-def _content(path: str) -> bytes | None:
-    """Enough of a file to tell it from any that go9 writes."""
-    if not os.path.isfile(path):
-        return None
-    with open(path, "rb") as file:
-        return file.read(3 * MAX_SGF_BYTES)
+def _quoted(word: str) -> str:
+    """So that a shell reads it back, and it cannot steer a terminal."""
+    if all(c.isprintable() or unicodedata.category(c) == "Zs" for c in word):
+        return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
+    return "$'" + "".join(f"\\{byte:03o}" for byte in os.fsencode(word)) + "'"
 
 
 def _beside(path: str) -> str:

@@ -65,7 +65,7 @@ class Window(Console):
 
     def _run(self, is_up: Event) -> None:
         try:
-            with suppress(EOFError):
+            with suppress(EOFError, OSError):
                 self._app.run(pre_run=is_up.set)
         finally:
             is_up.set()
@@ -99,6 +99,7 @@ class Window(Console):
         keys, is_blank = KeyBindings(), Condition(lambda: not self._input.text)
         for arrow in _ARROWS:
             keys.add(arrow, filter=is_blank)(partial(self._press_arrow, arrow))
+            keys.add(f"s-{arrow}", filter=is_blank)(partial(self._step, arrow))
         keys.add("pageup")(lambda _: self._frame.scroll(pages=-1))
         keys.add("pagedown")(lambda _: self._frame.scroll(pages=1))
         keys.add("c-c")(lambda _: self._interrupt())
@@ -108,7 +109,7 @@ class Window(Console):
 
     def _enter(self, typed: Buffer) -> bool:
         frame = self._frame
-        if frame.has_cursor and not typed.text:
+        if frame.has_cursor and not (typed.text or frame.answers):
             self._click(frame.view.click(frame.cursor))
         else:
             frame.wants_cursor = False
@@ -121,12 +122,16 @@ class Window(Console):
         frame, (down, right) = self._frame, _ARROWS[arrow]
         if frame.page:
             frame.scroll(lines=down)
-        elif frame.view.arrows:
-            self._lines.put(frame.view.arrows[arrow])
+        elif frame.view.steps:
+            self._step(arrow, _)
         else:
             row, column = divmod(frame.cursor, 9)
             frame.cursor = 9 * min(max(row + down, 0), 8) + min(max(column + right, 0), 8)
             frame.wants_cursor = True
+
+    def _step(self, arrow: str, _: object) -> None:
+        if line := self._frame.view.arrows.get(arrow):
+            self._lines.put(line)
 
     def _click(self, line: str) -> None:
         """While the computer thinks, the board that was pointed at is about to change."""
