@@ -164,7 +164,7 @@ def test_the_command_line_page_has_each_option_under_its_command():
         for part in parts
     }
     for command, *lines in map(str.splitlines, re.split(r"\n(?=go9)", section("commands"))):
-        shared = ["--help"] if command == "go9" else rows["Options of every command"]
+        shared = ["--help"] if command in ("go9", "go9 learn") else rows["Options of every command"]
         options = re.findall(r"--[\w-]+", " ".join(lines))
         assert sorted(rows[f"`{command}`"] + shared) == sorted(options), command
 
