@@ -7,7 +7,7 @@ use go9::board::{Board, Color};
 use go9::game::{Game, History, Rules};
 use go9::judge;
 use go9::network::Network;
-use go9::search::{BuiltIn, Focus, Options, Search};
+use go9::search::{Focus, Options, Search};
 use go9::sim::{Batch, CountedGames, Interrupt, Kernel, RandomGames, StartingGame, planes};
 
 const GAMES: u64 = 16_384;
@@ -70,11 +70,11 @@ fn judge(c: &mut Criterion) {
 fn search(c: &mut Criterion) {
     let history = History::new(Board::EMPTY);
     let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
-    let (options, evaluator) = (Options::new(5000, 1), BuiltIn { network, threads: 1 });
+    let options = Options::new(5000, 1);
     let analyze = || {
-        let mut one = [Search::new(&history, Rules::DEFAULT, options, Focus::default(), None)];
-        go9::search::run(&mut one, &evaluator, &mut Interrupt::never()).unwrap();
-        one[0].analysis(network)
+        let mut search = Search::new(&history, Rules::DEFAULT, options, Focus::default(), None);
+        search.run(network, 0, &mut Interrupt::never()).unwrap();
+        search.analysis(network)
     };
     let opening = analyze().candidates[0].mv.point().unwrap();
     assert!((2..7).contains(&opening.row()) && (2..7).contains(&opening.column()));

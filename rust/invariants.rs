@@ -7,7 +7,7 @@ use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
 use crate::game::{Game, History, Ko, Rules, Superko, Turn, stones_of};
 use crate::judge::{self, Unconditional, dead_stones};
 use crate::network::Network;
-use crate::search::{self, BuiltIn, Focus, Leaves, Level, Options, Search};
+use crate::search::{Focus, Leaves, Level, Options, Search};
 use crate::sgf::{Collection, Edits};
 use crate::sim::{CountedGames, Interrupt, Kernel, RandomGames};
 
@@ -145,14 +145,18 @@ pub fn search(bytes: &[u8]) {
     let mut game = history.game();
     let mut options = Options::new(1 + (bits >> 16) % 60, bits);
     options.leaves = Leaves::wanted(1 + (bits >> 7 & 3) as usize, options.budget);
+    options.budget.effort = (bits & 4096 != 0).then_some(8.0);
+    if bits & 8192 != 0 {
+        options.leaves = Leaves::for_threads(2);
+    }
     (options.explore, options.is_learning) = (bits & 16 != 0, bits & 64 != 0);
     options.random_openings = Some((bits >> 5 & 1) as f32);
     options.temperature = (bits & 512 != 0).then_some(1.0);
     options.level = (bits >> 10 & 3 == 0 && !options.is_learning).then_some(Level { insight: 0.2 });
     let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
-    let mut searches = [Search::new(&history, rules(bits), options, Focus::default(), None)];
-    search::run(&mut searches, &BuiltIn { network, threads: 1 }, &mut Interrupt::never()).unwrap();
-    let found = searches[0].analysis(network);
+    let mut search = Search::new(&history, rules(bits), options, Focus::default(), None);
+    search.run(network, 0, &mut Interrupt::never()).unwrap();
+    let found = search.analysis(network);
     assert!((0.0..=1.0).contains(&found.win_rate) && found.margin.is_finite());
     assert!((found.policy.iter().sum::<f32>() - 1.0).abs() < 1e-4);
     assert_eq!(found.candidates[0].line[0], found.candidates[0].mv);

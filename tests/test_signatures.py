@@ -51,8 +51,8 @@ def test_random_self_play():
 
 def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "fe9220b862b4fb64"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "eb06a8bf14fa83f0"
+    assert of_games(games) == "8dac819878c00b84"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "8a28b497b7f5c7c3"
 
 
 def test_the_search_with_a_callable():

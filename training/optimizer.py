@@ -8,7 +8,9 @@ from torch import Tensor, nn
 MUON_RATE = 0.011
 MUON_DECAY = 0.05
 MOMENTUM = 0.95
-ADAM_RATE = 0.004
+ADAM_RATE = 0.003
+# For weights whose inputs are large and all positive. At the full rate they switch channels off.
+GENTLE_RATE = 0.0005
 
 
 def _orthogonalised(x: Tensor) -> Tensor:
@@ -23,17 +25,22 @@ def _orthogonalised(x: Tensor) -> Tensor:
 
 
 class Optimizer:
-    def __init__(self, model: nn.Module, inner: Iterable[Tensor]) -> None:
+    def __init__(
+        self, model: nn.Module, inner: Iterable[Tensor], gentle: Iterable[Tensor] = ()
+    ) -> None:
         self._model = model
         self._momenta = {weight: torch.zeros_like(weight) for weight in inner}
-        rest = [p for p in model.parameters() if p not in self._momenta]
-        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), fused=True)
+        slow = dict.fromkeys(gentle)
+        rest = [p for p in model.parameters() if p not in self._momenta and p not in slow]
+        groups = [{"params": rest}, {"params": list(slow)}]
+        self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
 
     def step(self, loss: Tensor, pace: float) -> float:
         """Learns from one batch's loss at `pace` times the full rates, and returns that loss."""
         self._model.zero_grad()
         torch.autograd.backward(loss)
-        self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
+        for group, rate in zip(self._adam.param_groups, (ADAM_RATE, GENTLE_RATE), strict=True):
+            group["lr"] = rate * pace
         self._adam.step()
         for weight, momentum in self._momenta.items():
             assert weight.grad is not None

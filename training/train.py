@@ -27,6 +27,8 @@ from training.samples import Samples
 BATCH = 256
 WARM_UP_STEPS = 50
 STEPS_PER_REPORT = 500
+# A channel that is active at a smaller share of the points is dead.
+DEAD = 0.002
 
 
 def loss(student: Model, samples: Samples) -> Tensor:
@@ -45,7 +47,26 @@ def loss(student: Model, samples: Samples) -> Tensor:
 def optimizer_of(student: Model) -> Optimizer:
     """Muon takes the filters but the first, and the hidden layers."""
     inner = [layer.filter for layer in student._layers[1:]] + [student._hidden, student._deeper]
-    return Optimizer(student, [layer.weight for layer in inner])
+    pooling = [layer.shift.weight for layer in student._layers if layer.shift and layer.pools]
+    return Optimizer(student, [layer.weight for layer in inner], pooling)
+
+
+@torch.no_grad()
+def revive(student: Model, batch: Samples) -> int:
+    """Switches on the inner channels that are hardly ever active, unheard at first. Counts them."""
+    sums: list[Tensor] = []
+    layers, revived = student._layers, 0
+    hooks = [layer.register_forward_hook(lambda *call: sums.append(call[2])) for layer in layers]
+    student(batch.features)
+    for hook in hooks:
+        hook.remove()
+    for layer, after, y in zip(layers, layers[1:], sums, strict=False):
+        dead = (y > 0).float().mean((0, 1)) < DEAD
+        if dead.any() and not layer.joins_trunk:
+            layer.filter.bias[dead] -= y.flatten(0, 1)[:, dead].quantile(0.7, 0)
+            after.filter.weight[:, dead.repeat(after.size**2)] = 0
+            revived += int(dead.sum())
+    return revived
 
 
 def _paces(end: float, decay: float) -> Iterator[float]:
@@ -84,6 +105,8 @@ def main() -> None:
     for step, pace in enumerate(_paces(options.until.timestamp(), 60 * options.decay), 1):
         batch = samples.draw(BATCH)
         losses.append(optimizer.step(loss(student, batch), pace))
+        if step % STEPS_PER_REPORT == WARM_UP_STEPS and pace > 0.3:
+            print(f"{revive(student, batch)} channels revived")
         if step % STEPS_PER_REPORT == 0:
             new = [path for path in shards(options.labels) if path not in known]
             samples, known = samples.joined(*_read(new)), known + new

@@ -91,14 +91,15 @@ fn heads<const C: usize>(
     komi: f32,
     symmetry: Symmetry,
 ) -> Prediction {
-    let (seen_logits, mut seen_owners) = (layers.policy.apply(last), layers.ownership.apply(last));
+    let (points, mut owners) =
+        (layers.policy.apply(last, symmetry), layers.ownership.apply(last, symmetry));
     let mut strands = [0.0; QUAD];
-    for owner in &mut seen_owners {
+    for owner in &mut owners {
         // Multiples of 2⁻¹⁶ have an exact sum, in any order.
         *owner = (tanh(*owner) + 192.0) - 192.0;
     }
-    seen_owners[POINTS..].fill(0.0);
-    for quad in seen_owners.as_chunks::<QUAD>().0 {
+    owners[POINTS..].fill(0.0);
+    for quad in owners.as_chunks::<QUAD>().0 {
         for i in 0..QUAD {
             strands[i] += quad[i];
         }
@@ -121,11 +122,9 @@ fn heads<const C: usize>(
     }
     let [pass, value, correction, ..] = layers.output.apply(&units);
 
-    let (mut logits, mut ownership) = ([pass; Move::COUNT], [0.0; POINTS]);
-    for point in Point::all() {
-        let seen = symmetry.point(point).index();
-        (logits[point.index()], ownership[point.index()]) = (seen_logits[seen], seen_owners[seen]);
-    }
+    let mut logits = [pass; Move::COUNT];
+    logits[..POINTS].copy_from_slice(&points[..POINTS]);
+    let ownership = *owners.first_chunk().expect("the points come first");
     let margin = count + correction * POINTS_PER_UNIT + (komi - trained_komi);
     let value = tanh(if komi == trained_komi { value } else { margin * VALUE_PER_POINT });
     Prediction { logits, value, margin, ownership }
@@ -176,13 +175,17 @@ fn tanh(x: f32) -> f32 {
 
 impl Pointwise {
     #[inline(always)]
-    fn apply<const C: usize>(&self, activations: &Activations<C>) -> [f32; PADDED] {
+    fn apply<const C: usize>(
+        &self,
+        activations: &Activations<C>,
+        symmetry: Symmetry,
+    ) -> [f32; PADDED] {
         let weights: [i16; C] = *self.weights.first_chunk().expect("it has one for each channel");
         let (mut sums, mut outputs) = ([0; PADDED], [0.0; PADDED]);
-        for point in 0..POINTS {
+        for point in Point::all() {
+            let seen = &activations.0[symmetry.point(point).index()];
             for channel in 0..C {
-                sums[point] +=
-                    i32::from(activations.0[point][channel]) * i32::from(weights[channel]);
+                sums[point.index()] += i32::from(seen[channel]) * i32::from(weights[channel]);
             }
         }
         for point in 0..PADDED {

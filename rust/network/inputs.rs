@@ -2,7 +2,7 @@
 
 use super::ladders;
 use super::layers::{PLANES, SCALARS};
-use crate::board::{Bitboard, Board, Color, Move, POINTS, Point};
+use crate::board::{Bitboard, Board, Color, Move, POINTS, Point, mix};
 use crate::game::Rules;
 use crate::judge::Unconditional;
 use crate::tactics::after;
@@ -95,6 +95,13 @@ impl Input<'_> {
         features[POINTS..]
             .copy_from_slice(&[self.komi(), area, passed, parity].map(|x| (4.0 * x) as i32));
         features
+    }
+
+    /// A hash of all that the network is told.
+    pub(super) fn key(&self) -> u64 {
+        let scalars = self.scalars().into_iter().chain([self.komi()]).map(f32::to_bits);
+        let words = scalars.map(u64::from).chain(self.recent.map(|mv| mv.index() as u64));
+        words.fold(self.board.key(), |key, word| mix(key ^ word))
     }
 
     /// What the mover adds to the difference in area to get the margin. Under territory scoring

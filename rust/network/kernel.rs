@@ -22,35 +22,38 @@ impl<S: Sums, const ROW: usize, const RUN: usize> Convolve for Tiles<S, ROW, RUN
         output: &mut Activations<C>,
     ) {
         let (quads, weights) = (layer.quads.min(C / QUAD), &layer.parts[part]);
-        let job = Job { weights, quads, part: part.min(C / LANES - 1), biases: *biases, input };
+        let mut start = S::ZERO;
+        start.add(biases);
+        let job = Job { weights, quads, part: part.min(C / LANES - 1), start, input };
         match (layer.is_wide, layer.joins_trunk) {
-            (true, true) => job.wide::<S, ROW, true>(output),
-            (true, false) => job.wide::<S, ROW, false>(output),
-            (false, true) => job.narrow::<S, RUN, true>(output),
-            (false, false) => job.narrow::<S, RUN, false>(output),
+            (true, true) => job.wide::<ROW, true>(output),
+            (true, false) => job.wide::<ROW, false>(output),
+            (false, true) => job.narrow::<RUN, true>(output),
+            (false, false) => job.narrow::<RUN, false>(output),
         }
     }
 }
 
 /// One part of one layer. The bounds on `quads` and `part` let the compiler drop its checks.
-struct Job<'a, const C: usize> {
+struct Job<'a, S, const C: usize> {
     weights: &'a Part,
     quads: usize,
     part: usize,
-    biases: [i16; LANES],
+    /// The biases.
+    start: S,
     input: &'a Activations<C>,
 }
 
-impl<const C: usize> Job<'_, C> {
+impl<S: Sums, const C: usize> Job<'_, S, C> {
     #[inline(always)]
-    fn narrow<S: Sums, const RUN: usize, const ADDS: bool>(&self, output: &mut Activations<C>) {
+    fn narrow<const RUN: usize, const ADDS: bool>(&self, output: &mut Activations<C>) {
         let (taps, multipliers) = (&self.weights.taps[..self.quads], self.weights.multipliers);
         for tile in 0..PADDED / RUN {
-            let (first, mut sums) = (tile * RUN, [S::ZERO; RUN]);
+            let (first, mut sums) = (tile * RUN, [self.start; RUN]);
             for quad in 0..self.quads {
                 let weights = S::weights(&taps[quad]);
                 for i in 0..RUN {
-                    sums[i].add_products(self.broadcast::<S>(first + i, quad), &weights);
+                    sums[i].add_products(self.broadcast(first + i, quad), &weights);
                 }
             }
             if let Some(by_point) = &self.weights.by_point {
@@ -60,32 +63,32 @@ impl<const C: usize> Job<'_, C> {
             }
             for i in 0..RUN {
                 let output = &mut output.0[first + i].as_chunks_mut().0[self.part];
-                sums[i].activate::<ADDS>(&self.biases, &multipliers, output);
+                sums[i].activate::<ADDS>(&multipliers, output);
             }
         }
     }
 
     #[inline(always)]
-    fn wide<S: Sums, const ROW: usize, const ADDS: bool>(&self, output: &mut Activations<C>) {
+    fn wide<const ROW: usize, const ADDS: bool>(&self, output: &mut Activations<C>) {
         for row in 0..SIZE {
             // Each tile is compiled for its own columns.
-            self.wide_tile::<S, ROW, ADDS>(row, 0, output);
+            self.wide_tile::<ROW, ADDS>(row, 0, output);
             if ROW < SIZE {
-                self.wide_tile::<S, ROW, ADDS>(row, ROW, output);
-                self.wide_tile::<S, ROW, ADDS>(row, 2 * ROW, output);
+                self.wide_tile::<ROW, ADDS>(row, ROW, output);
+                self.wide_tile::<ROW, ADDS>(row, 2 * ROW, output);
             }
         }
     }
 
     /// Taps that fall off the board are skipped, so nothing needs padding.
     #[inline(always)]
-    fn wide_tile<S: Sums, const ROW: usize, const ADDS: bool>(
+    fn wide_tile<const ROW: usize, const ADDS: bool>(
         &self,
         row: usize,
         first: usize,
         output: &mut Activations<C>,
     ) {
-        let (taps, mut sums) = (self.weights.taps.as_chunks::<3>().0, [S::ZERO; ROW]);
+        let (taps, mut sums) = (self.weights.taps.as_chunks::<3>().0, [self.start; ROW]);
         for source in row.saturating_sub(1)..SIZE.min(row + 2) {
             let taps = &taps[(source + 1 - row) * self.quads..][..self.quads];
             for quad in 0..self.quads {
@@ -93,7 +96,7 @@ impl<const C: usize> Job<'_, C> {
                 let weights = [S::weights(left), S::weights(middle), S::weights(right)];
                 // One broadcast serves the point itself and both of its neighbours.
                 for column in first.saturating_sub(1)..SIZE.min(first + ROW + 1) {
-                    let x = self.broadcast::<S>(source * SIZE + column, quad);
+                    let x = self.broadcast(source * SIZE + column, quad);
                     for tap in 0..3 {
                         if let Some(sum) = sums.get_mut((column + 1 - first).wrapping_sub(tap)) {
                             sum.add_products(x, &weights[tap]);
@@ -104,12 +107,12 @@ impl<const C: usize> Job<'_, C> {
         }
         for i in 0..ROW {
             let output = &mut output.0[row * SIZE + first + i].as_chunks_mut().0[self.part];
-            sums[i].activate::<ADDS>(&self.biases, &self.weights.multipliers, output);
+            sums[i].activate::<ADDS>(&self.weights.multipliers, output);
         }
     }
 
     #[inline(always)]
-    fn broadcast<S: Sums>(&self, point: usize, quad: usize) -> S::Quad {
+    fn broadcast(&self, point: usize, quad: usize) -> S::Quad {
         S::broadcast(self.input.0[point].as_chunks().0[quad])
     }
 }

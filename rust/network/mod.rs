@@ -10,6 +10,7 @@ mod inputs;
 mod kernel;
 mod ladders;
 pub mod layers;
+mod openings;
 #[cfg(test)]
 mod scalar;
 mod sums;
@@ -26,6 +27,7 @@ use crate::sim::{InstructionSet, Kernel};
 use forward::forward;
 use kernel::Tiles;
 use layers::{Layers, Tap};
+use openings::Openings;
 use sums::Sums;
 use weights::Weights;
 
@@ -33,6 +35,7 @@ use weights::Weights;
 pub struct Network {
     weights: Weights,
     form: Form,
+    openings: Openings,
 }
 
 impl Network {
@@ -44,7 +47,7 @@ impl Network {
         let (mut weights, form) = (weights::read(bytes)?, Form::of(kernel));
         let parts = weights.layers.convolutions.iter_mut().flat_map(|layer| &mut layer.parts);
         parts.flat_map(|part| &mut part.taps).for_each(|tap| *tap = (form.arrange)(*tap));
-        Ok(Network { weights, form })
+        Ok(Network { weights, form, openings: Openings::default() })
     }
 
     /// The hash in the file's header, which identifies the weights.

@@ -8,7 +8,7 @@ use crate::random::Rng;
 use crate::tactics::after;
 
 /// Every prediction that the built-in weights make for [`for_each_input`]. New weights change it.
-const SIGNATURE: u64 = 2327889295418490432;
+const SIGNATURE: u64 = 5539568026330000215;
 /// The magic, the version and the hash.
 const HEADER_BYTES: usize = 20;
 const VERSION_1: &[u8] = include_bytes!("../../tests/stored/network-1.bin");
@@ -42,15 +42,10 @@ impl Sums for PlainVnni {
         (0..LANES).for_each(|lane| self.0[lane] += i32::from(terms[lane] as u16));
     }
 
-    fn activate<const ADDS: bool>(
-        self,
-        biases: &[i16; LANES],
-        multipliers: &[i16; LANES],
-        output: &mut [u8; LANES],
-    ) {
+    fn activate<const ADDS: bool>(self, multipliers: &[i16; LANES], output: &mut [u8; LANES]) {
         let mut narrow = sums::Portable::ZERO;
         narrow.add(&self.0.map(|sum| sum as i16));
-        narrow.activate::<ADDS>(biases, multipliers, output);
+        narrow.activate::<ADDS>(multipliers, output);
     }
 }
 
@@ -310,4 +305,17 @@ fn the_parity_input_rises_through_odd_komi() {
         let rules = Rules { komi, area: true, ..Rules::DEFAULT };
         assert_eq!(plain(&Board::EMPTY, &rules).scalars()[3], parity);
     }
+}
+
+#[test]
+fn an_opening_gets_one_of_its_eight_predictions_whether_or_not_it_is_known() {
+    let (network, mut openings) = (built_in(), 0);
+    for_each_input(1, |input, _| {
+        if let Some(first) = network.predict_opening(input) {
+            assert!(Symmetry::all().any(|symmetry| network.predict(input, symmetry) == first));
+            assert_eq!(network.predict_opening(input), Some(first));
+            openings += 1;
+        }
+    });
+    assert!((20..40).contains(&openings));
 }

@@ -72,7 +72,7 @@ mod _core {
     #[pymodule_export]
     use super::samples::{all_samples, picked_samples};
     #[pymodule_export]
-    use super::search::{PySelfPlay, PyTree, analyze, choose, choose_in};
+    use super::search::{PySelfPlay, PyTree, analyze, choose, choose_in, play};
     #[pymodule_export]
     use super::selfplay::{PyRandomPlayer, available_kernels, kernel, selfplay};
     #[pymodule_export]

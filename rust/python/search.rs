@@ -1,7 +1,6 @@
 //! The search. The Python layer has checked every argument.
 
-use std::io;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
@@ -15,11 +14,12 @@ use super::history::PyGame;
 use super::network::PyNetwork;
 use super::selfplay::{PyColumns, columns};
 use crate::board::{Bitboard, Move, Point, SIZE};
+use crate::game::History;
 use crate::search::{
-    self, Analysis, Budget, BuiltIn, Candidate, Choice, Evaluator, Focus, Leaves, Level, Limits,
-    NewGame, Options, Pace, Played, Savings, Search, SelfPlay,
+    self, Analysis, Budget, Candidate, Choice, Focus, Leaves, Level, Limits, NewGame, Options,
+    Pace, Played, Savings, Search, SelfPlay,
 };
-use crate::sim::{CountedGames, Interrupt, Stopped};
+use crate::sim::{CountedGames, Interrupt, in_parallel};
 
 /// A player's last search, whose tree the next one may use.
 #[pyclass(name = "Tree", module = "go9._core", frozen)]
@@ -44,7 +44,9 @@ impl PyTree {
 #[derive(FromPyObject)]
 pub struct PyOptions {
     simulations: u64,
+    effort: Option<f32>,
     seconds: Option<f64>,
+    saves_time: bool,
     seed: u64,
     threads: usize,
     history: usize,
@@ -63,14 +65,19 @@ pub struct PyOptions {
 impl PyOptions {
     fn for_engine(&self, engine: &Engine) -> Options {
         let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default();
-        let budget = Budget { simulations: self.simulations, time: self.seconds.map(time) };
+        let budget = Budget {
+            simulations: self.simulations,
+            effort: self.effort,
+            time: self.seconds.map(time),
+            saves_time: self.saves_time,
+        };
         let has_callable = engine.evaluate.is_some();
         let fast = self.fast_simulations.map(|simulations| (simulations, self.fast_share));
         let savings = Savings { resign: self.resign, fast };
         Options {
             budget,
             seed: self.seed,
-            history: if has_callable { self.history } else { 1 },
+            history: self.history,
             leaves: match self.leaves {
                 1 if !has_callable && self.threads > 1 => Leaves::for_threads(self.threads),
                 leaves => Leaves::wanted(leaves, budget),
@@ -96,35 +103,26 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Does a job without the GIL.
-    fn run<J: Job>(&self, py: Python<'_>, options: &PyOptions, job: J) -> PyResult<J::Output> {
-        let check = Some(self.check.clone_ref(py));
+    fn check(&self, py: Python<'_>) -> Option<Py<PyAny>> {
+        Some(self.check.clone_ref(py))
+    }
+
+    /// Runs the searches to their ends, without the GIL. A callable gets their leaves together.
+    fn run(&self, py: Python<'_>, options: &PyOptions, searches: &mut [Search]) -> PyResult<()> {
         if let Some(evaluate) = &self.evaluate {
             let callable = Callable::new(evaluate, options.history);
-            return callable.run(py, check, |evaluator, interrupt| job.run(evaluator, interrupt));
+            return callable
+                .run(py, self.check(py), |one, stop| search::run_in_step(searches, one, stop));
         }
-        let evaluator = BuiltIn { network: &self.network.get().0, threads: options.threads };
-        cancellably(py, check, |interrupt| job.run(&evaluator, interrupt))
-    }
-}
-
-/// Work that either kind of evaluator can do.
-trait Job: Send {
-    type Output: Send;
-
-    fn run(self, evaluator: &impl Evaluator, stop: &mut Interrupt)
-    -> Result<Self::Output, Stopped>;
-}
-
-impl Job for &mut SelfPlay {
-    type Output = io::Result<Vec<Played>>;
-
-    fn run(
-        self,
-        evaluator: &impl Evaluator,
-        stop: &mut Interrupt,
-    ) -> Result<Self::Output, Stopped> {
-        self.play(evaluator, stop)
+        let (network, threads) = (&self.network.get().0, options.threads);
+        let helpers = if searches.len() == 1 { threads - 1 } else { 0 };
+        let each: Vec<_> = searches.iter_mut().map(Mutex::new).collect();
+        let run = |index: usize, stop: &mut Interrupt| {
+            each[index].lock().expect("it has one job").run(network, helpers, stop)
+        };
+        cancellably(py, self.check(py), |stop| {
+            in_parallel(each.len(), threads, stop, run).map(drop)
+        })
     }
 }
 
@@ -136,43 +134,40 @@ pub struct Root {
     tree: Option<Py<PyTree>>,
 }
 
-/// Searches some games in step, and gives each finished search to `result`.
-struct Searches<'a, F> {
-    roots: Vec<(&'a PyGame, Options, Option<&'a PyTree>)>,
-    focus: Focus,
-    result: F,
-}
-
-impl<T: Send, F: Fn(&mut Search) -> T + Send> Job for Searches<'_, F> {
-    type Output = Vec<T>;
-
-    fn run(self, evaluator: &impl Evaluator, stop: &mut Interrupt) -> Result<Vec<T>, Stopped> {
-        let mut searches = Vec::with_capacity(self.roots.len());
-        for &(game, options, tree) in &self.roots {
-            let (focus, last) = (self.focus.clone(), tree.and_then(|tree| tree.swap(None)));
-            searches.push(Search::after(&game.history, game.rules, options, focus, last));
-        }
-        search::run(&mut searches, evaluator, stop)?;
-        let results = searches.iter_mut().map(&self.result).collect();
-        for (search, (_, _, tree)) in searches.into_iter().zip(self.roots) {
-            tree.and_then(|tree| tree.swap(Some(search)));
-        }
-        Ok(results)
+impl Root {
+    fn new_game(self, engine: &Engine) -> NewGame {
+        let Root { game: PyGame { history, rules }, options, .. } = self;
+        NewGame { history, rules, options: options.for_engine(engine) }
     }
 }
 
-/// There is at least one root, and all have the same threads and history.
+/// Gives each finished search to `result`. There is at least one root, and all have the same threads
+/// and history.
 fn search<T: Send>(
     py: Python<'_>,
     engine: &Engine,
     roots: &[Root],
     focus: Focus,
-    result: impl Fn(&mut Search) -> T + Send,
+    result: impl Fn(&mut Search) -> T + Sync,
 ) -> PyResult<Vec<T>> {
-    let each = roots.iter().map(|Root { game, options, tree }| {
-        (game, options.for_engine(engine), tree.as_ref().map(Py::get))
-    });
-    engine.run(py, &roots[0].options, Searches { roots: each.collect(), focus, result })
+    let keep = |root: &Root, search| root.tree.as_ref().and_then(|tree| tree.get().swap(search));
+    let start = |root @ Root { game, options, .. }: &Root| {
+        Search::after(
+            &game.history,
+            game.rules,
+            options.for_engine(engine),
+            focus.clone(),
+            keep(root, None),
+        )
+    };
+    let mut searches: Vec<Search> = py.detach(|| roots.iter().map(start).collect());
+    engine.run(py, &roots[0].options, &mut searches)?;
+    let finish = |(mut search, root)| {
+        let found = result(&mut search);
+        keep(root, Some(search));
+        found
+    };
+    Ok(py.detach(|| searches.into_iter().zip(roots).map(finish).collect()))
 }
 
 /// The fields of Python's `Choice`.
@@ -211,16 +206,17 @@ pub fn choose_in<'py>(
 ) -> PyResult<Bound<'py, PyArray1<u8>>> {
     let mut batch = batch.lock()?;
     let games = slots.as_slice()?.iter().map(move |&slot| batch.history(slot as usize));
-    let games: Vec<_> = games.map(|(history, rules)| PyGame { history, rules }).collect();
     let shared = options.for_engine(&engine);
-    let root = |(game, &seed)| (game, Options { seed, ..shared }, None);
-    let roots = games.iter().zip(seeds.as_slice()?).map(root).collect();
-    let result = |search: &mut Search| match search.choose() {
+    let start = |((history, rules), &seed): ((Arc<History>, _), _)| {
+        Search::new(&history, rules, Options { seed, ..shared }, Focus::default(), None)
+    };
+    let mut searches: Vec<Search> = games.zip(seeds.as_slice()?).map(start).collect();
+    engine.run(py, &options, &mut searches)?;
+    let choose = |search: &mut Search| match search.choose() {
         Choice::Play { mv, .. } => mv.byte(),
         Choice::Resign => unreachable!("these options never resign"),
     };
-    let searches = Searches { roots, focus: Focus::default(), result };
-    Ok(engine.run(py, &options, searches)?.into_pyarray(py))
+    Ok(py.detach(|| searches.iter_mut().map(choose).collect::<Vec<_>>()).into_pyarray(py))
 }
 
 /// Python's `Focus`. `None` allows any move.
@@ -299,7 +295,21 @@ pub fn analyze(
     all.into_iter().map(|analysis| py_analysis(py, analysis)).collect()
 }
 
-/// Plays a game from each of the `roots`. A call of the evaluator gets the leaves of `width` games.
+/// A whole game of the network against itself.
+#[pyfunction]
+pub fn play(
+    py: Python<'_>,
+    engine: Engine,
+    root: Root,
+    max_moves: usize,
+) -> PyResult<PyColumns<'_>> {
+    let (game, network) = (root.new_game(&engine), &engine.network.get().0);
+    let played =
+        cancellably(py, engine.check(py), |stop| search::play(game, max_moves, network, stop))?;
+    searched_columns(py, vec![played])
+}
+
+/// Plays a game from each of the `roots`. A call of the engine's callable gets the leaves of `width` games.
 #[pyclass(name = "SelfPlay", module = "go9._core")]
 pub struct PySelfPlay {
     engine: Engine,
@@ -329,13 +339,15 @@ impl PySelfPlay {
     /// The next games in their order.
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<PyColumns<'py>>> {
         let games = self.games.get_mut().expect("it is never locked");
+        let evaluate = self.engine.evaluate.as_ref().expect("only a callable plays games in step");
         let new_game = |root: PyResult<Bound<'_, PyAny>>| {
-            let Root { game: PyGame { history, rules }, options, .. } = root?.extract()?;
-            PyResult::Ok(NewGame { history, rules, options: options.for_engine(&self.engine) })
+            PyResult::Ok(root?.extract::<Root>()?.new_game(&self.engine))
         };
         loop {
             games.supply(self.roots.bind(py).clone().map(new_game))?;
-            let played = self.engine.run(py, &self.options, &mut *games)??;
+            let callable = Callable::new(evaluate, self.options.history);
+            let played =
+                callable.run(py, self.engine.check(py), |one, stop| games.play(one, stop))??;
             if !played.is_empty() {
                 return searched_columns(py, played).map(Some);
             } else if games.unfinished() == 0 {

@@ -17,6 +17,8 @@ const OPENING_TEMPERATURE: f32 = 1.6;
 const UTILITY_WEIGHT: f32 = 6.0;
 /// The best move has at most this many times the visits of one whose figures can be trusted.
 pub const MAX_VISIT_RATIO: u32 = 8;
+/// Where an effort gives a move fewer visits than itself and than this, the policy is no target.
+const ENOUGH_FOR_A_TARGET: f32 = 32.0;
 
 /// What a search does.
 #[expect(clippy::large_enum_variant, reason = "nearly every choice is a move")]
@@ -52,7 +54,21 @@ impl Search {
             return Choice::Resign;
         }
         let &Decision { mv, policy, win_rate, .. } = decision;
-        Choice::Play { mv, value: 2.0 * win_rate - 1.0, target: (!self.is_fast).then_some(policy) }
+        let is_too_little =
+            |effort: f32| (self.tree.root().visits as f32) < effort.min(ENOUGH_FOR_A_TARGET);
+        let is_cut_short =
+            self.halving.is_none() && self.options.budget.effort.is_some_and(is_too_little);
+        let is_searched = !self.is_fast && !is_cut_short;
+        Choice::Play { mv, value: 2.0 * win_rate - 1.0, target: is_searched.then_some(policy) }
+    }
+
+    /// Whether it would pass if it stopped now.
+    pub(super) fn would_pass(&self) -> bool {
+        let may = !self.probes.is_empty() || self.tree.branch(Move::PASS).is_some();
+        may && {
+            let candidates = self.candidates();
+            self.stone_or_pass(candidates[0].mv, playable(&candidates)) == Move::PASS
+        }
     }
 
     /// The network's own choice, which needs no ranking.
@@ -135,8 +151,7 @@ impl Search {
     }
 
     pub(super) fn decide(&mut self, candidates: &[Candidate]) -> Decision {
-        // A required move may be one that the search itself would never play.
-        let candidates = &candidates[..candidates.partition_point(|one| one.prior > 0.0)];
+        let candidates = playable(candidates);
         let favorite = match &mut self.halving {
             Some(halving) => halving.best(&self.tree),
             None => candidates[0].mv,
@@ -189,6 +204,11 @@ impl Search {
         };
         rng.draw(&odds).and_then(Move::new).unwrap_or(mv)
     }
+}
+
+/// A required move may be one that the search itself would never play. Those come last.
+fn playable(candidates: &[Candidate]) -> &[Candidate] {
+    &candidates[..candidates.partition_point(|one| one.prior > 0.0)]
 }
 
 /// The candidate whose figures stand for the position: the `chosen` one, unless it was hardly tried.

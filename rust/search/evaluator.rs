@@ -1,9 +1,9 @@
-//! Anything that gives positions their priors and values.
+//! What gives positions their priors and values.
 
-use crate::board::{Bitboard, Move, POINTS, Symmetry, mix};
+use crate::board::{Bitboard, Move, POINTS};
 use crate::game::{Game, History, Rules, Stones};
-use crate::network::{Input, Network};
-use crate::sim::{Interrupt, Stopped, in_parallel};
+use crate::network::{Input, Prediction};
+use crate::sim::Stopped;
 
 /// A position, and the two moves that led to it, newest first. An unknown move is a pass.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +35,6 @@ pub struct Leaf<'a> {
     pub rules: &'a Rules,
     /// The positions before it, newest first, as many as the search was told to keep.
     pub past: &'a [Stones],
-    /// The search's.
-    pub seed: u64,
 }
 
 /// Opinions of some leaves, each for the side to move there.
@@ -52,6 +50,33 @@ pub struct Evaluations {
     pub ownership: Vec<[f32; POINTS]>,
 }
 
+/// An opinion of one leaf, as in [`Evaluations`].
+pub struct Evaluation<'a> {
+    pub logits: &'a [f32; Move::COUNT],
+    pub value: f32,
+    pub margin: Option<f32>,
+    pub ownership: Option<&'a [f32; POINTS]>,
+}
+
+impl Evaluations {
+    pub fn rows_from(&self, first: usize) -> impl Iterator<Item = Evaluation<'_>> {
+        (first..self.values.len()).map(|row| Evaluation {
+            logits: &self.logits[row],
+            value: self.values[row],
+            margin: self.margins.get(row).copied(),
+            ownership: self.ownership.get(row),
+        })
+    }
+}
+
+impl<'a> From<&'a Prediction> for Evaluation<'a> {
+    fn from(Prediction { logits, value, margin, ownership }: &'a Prediction) -> Evaluation<'a> {
+        Evaluation { logits, value: *value, margin: Some(*margin), ownership: Some(ownership) }
+    }
+}
+
+/// Something that takes many leaves in one call.
+///
 /// It works in two steps, so that one thread can prepare a call while another makes the last.
 pub trait Evaluator: Sync {
     /// Leaves in the form that it takes.
@@ -62,42 +87,4 @@ pub trait Evaluator: Sync {
 
     /// Only the thread that started the search calls this.
     fn evaluate(&self, batch: Self::Batch) -> Result<Evaluations, Stopped>;
-}
-
-/// A [`Network`], which shares the leaves of a call among threads.
-pub struct BuiltIn<'a> {
-    pub network: &'a Network,
-    pub threads: usize,
-}
-
-impl BuiltIn<'_> {
-    /// Fewer leaves than this take less time than starting a thread for them.
-    const MIN_LEAVES_PER_THREAD: usize = 6;
-}
-
-impl Evaluator for BuiltIn<'_> {
-    type Batch = Vec<(Situation, Rules, Symmetry)>;
-
-    /// The network's errors partly cancel, since it sees each leaf under a random symmetry.
-    fn encode<'a>(&self, _: usize, leaves: impl Iterator<Item = Leaf<'a>>) -> Self::Batch {
-        let turned = |Leaf { situation, rules, seed, .. }: Leaf| {
-            let symmetry = Symmetry::new(mix(seed ^ situation.game.board.key()) as usize % 8);
-            (situation, *rules, symmetry.expect("there are eight"))
-        };
-        leaves.map(turned).collect()
-    }
-
-    fn evaluate(&self, batch: Self::Batch) -> Result<Evaluations, Stopped> {
-        let threads = self.threads.min(batch.len() / BuiltIn::MIN_LEAVES_PER_THREAD);
-        let all = in_parallel(batch.len(), threads, &mut Interrupt::never(), |row, _| {
-            let (situation, rules, symmetry) = &batch[row];
-            Ok(self.network.predict(&situation.input(rules), *symmetry))
-        })?;
-        Ok(Evaluations {
-            logits: all.iter().map(|one| one.logits).collect(),
-            values: all.iter().map(|one| one.value).collect(),
-            margins: all.iter().map(|one| one.margin).collect(),
-            ownership: all.iter().map(|one| one.ownership).collect(),
-        })
-    }
 }

@@ -1,10 +1,13 @@
-//! Choosing a move: a PUCT tree under any [`Evaluator`], for one game or for many in step.
+//! Choosing a move: a PUCT tree, under the [`built_in`] kind of network or under any [`Evaluator`].
 //!
 //! A [`Search`] grows the [`tree`] until its budget is spent. [`choice`] then makes a move of it,
 //! and asks [`ending`] whether to pass or to resign.
 
 mod analysis;
+mod bias;
+mod built_in;
 mod choice;
+mod effort;
 mod ending;
 mod evaluator;
 mod gumbel;
@@ -14,16 +17,19 @@ mod options;
 mod owners;
 mod priors;
 mod selfplay;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use analysis::{Analysis, Candidate};
 pub use choice::Choice;
-pub use evaluator::{BuiltIn, Evaluations, Evaluator, Leaf, Situation};
+pub use evaluator::{Evaluation, Evaluations, Evaluator, Leaf, Situation};
 pub use level::Level;
 pub use options::{Budget, Focus, Leaves, Limits, Options, Savings};
-pub use selfplay::{NewGame, Pace, Played, SelfPlay};
+pub use selfplay::{NewGame, Pace, Played, SelfPlay, play};
 
-use std::time::Instant;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use crate::board::{Color, Move, mix};
 use crate::game::{History, Rules, Stones};
@@ -48,6 +54,8 @@ const MAX_COLLISIONS: usize = 64;
 /// Moves that must be searched share one simulation in this many. The pass near the end gets fewer.
 const REQUIRED_EVERY: u64 = 4;
 const PASS_EVERY: u64 = 8;
+/// Under an effort, a pass gets at least this many simulations, and this many times the effort.
+const BEFORE_A_PASS: (u64, u64) = (32, 2);
 
 /// The search for one move.
 pub struct Search {
@@ -60,7 +68,9 @@ pub struct Search {
     is_opening: bool,
     /// A fast search only looks for the best move, and its policy is no target.
     is_fast: bool,
-    deadline: Option<Instant>,
+    began: Instant,
+    /// Under an effort, the simulations that it makes in any case.
+    least: u64,
     /// What was thought of the root before this search.
     expected: Estimate,
     /// Those made so far, and whether PUCT or halving has chosen any.
@@ -77,7 +87,7 @@ pub struct Search {
     /// The positions before the root, newest first.
     past: Vec<Stones>,
     /// The nodes that await the evaluator, and the positions before each.
-    leaves: Vec<usize>,
+    leaves: VecDeque<usize>,
     leaf_pasts: Vec<Stones>,
 }
 
@@ -107,7 +117,8 @@ impl Search {
             is_opening: (history.board().occupied().len() as usize) < OPENING_MOVES
                 || (is_usual && moves < OPENING_MOVES),
             is_fast: fast.is_some(),
-            deadline: options.budget.deadline(),
+            began: Instant::now(),
+            least: 0,
             expected: Estimate::default(),
             simulations: 0,
             has_chosen: false,
@@ -116,13 +127,13 @@ impl Search {
             fights: Vec::new(),
             forced: [0; Move::COUNT],
             halving: None,
-            leaves: Vec::new(),
+            leaves: VecDeque::new(),
             leaf_pasts: past.clone(),
             past,
             tree,
         };
         if search.tree.root().visits == 0 {
-            search.leaves.push(0)
+            search.leaves.push_back(0)
         } else {
             search.prepare()
         }
@@ -146,8 +157,7 @@ impl Search {
             Some(mut last) if focus.deepens && is_the_same(&last) => {
                 // To grow later would copy a large tree, while someone waits for this slice to end.
                 last.tree.make_room(MAX_TIMED_NODES.min(options.budget.simulations as usize) + 1);
-                let deadline = options.budget.deadline();
-                Search { options, focus, deadline, halving: None, ..last }
+                Search { options, focus, began: Instant::now(), halving: None, ..last }
             }
             last => Search::new(history, rules, options, focus, last.as_ref()),
         }
@@ -163,25 +173,45 @@ impl Search {
                 (self.fights, proof) = Proof::read(tree);
                 if let Some(proof) = proof {
                     tree.start_again(proof);
-                    return self.leaves.push(0);
+                    return self.leaves.push_back(0);
                 }
             }
             self.probes = ending::probes(tree);
         } else if *explore && budget.time.is_none() && !self.is_fast {
-            self.halving = Some(Halving::new(tree, budget.simulations as usize, rng));
+            self.halving = Some(Halving::new(tree, budget.usual() as usize, rng));
         } else if budget.simulations > 0 || tree.has_a_tie_at_the_top() {
             tree.break_ties(|| rng.fraction());
         }
     }
 
-    fn is_spent(&self) -> bool {
-        let is_late =
-            |deadline| Instant::now() >= deadline || self.tree.nodes().len() > MAX_TIMED_NODES;
+    fn is_spent(&mut self) -> bool {
+        let (budget, done) = (self.options.budget, self.simulations);
         // However small the budget, forced moves do not take all of it.
-        self.simulations >= self.focus.required.len() as u64
-            && (self.has_chosen || self.options.budget.simulations == 0)
-            && (self.simulations >= self.options.budget.simulations
-                || self.deadline.is_some_and(is_late))
+        if done < self.focus.required.len() as u64 || (!self.has_chosen && budget.simulations > 0) {
+            return false;
+        }
+        let is_late = |time: Duration| {
+            let share = self.began.elapsed().div_duration_f32(time);
+            !(0.0..1.0).contains(&share)
+                || self.tree.nodes().len() > MAX_TIMED_NODES
+                || (budget.saves_time && effort::has_had_enough_time(&self.tree, share))
+        };
+        done >= budget.simulations
+            || budget.time.is_some_and(is_late)
+            || budget.effort.is_some_and(|effort| self.has_made_its(effort))
+    }
+
+    fn has_made_its(&mut self, effort: f32) -> bool {
+        if self.halving.is_some() {
+            return self.simulations >= self.options.budget.usual();
+        } else if self.simulations < self.least || !effort::has_enough_visits(&self.tree, effort) {
+            return false;
+        }
+        // The judge has the last word on a board that is left unfinished, so look again.
+        if self.least == 0 && self.would_pass() {
+            self.least = BEFORE_A_PASS.0.max(BEFORE_A_PASS.1 * effort as u64);
+        }
+        self.simulations >= self.least
     }
 
     /// A move that is to be simulated now, whatever PUCT would pick.
@@ -205,7 +235,7 @@ impl Search {
 
     /// Simulates until there are leaves for the evaluator. There are none when the search is done.
     fn gather(&mut self, interrupt: &mut Interrupt) -> Result<bool, Stopped> {
-        let Leaves { max, simulations_per_leaf } = self.options.leaves;
+        let Leaves { max, simulations_per_leaf, is_a_stream } = self.options.leaves;
         // Halving has planned a round's moves already, so it loses little by taking them together.
         let wanted = match self.halving {
             Some(_) => max,
@@ -213,7 +243,8 @@ impl Search {
         };
         let mut collisions = Vec::new();
         while self.leaves.len() < wanted && !self.is_spent() {
-            let (forced, may_collide) = (self.forced_move(), collisions.len() < MAX_COLLISIONS);
+            let (forced, may_collide) =
+                (self.forced_move(), !is_a_stream && collisions.len() < MAX_COLLISIONS);
             let mv = forced.or_else(|| match &mut self.halving {
                 Some(halving) => halving.next(&self.tree),
                 None => self.tree.select(0, may_collide),
@@ -232,7 +263,7 @@ impl Search {
                         let past = self.tree.ancestors(index).chain(self.past.iter().copied());
                         self.leaf_pasts.extend(past.take(self.past.len()));
                     }
-                    self.leaves.push(index);
+                    self.leaves.push_back(index);
                 }
             }
             self.simulations += 1;
@@ -253,20 +284,20 @@ impl Search {
             banned: self.tree.banned_at(index),
             rules: &self.tree.rules,
             past: &self.leaf_pasts[number * self.past.len()..][..self.past.len()],
-            seed: self.options.seed,
         })
     }
 
-    /// Takes the evaluations of its leaves, which begin at `row`, and moves that past them.
-    fn backup(&mut self, evaluations: &Evaluations, row: &mut usize) {
-        let is_new = self.tree.root().visits == 0;
-        for index in self.leaves.drain(..) {
-            self.tree.expand(index, evaluations, *row);
-            *row += 1;
-        }
-        if is_new {
+    /// Takes the evaluation of its oldest leaf.
+    fn backup(&mut self, evaluation: Evaluation) {
+        let index = self.leaves.pop_front().expect("a leaf awaits it");
+        self.tree.expand(index, evaluation);
+        if index == 0 {
             self.prepare();
         }
+    }
+
+    fn backup_all<'a>(&mut self, rows: &mut impl Iterator<Item = Evaluation<'a>>) {
+        rows.take(self.leaves.len()).for_each(|evaluation| self.backup(evaluation));
     }
 }
 
@@ -280,7 +311,7 @@ fn encode<'a, E: Evaluator>(
 }
 
 /// Runs the searches in step to their ends.
-pub fn run(
+pub fn run_in_step(
     searches: &mut [Search],
     evaluator: &impl Evaluator,
     interrupt: &mut Interrupt,
@@ -297,7 +328,8 @@ pub fn run(
             return Ok(());
         }
         let batch = encode(running.iter().map(|search| &**search), evaluator);
-        let (evaluations, mut row) = (evaluator.evaluate(batch)?, 0);
-        running.iter_mut().for_each(|search| search.backup(&evaluations, &mut row));
+        let evaluations = evaluator.evaluate(batch)?;
+        let rows = &mut evaluations.rows_from(0);
+        running.iter_mut().for_each(|search| search.backup_all(rows));
     }
 }

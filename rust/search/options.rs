@@ -1,6 +1,6 @@
 //! What a search is told.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Level;
 use crate::board::{Bitboard, Move, mix};
@@ -34,7 +34,7 @@ pub struct Options {
 impl Options {
     /// For a trained network that plays its best.
     pub fn new(simulations: u64, seed: u64) -> Options {
-        let budget = Budget { simulations, time: None };
+        let budget = Budget { simulations, effort: None, time: None, saves_time: false };
         Options {
             budget,
             seed,
@@ -55,13 +55,17 @@ impl Options {
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub simulations: u64,
+    /// The simulations for an average move. It spends more or fewer, as [`super::effort`] says.
+    pub effort: Option<f32>,
     pub time: Option<Duration>,
+    /// Whether an easy move gets only a part of the `time`.
+    pub saves_time: bool,
 }
 
 impl Budget {
-    /// For a search that starts now.
-    pub(super) fn deadline(&self) -> Option<Instant> {
-        self.time.and_then(|time| Instant::now().checked_add(time))
+    /// The simulations that a move is expected to get, unless the time runs out.
+    pub(super) fn usual(&self) -> u64 {
+        self.effort.map_or(self.simulations, |effort| self.simulations.min(effort as u64))
     }
 }
 
@@ -95,18 +99,21 @@ pub struct Leaves {
     pub(super) max: usize,
     /// Early in a search it gives fewer: one for this many simulations so far.
     pub(super) simulations_per_leaf: usize,
+    /// Whether there are no calls, and each leaf is replaced as soon as it has its evaluation.
+    pub(super) is_a_stream: bool,
 }
 
 impl Leaves {
     /// For an evaluator whose time hardly depends on the rows of a call. Its calls are full after a
     /// sixth of the budget, or sooner.
     pub fn wanted(max: usize, budget: Budget) -> Leaves {
-        Leaves { max, simulations_per_leaf: (budget.simulations as usize / (6 * max)).clamp(1, 8) }
+        let simulations_per_leaf = (budget.usual() as usize / (6 * max)).clamp(1, 8);
+        Leaves { max, simulations_per_leaf, is_a_stream: false }
     }
 
-    /// To keep the built-in network's `threads` busy, but only as many as hardly blur the search.
+    /// As few as keep a `Network`'s `threads` busy.
     pub fn for_threads(threads: usize) -> Leaves {
-        Leaves { max: 48 * threads, simulations_per_leaf: 12 }
+        Leaves { max: 2 * threads, simulations_per_leaf: 12, is_a_stream: true }
     }
 }
 

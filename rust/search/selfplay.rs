@@ -1,4 +1,5 @@
-//! Whole games of the search against itself, with the leaves of many games in each call.
+//! Whole games of the search against itself: one at a time under a [`Network`], or under an
+//! [`Evaluator`] with the leaves of many games in each call.
 //!
 //! With several threads the games form two groups, and the trees of one are walked while the
 //! evaluator has the leaves of the other. Which games share a call never depends on timing.
@@ -18,6 +19,7 @@ use super::{Choice, Evaluations, Evaluator, Focus, Options, Search, encode};
 use crate::board::Move;
 use crate::game::{Count, Game, History, Rules};
 use crate::judge;
+use crate::network::Network;
 use crate::sim::{Interrupt, POLL_EVERY, Stopped, in_parallel};
 
 /// Fewer trees than this are walked in less time than it takes to start a thread for them.
@@ -74,7 +76,7 @@ impl Slot {
     }
 
     /// Plays on until the search needs the evaluator, or the game ends.
-    fn advance(&mut self, pace: &Pace, interrupt: &mut Interrupt) -> Result<(), Stopped> {
+    fn advance(&mut self, max_moves: usize, interrupt: &mut Interrupt) -> Result<(), Stopped> {
         while !self.search.gather(interrupt)? {
             let Choice::Play { mv, value, target } = self.search.choose() else {
                 self.finish(self.search.tree.count(), true);
@@ -88,7 +90,7 @@ impl Slot {
             if self.history.is_over() {
                 self.finish(self.search.tree.count(), false);
                 break;
-            } else if self.values.len() == pace.max_moves {
+            } else if self.values.len() == max_moves {
                 self.finish(judge::count(self.history.board(), &self.start.rules), false);
                 break;
             }
@@ -109,6 +111,22 @@ impl Slot {
             rules: self.start.rules,
             count,
         }));
+    }
+}
+
+pub fn play(
+    game: NewGame,
+    max_moves: usize,
+    network: &Network,
+    interrupt: &mut Interrupt,
+) -> Result<Played, Stopped> {
+    let mut slot = Slot::new(0, game);
+    loop {
+        slot.search.run(network, 0, interrupt)?;
+        slot.advance(max_moves, interrupt)?;
+        if let Some(played) = slot.played {
+            return Ok(*played);
+        }
     }
 }
 
@@ -142,10 +160,11 @@ impl Games {
         };
         let shares: Vec<_> = slots.chunks_mut(size.max(1)).map(with_first_row).collect();
         in_parallel(shares.len(), threads, interrupt, |share, interrupt| {
-            let (row, slots) = &mut *shares[share].lock().expect("each share has one job");
+            let (first, slots) = &mut *shares[share].lock().expect("each share has one job");
+            let rows = &mut evaluations.rows_from(*first);
             slots.iter_mut().try_for_each(|slot| {
-                slot.search.backup(evaluations, row);
-                slot.advance(pace, interrupt)
+                slot.search.backup_all(rows);
+                slot.advance(pace.max_moves, interrupt)
             })
         })?;
         for place in (0..slots.len()).rev() {

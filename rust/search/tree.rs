@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
+use super::bias::Biases;
 use super::ending::{Proof, sensible_points};
 use super::node::{Estimate, NONE, Node};
 use super::owners::{Owners, Ownership};
 use super::priors::Priors;
-use super::{Evaluations, Limits, Options, Policy, Situation};
+use super::{Evaluation, Limits, Options, Policy, Situation};
 use crate::board::{Bitboard, Board, Move, POINTS};
 use crate::game::{Count, Game, History, Rules, Stones, Superko, stones_of};
 use crate::judge;
@@ -20,6 +21,9 @@ const FIRST_PLAY_REDUCTION: f32 = 0.2;
 const CENTERING: f32 = 0.75;
 /// Priors that differ by less than this share are equal.
 const TIE: f32 = 1e-5;
+
+/// A smaller search learns too little of its evaluations' errors to gain from them.
+const BIASED_FROM: u64 = 100;
 
 /// Where a simulation ended.
 pub enum Reached {
@@ -40,10 +44,13 @@ pub struct Tree {
     untried: Vec<Priors>,
     /// If the evaluator gives ownership.
     owners: Option<Box<Owners>>,
+    biases: Option<Box<Biases>>,
     /// Whether the evaluator gives a margin.
     pub has_margin: bool,
     /// As in [`Options`]. Only a trained evaluator is believed on who owns what.
     pub is_learning: bool,
+    /// The simulations that it expects.
+    pub budget: u64,
     /// Whether several of its leaves may await the evaluator at once.
     pub is_batched: bool,
     /// The root's child for each move. It has too many to look for one among its siblings.
@@ -68,8 +75,10 @@ pub struct Tree {
 impl Tree {
     /// A tree whose root awaits the evaluator.
     pub fn new(history: &History, rules: Rules, limits: Limits, options: &Options) -> Tree {
-        let nodes = options.budget.simulations.min(1024) as usize + 1;
+        let nodes = (2 * options.budget.usual()).min(1024) as usize + 1;
         let [last, before_last] = history.recent();
+        let is_biased =
+            !options.is_learning && options.budget.usual() >= BIASED_FROM && options.history == 1;
         let (mut nodes, untried) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
         let allowed = history.legal_points() & limits.first;
         let banned = history.repeating() | history.board().ko_ban();
@@ -85,8 +94,10 @@ impl Tree {
             nodes,
             untried,
             owners: None,
+            biases: is_biased.then(|| Box::new(Biases::new())),
             has_margin: false,
             is_learning: options.is_learning,
+            budget: options.budget.usual(),
             is_batched: options.leaves.max > 1,
             branches: [NONE; Move::COUNT],
             rules,
@@ -122,6 +133,7 @@ impl Tree {
         let free = Limits::default();
         let is_usable = !self.is_learning
             && old.proof.is_none()
+            && old.biases.is_some() == self.biases.is_some()
             && (old.rules, old.limits, self.limits) == (self.rules, free, free)
             && self.superko.continues(&old.superko);
         let Some((_, root)) = below.take_while(|_| is_usable).find(is_the_root) else { return };
@@ -156,6 +168,9 @@ impl Tree {
         {
             self.untried.push(old.untried[node.evaluation as usize].clone());
             owners.inherit(old_owners, node.evaluation as usize, sign);
+            if let (Some(biases), Some(old_biases)) = (&mut self.biases, &old.biases) {
+                biases.inherit(old_biases, node.evaluation as usize);
+            }
         }
         Node { evaluation, parent: NONE, next_sibling: NONE, first_child: NONE, ..*node }
     }
@@ -184,6 +199,12 @@ impl Tree {
     /// The root's moves that have no child yet, once it has been evaluated.
     pub fn untried(&self) -> &Priors {
         &self.untried[0]
+    }
+
+    /// The highest prior among them.
+    pub fn likeliest_prior(&self) -> f32 {
+        let root = self.root();
+        root.likeliest.map_or_else(|| self.untried().likeliest().1, |_| root.likeliest_prior)
     }
 
     /// The probability of each move at the root.
@@ -273,6 +294,7 @@ impl Tree {
         self.nodes =
             vec![Node { virtual_visits: 1, ..Node::new(self.root().game, self.root().mv, 1.0) }];
         self.untried.clear();
+        self.biases.iter_mut().for_each(|biases| **biases = Biases::new());
         (self.branches, self.proof) = ([NONE; Move::COUNT], Some(Box::new(proof)));
     }
 
@@ -428,19 +450,19 @@ impl Tree {
         Estimate::of_a_count(count.margin_for(board.to_play(), board, &self.rules), self.has_margin)
     }
 
-    /// Gives a leaf a row of the evaluations, and backs up its estimate.
-    pub fn expand(&mut self, index: usize, evaluations: &Evaluations, row: usize) {
-        let (margin, ownership) = (evaluations.margins.get(row), evaluations.ownership.get(row));
+    /// Gives a leaf its evaluation, and backs up its estimate.
+    pub fn expand(&mut self, index: usize, evaluation: Evaluation) {
+        let Evaluation { logits, value, margin, ownership } = evaluation;
         self.nodes[index].evaluation = self.untried.len() as u32;
-        self.untried.push(Priors::new(&evaluations.logits[row]));
+        self.untried.push(Priors::new(logits));
         if index == 0 {
             self.has_margin = margin.is_some();
             self.owners = ownership.map(|_| Box::new(Owners::NONE));
             self.untried[0].normalize(self.points, self.limits.may_pass);
             self.nodes[0].has_priors = true;
         }
-        let margin = margin.filter(|_| self.has_margin).copied().unwrap_or(0.0);
-        let mut estimate = Estimate { value: evaluations.values[row], margin };
+        let margin = margin.filter(|_| self.has_margin).unwrap_or(0.0);
+        let mut estimate = Estimate { value, margin };
         let sign = self.sign_at(&self.nodes[index]);
         if let Some(owners) = &mut self.owners {
             let mut ownership = ownership.copied().unwrap_or([0.0; POINTS]);
@@ -453,6 +475,9 @@ impl Tree {
         if self.has_margin && index != 0 && self.has_untried_end(index) && !self.is_a_corner() {
             let (end, utility) = (self.after_passing(index), self.utility_at(&self.nodes[index]));
             estimate = if utility(end) > utility(estimate) { end } else { estimate };
+        }
+        if let Some(biases) = &mut self.biases {
+            estimate = biases.push(&self.nodes[index].game.board, self.nodes[index].mv, estimate);
         }
         self.backup(index, estimate, 1);
     }
@@ -480,6 +505,13 @@ impl Tree {
             }
             let is_detour = self.is_batched && index != 0 && self.is_detour(index, estimate);
             let node = &mut self.nodes[index];
+            if let Some(biases) = &mut self.biases
+                && node.visits > 0
+                && !node.is_solved
+            {
+                estimate =
+                    biases.update(node.evaluation as usize, node.visits, node.mean, estimate);
+            }
             (node.visits, node.virtual_visits) =
                 (node.visits + 1, node.virtual_visits - virtual_visits);
             if node.is_solved {

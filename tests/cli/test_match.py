@@ -63,7 +63,7 @@ def test_json_has_null_for_an_infinite_figure(capsys):
 )
 def test_a_network_is_named_by_its_weights_and_its_budget(player, simulations):
     shutil.copy(Path(__file__).parents[1] / "stored" / "network-1.bin", "w.bin")
-    search = options.player(player, Namespace(simulations=5, seconds=None, seed=0))
+    search = options.player(player, Namespace(simulations=5, effort=None, seconds=None, seed=0))
     twin = go9.Search(
         evaluate=go9.Network("w.bin" if "bin" in player else None), simulations=simulations, seed=0
     )

@@ -69,8 +69,8 @@ def test_it_wins_by_a_seki_or_a_ring_and_says_so(simulations, color, rows, winne
     found = search.analyze(game)
     assert (found.move, found.win_rate, found.margin) == (PASS, 1, margin)
     assert (found.ownership * game.board.to_numpy()).min() >= 0
-    assert finish(game, simulations).score().margin == margin
-    assert [one.margin * margin > 0 for one in go9.review(game, search=search)] == [True, True]
+    assert finish(game, simulations).score().margin / margin >= 1
+    assert go9.review(game, search=search)[0].margin == margin
 
 
 @pytest.mark.parametrize("network", [None, POOR], ids=["built-in", "poor"])

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 PLAYERS = "random, network[@N], a weights FILE[@N], level1 to level5, module:name or gtp:COMMAND"
 _BUILT_IN = ("network", "search")
+_BUDGETS = ("simulations", "effort", "seconds")
 _RULES_HELP = {
     "komi": "White's extra points (default 6.5)",
     "scoring": "what counts (default territory)",
@@ -109,13 +110,14 @@ def add_search(parser: argparse.ArgumentParser, seconds: bool, usual: int | None
     the default of `Search`."""
     default = "" if usual is None else f" (default {usual:,})"
     add_number(parser, "--simulations", f"a network's, a move{default}")
+    add_number(parser, "--effort", "about so many, and more or fewer by the position")
     if seconds:
         parser.add_argument("--seconds", type=decimal, metavar="S", help="a network's time a move")
     parser.set_defaults(usual_simulations=usual, seconds=None, timeout=None)
 
 
 def refuse_an_unused_budget(args: argparse.Namespace, *players: str) -> None:
-    for option in ("simulations", "seconds"):
+    for option in _BUDGETS:
         if getattr(args, option) is not None and not any(map(_is_a_network, players)):
             names = " or ".join(dict.fromkeys(players))
             raise GoError(f"--{option} does nothing for {names}: it is for --player network")
@@ -133,14 +135,14 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
     from go9._players.network import Network
     from go9._players.search import Search
 
-    weights, simulations, seconds = name, args.simulations, args.seconds
+    weights, budget = name, {option: getattr(args, option) for option in _BUDGETS}
     if not _is_a_network(name) and (budgeted := re.fullmatch(r"(.+)@(\d[\d_,]{0,29})", name)):
-        weights, simulations, seconds = budgeted[1], int(re.sub("[_,]", "", budgeted[2])), None
+        weights, budget = budgeted[1], {"simulations": int(re.sub("[_,]", "", budgeted[2]))}
     if _is_a_network(weights):
-        if simulations is None and seconds is None:
-            simulations = args.usual_simulations
+        if all(given is None for given in budget.values()):
+            budget["simulations"] = args.usual_simulations
         network = None if weights in _BUILT_IN else Network(weights)
-        return Search(evaluate=network, simulations=simulations, seconds=seconds, seed=args.seed)
+        return Search(evaluate=network, seed=args.seed, **budget)
     if re.fullmatch("level[1-5]", name):
         return Search.level(int(name[-1]), seed=args.seed)
     module, _, attribute = name.partition(":")

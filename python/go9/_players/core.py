@@ -81,7 +81,7 @@ def deepen(root: Root, seconds: float, first: Sequence[int] | None = None) -> It
     game, options, tree = root.game, root.options, root.tree or _core.Tree()
     end, visits = monotonic() + (inf if options.seconds is None else options.seconds), -1
     while (now := monotonic()) < end or visits < 0:
-        part = Root(game, options._replace(seconds=min(seconds, end - now)), tree)
+        part = Root(game, options._replace(seconds=min(seconds, end - now), saves_time=False), tree)
         [found] = analyze([part], Focus(first=first, deepens=visits >= 0))
         before, visits = visits, found.analysis.visits.sum()
         # A slice that adds nothing but takes its whole time may have been kept from running.

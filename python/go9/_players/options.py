@@ -28,12 +28,19 @@ class Options(NamedTuple):
     fast_share: float = 0.75
     random_openings: float | None = None
     temperature: float | None = None
+    effort: float | None = None
     # A level's weight of the policy against a beginner's instinct.
     insight: float | None = None
     # The number of the game of self-play that this search plays. Only there do its savings hold.
     selfplay_game: int | None = None
     # Whether it gives up a hopeless game, as it should against a person.
     concedes: bool = False
+    # Whether an easy move gets only a part of the `seconds`, as it should under a clock.
+    saves_time: bool = False
+
+    @property
+    def usual_simulations(self) -> float:
+        return min(self.simulations, self.effort or self.simulations)
 
     @property
     def has_callable(self) -> bool:

@@ -11,7 +11,7 @@ from go9._game import Game
 from go9._players import core, levels
 from go9._players.analysis import Analysis
 from go9._players.evaluate import Evaluate
-from go9._players.network import Network
+from go9._players.network import Network, built_in
 from go9._players.options import MAX_SIMULATIONS, Options
 from go9._players.protocol import Choice
 from go9._rules import PASS, Move, Rules
@@ -20,14 +20,19 @@ from go9._system.text import counted
 from go9._system.threads import in_order
 
 MAX_BATCH = 65_536
-_SIMULATIONS = 64
+_EFFORT, _SIMULATIONS = 24, 64
+# No move gets more than this many times the effort, or than this many simulations if that is more.
+_MOST_FOR_AN_EFFORT = 16, 64
 
 
 class Search:
     """A player that searches for its moves. Call it with a `Game`, or use `choose` or `analyze`.
 
-    It stops after `simulations` or `seconds`, whichever comes first; with neither, after 64
-    simulations. `simulations=0` plays the network's own choice. `explore` adds noise and samples
+    With an `effort` it makes about that many simulations for an average move, and more or fewer by
+    the stakes and the doubt. It stops after `simulations` or `seconds` in any case. With none of
+    the three, the built-in network has an effort of 24, and any other 64 simulations.
+
+    `simulations=0` plays the network's own choice. `explore` adds noise and samples
     the opening moves, and `None` turns that on only in `selfplay`. With a `temperature`, every
     stone is drawn from the policy. `name` is its name in records and over GTP.
 
@@ -52,6 +57,7 @@ class Search:
         *,
         simulations: int | None = None,
         seconds: float | None = None,
+        effort: float | None = None,
         seed: int | None = None,
         threads: int | None = 1,
         evaluate: Evaluate | Network | None = None,
@@ -70,7 +76,13 @@ class Search:
             raise TypeError(
                 f"evaluate must be a callable or a Network, not {type(evaluate).__name__}"
             )
-        if simulations is None:
+        if effort is None and simulations is None and seconds is None and _is_built_in(evaluate):
+            effort = _EFFORT
+        if effort is not None and not 1 <= _checks.number("effort", effort) <= 1_000_000:
+            raise GoError("effort must be from 1 to 1,000,000")
+        if simulations is None and effort is not None:
+            simulations = max(int(_MOST_FOR_AN_EFFORT[0] * effort), _MOST_FOR_AN_EFFORT[1])
+        elif simulations is None:
             simulations = _SIMULATIONS if seconds is None else MAX_SIMULATIONS
         simulations = _checks.integer("simulations", simulations, 0, MAX_SIMULATIONS)
         if fast_simulations is not None:
@@ -95,6 +107,7 @@ class Search:
             fast_simulations=fast_simulations,
             fast_share=_checks.share("fast_share", fast_share),
             random_openings=random_openings,
+            effort=None if effort is None else float(effort),
             temperature=None if temperature is None else float(temperature),
         )
         self._use(options)
@@ -191,9 +204,17 @@ class Search:
         if options.insight is not None:
             return f"<go9.Search: level {levels.level_of(options.insight)}>"
         budget = [] if options.seconds is None else [f"{options.seconds:g} seconds"]
-        if options.simulations < MAX_SIMULATIONS or not budget:
+        if options.effort is not None:
+            budget.insert(0, f"effort {options.effort:g}")
+        elif options.simulations < MAX_SIMULATIONS or not budget:
             budget.insert(0, counted(options.simulations, "simulation"))
         return f"<go9.Search: {' or '.join(budget)}>"
+
+
+def _is_built_in(evaluate: Evaluate | Network | None) -> bool:
+    return evaluate is None or (
+        isinstance(evaluate, Network) and evaluate._hash == built_in()._hash
+    )
 
 
 def _unfinished(game: Game) -> Game:

@@ -17,7 +17,7 @@ from go9._system import threads
 # A shard is to take a minute or two on one core.
 _SIMULATIONS_PER_SHARD = 2**15
 # These options change no game of self-play.
-_NOT_RECORDED = {"seed", "threads", "batch_size", "selfplay_game", "concedes"}
+_NOT_RECORDED = {"seed", "threads", "batch_size", "selfplay_game", "concedes", "saves_time"}
 
 
 class _AnySearch(Player):
@@ -36,6 +36,9 @@ class _AnySearch(Player):
         if seconds is not None or concedes:
             limits = [one for one in (seconds, options.seconds) if one is not None]
             options = options._replace(seconds=min(limits, default=None), concedes=concedes)
+            options = options._replace(
+                saves_time=seconds is not None and seconds == options.seconds
+            )
         return core.Root(game, options, self.search._tree)
 
     def describe(self) -> dict[str, object]:
@@ -61,7 +64,9 @@ class Searching(_AnySearch):
             # A Ray task plays one shard, and a smaller one could not fill the network's batches.
             self.shard_size = max(options.batch_size, Player.shard_size)
         else:
-            self.shard_size = max(_SIMULATIONS_PER_SHARD // max(options.simulations, 1), 4)
+            self.shard_size = max(
+                int(_SIMULATIONS_PER_SHARD / max(options.usual_simulations, 1)), 4
+            )
 
     def choose(self, game: Game, seconds: float | None = None, concedes: bool = False) -> Choice:
         return core.choose([self.root(game, seconds, concedes)])[0]
@@ -81,17 +86,14 @@ class Searching(_AnySearch):
             seed = schedule.seed_of(number, Color.BLACK)
             return self.in_game(seed, number, "selfplay").root(schedule.start_of(number))
 
-        def play(numbers: range, threads: int) -> Iterator[dict[str, Any]]:
-            shared, roots = options._replace(threads=threads), map(root, numbers)
-            return _core.SelfPlay(engine, shared, roots, schedule.max_moves, self.batch_size)
-
-        options, cores = self.search._options, schedule.threads
+        options, cores, cap = self.search._options, schedule.threads, schedule.max_moves
         at_once = min(cores, 2) * self.batch_size if options.has_callable else cores
         engine = core.engine(options, min(len(numbers), at_once))
         if options.has_callable:
-            return play(numbers, cores)
+            shared = options._replace(threads=cores)
+            return _core.SelfPlay(engine, shared, map(root, numbers), cap, self.batch_size)
         return threads.in_order(
-            lambda number: next(play(range(number, number + 1), 1)), numbers, cores, 4 * cores
+            lambda n: _core.play(engine, root(n), cap), numbers, cores, 4 * cores
         )
 
 
@@ -99,7 +101,7 @@ class Subclassed(_AnySearch):
     """A user's method picks its moves. The target is that of the search which it ran, if any."""
 
     def choose(self, game: Game, seconds: float | None = None, concedes: bool = False) -> Choice:
-        search = self.search._replace(seconds=self.root(game, seconds).options.seconds)
+        search = self.search._replace(**self.root(game, seconds).options._asdict())
         search._tree, search._choices = self.search._tree, {}
         own = Choice.of(search(game.copy()))
         found = search._choices.get((game.key, game.rules), Choice(PASS))

@@ -39,7 +39,11 @@ class ExtendedCommands(Commands):
         search = player if isinstance(player, Search) else Search(seed=seed)
         # Unlike a search by simulations, one by the clock stops before its tree grows too large.
         self._analyst = search._options._replace(
-            simulations=MAX_SIMULATIONS, seconds=MAX_SECONDS, insight=None, temperature=None
+            simulations=MAX_SIMULATIONS,
+            seconds=MAX_SECONDS,
+            effort=None,
+            insight=None,
+            temperature=None,
         )
 
     def lz__analyze(self, *arguments: str) -> Stream:

@@ -32,12 +32,7 @@ pub trait Sums: Copy {
     fn add(&mut self, terms: &[i16; LANES]);
 
     /// Makes activations of the sums. If it `ADDS`, they add to those in `output`.
-    fn activate<const ADDS: bool>(
-        self,
-        biases: &[i16; LANES],
-        multipliers: &[i16; LANES],
-        output: &mut [u8; LANES],
-    );
+    fn activate<const ADDS: bool>(self, multipliers: &[i16; LANES], output: &mut [u8; LANES]);
 }
 
 /// Plain integers, for any processor. The compiler maps them to the vectors it knows of.
@@ -89,13 +84,7 @@ impl Sums for Portable {
     }
 
     #[inline(always)]
-    fn activate<const ADDS: bool>(
-        mut self,
-        biases: &[i16; LANES],
-        multipliers: &[i16; LANES],
-        output: &mut [u8; LANES],
-    ) {
-        self.add(biases);
+    fn activate<const ADDS: bool>(self, multipliers: &[i16; LANES], output: &mut [u8; LANES]) {
         for lane in 0..LANES {
             let scaled = ((i32::from(self.0[lane]) * i32::from(multipliers[lane])) >> 16) as i16;
             let residual = if ADDS { output[lane].into() } else { 0 };

@@ -62,20 +62,14 @@ impl Sums for Neon {
     }
 
     #[inline(always)]
-    fn activate<const ADDS: bool>(
-        self,
-        biases: &[i16; LANES],
-        multipliers: &[i16; LANES],
-        output: &mut [u8; LANES],
-    ) {
+    fn activate<const ADDS: bool>(self, multipliers: &[i16; LANES], output: &mut [u8; LANES]) {
         // SAFETY: every ARM processor has these, and any bits of the right size are a vector.
         unsafe {
             let halves = transmute::<[int32x4_t; 4], [[int16x8_t; 2]; 2]>(self.0);
-            let biases = transmute::<[i16; LANES], [int16x8_t; 2]>(*biases);
             let multipliers = transmute::<[i16; LANES], [int16x8_t; 2]>(*multipliers);
-            let mut scaled = biases;
+            let mut scaled = multipliers;
             for i in 0..2 {
-                let sums = vaddq_s16(vuzp1q_s16(halves[i][0], halves[i][1]), biases[i]);
+                let sums = vuzp1q_s16(halves[i][0], halves[i][1]);
                 // This doubles the product, and the shift below halves it.
                 scaled[i] = vqdmulhq_s16(sums, multipliers[i]);
             }

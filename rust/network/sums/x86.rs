@@ -11,6 +11,11 @@ use super::{LANES, QUAD, Sums, Tap};
 #[derive(Clone, Copy)]
 pub struct Avx2([__m256i; 2]);
 
+/// The shuffle that swaps neighbouring lanes.
+// SAFETY: any bits of the right size are a vector.
+static NEIGHBOURS: __m256i =
+    unsafe { transmute([[0x0504_0706_0100_0302u64, 0x0d0c_0f0e_0908_0b0a]; 2]) };
+
 impl Sums for Avx2 {
     type Weights = [__m256i; 2];
     type Quad = __m256i;
@@ -51,19 +56,14 @@ impl Sums for Avx2 {
     }
 
     #[inline(always)]
-    fn activate<const ADDS: bool>(
-        self,
-        biases: &[i16; LANES],
-        multipliers: &[i16; LANES],
-        output: &mut [u8; LANES],
-    ) {
-        // SAFETY: the caller enables the instruction set.
+    fn activate<const ADDS: bool>(self, multipliers: &[i16; LANES], output: &mut [u8; LANES]) {
+        // SAFETY: the caller enables the instruction set, and a static may be read. Were its value
+        // known, the compiler would make two shuffles of this one.
         let sums = unsafe {
-            let neighbours = _mm_setr_epi8(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13);
-            let swapped = _mm256_shuffle_epi8(self.0[1], _mm256_broadcastsi128_si256(neighbours));
+            let swapped = _mm256_shuffle_epi8(self.0[1], std::ptr::read_volatile(&NEIGHBOURS));
             _mm256_add_epi16(self.0[0], swapped)
         };
-        activate::<ADDS>(sums, biases, multipliers, output);
+        activate::<ADDS>(sums, multipliers, output);
     }
 }
 
@@ -112,13 +112,12 @@ macro_rules! one_vector {
             #[inline(always)]
             fn activate<const ADDS: bool>(
                 self,
-                biases: &[i16; LANES],
                 multipliers: &[i16; LANES],
                 output: &mut [u8; LANES],
             ) {
                 let $wide = self.0;
                 // SAFETY: the caller enables the instruction set.
-                activate::<ADDS>(unsafe { $narrow }, biases, multipliers, output);
+                activate::<ADDS>(unsafe { $narrow }, multipliers, output);
             }
         }
     };
@@ -147,16 +146,10 @@ fn vector(lanes: &[i16; LANES]) -> __m256i {
 }
 
 #[inline(always)]
-fn activate<const ADDS: bool>(
-    sums: __m256i,
-    biases: &[i16; LANES],
-    multipliers: &[i16; LANES],
-    output: &mut [u8; LANES],
-) {
+fn activate<const ADDS: bool>(sums: __m256i, multipliers: &[i16; LANES], output: &mut [u8; LANES]) {
     // SAFETY: each caller's instruction set has AVX2, and any bits are bytes or a vector.
     unsafe {
-        let scaled =
-            _mm256_mulhi_epi16(_mm256_add_epi16(sums, vector(biases)), vector(multipliers));
+        let scaled = _mm256_mulhi_epi16(sums, vector(multipliers));
         let (low, high) = (_mm256_castsi256_si128(scaled), _mm256_extracti128_si256::<1>(scaled));
         let mut bytes = _mm_packs_epi16(low, high);
         if ADDS {

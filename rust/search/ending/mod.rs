@@ -11,7 +11,8 @@ use super::choice::Decision;
 use super::node::Estimate;
 use super::tree::Tree;
 use super::{Candidate, Search};
-use crate::board::{Bitboard, Board, Color, Move, POINTS};
+use crate::board::{Bitboard, Board, Color, Move, POINTS, Point};
+use crate::game::Count;
 use crate::judge;
 
 /// Against a person it resigns under this win rate and this margin, given so many visits and stones.
@@ -19,6 +20,8 @@ const HOPELESS: f32 = 0.03;
 const FAR_BEHIND: f32 = -10.0;
 const MIN_VISITS: u32 = 200;
 const MIN_STONES: u32 = 20;
+/// The judge takes little time beside this many simulations.
+const JUDGES_TIME: f32 = 200.0;
 
 impl Search {
     /// The search's `favorite`, unless it is time to pass, or not yet. `candidates` are best first.
@@ -70,10 +73,19 @@ impl Search {
 
 /// Whether a pass is worth a thought.
 fn is_late(tree: &Tree) -> bool {
-    let game = &tree.root().game;
-    tree.limits.may_pass
-        && !tree.is_a_corner()
-        && (game.passes > 0 || tree.ownership().is_near_the_end(&game.board))
+    let (game, board) = (&tree.root().game, &tree.root().game.board);
+    if !tree.limits.may_pass || tree.is_a_corner() {
+        return false;
+    }
+    let (ownership, priors) = (tree.ownership(), tree.priors());
+    // A short search asks the judge only where it might pass, or else play inside a territory.
+    let is_worth_the_time = || {
+        let likeliest = Point::all().max_by_key(|point| priors[point.index()].to_bits());
+        let is_open = |point| Count::new(board, ownership.dead(board)).neutral().contains(point);
+        (priors[Move::PASS.index()] + 1.0 / JUDGES_TIME) * tree.budget as f32 >= 1.0
+            || !likeliest.is_some_and(is_open)
+    };
+    game.passes > 0 || (ownership.is_near_the_end(board) && is_worth_the_time())
 }
 
 /// Whether most of the board is empty, and the mover has no stone that is expected to live. Against a high handicap, a

@@ -121,12 +121,20 @@ pub fn choose(search: &Search, candidates: &[Candidate]) -> Move {
             // Such a stone only guards the count, against a threat that a pass has not given up.
             gain = gain.min(if ends_the_game { 0.0 } else { counted - pass.margin });
         }
-        // Where the judge alone sees a win, nothing is risked for a line that loses anyway.
-        let has_hope = one.win_rate > WIN_RATE_NOISE || counted <= 0.0 || expected > 0.0;
-        // The likelier the network finds a pass, the more it takes to overrule it.
+        // No points are worth a lower win rate. Where the judge alone sees a win, nothing is risked
+        // for a line that loses anyway.
+        let least = if counted > 0.0 && expected <= 0.0 { WIN_RATE_NOISE } else { -1.0 };
+        let keeps_hope = one.win_rate > least.max(pass.win_rate - WIN_RATE_NOISE);
+        // The likelier the network finds a pass, the more it takes to overrule it. A gain that may
+        // be noise is no reason to disturb a win that nothing threatens, or the opponent's territory.
+        let is_won = counted > 0.0 && pass.margin > counted - NOISE;
         let wins = one.win_rate > (pass.win_rate + WIN_RATE_NOISE).max(0.5);
-        let bar = if wins { 0.0 } else { NOISE * pass.prior.sqrt() };
-        one.visits * MAX_VISIT_RATIO >= best.visits.max(1) && has_hope && gain > bar
+        let share = match (is_won, wins) {
+            (false, true) => 0.0,
+            (false, false) if standing.ownership.0[point.index()] > -LIKELY => pass.prior.sqrt(),
+            _ => 1.0,
+        };
+        one.visits * MAX_VISIT_RATIO >= best.visits.max(1) && keeps_hope && gain > share * NOISE
     };
     let does_harm = |one: &Candidate| {
         let win_rate = pass.win_rate.min(0.5 + 0.5 * search.expected.value);
@@ -171,8 +179,11 @@ fn winning_its_fights(search: &Search, chosen: &Candidate, candidates: &[Candida
     candidates.iter().take_while(|_| at_stake > 0.0).find(is_better).unwrap_or(chosen).mv
 }
 
-/// Whether the opponent is expected to gain nothing by playing on after this `pass`.
+/// Whether the opponent is expected to gain no area, or no points, by playing on after this `pass`.
 pub fn is_final(tree: &Tree, pass: &Candidate) -> bool {
-    let Standing { counted, expected, .. } = Standing::of(tree);
-    pass.margin > counted.min(expected) - NOISE
+    let Standing { board, ownership, counted, expected, .. } = Standing::of(tree);
+    let count = tree.count();
+    let keeps_its_area = count.areas()[board.to_play()].is_within(ownership.above(0.0))
+        && count.neutral().is_within(ownership.above(-LIKELY));
+    keeps_its_area || pass.margin > counted.min(expected) - NOISE
 }
