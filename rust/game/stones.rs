@@ -56,6 +56,8 @@ struct Past {
     sets: Vec<Set>,
     /// By colour and size, the latest of those.
     latest: [[u32; POINTS + 2]; 2],
+    /// At least the stones that each colour had just before any of its losses.
+    before_losses: Stones,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -71,11 +73,19 @@ impl Past {
     fn with_room(positions: usize) -> Past {
         let mut sets = Vec::with_capacity(2 * positions);
         sets.push(Set::default());
-        Past { positions: Vec::with_capacity(positions), sets, latest: [[0; POINTS + 2]; 2] }
+        Past {
+            positions: Vec::with_capacity(positions),
+            sets,
+            latest: [[0; POINTS + 2]; 2],
+            before_losses: Stones::default(),
+        }
     }
 
     fn push(&mut self, stones: Stones) {
-        Color::BOTH.into_iter().for_each(|color| self.add_set(color, stones[color]));
+        for color in Color::BOTH {
+            self.add_set(color, stones[color]);
+            self.before_losses[color] |= stones[color];
+        }
         self.positions.push(stones);
     }
 
@@ -87,7 +97,7 @@ impl Past {
     }
 
     /// Plays a move of `them`, and tells whether the other side can then repeat a position. That
-    /// would have all its stones and one more.
+    /// would have all its stones and one more, which it has lost since.
     #[inline(always)]
     fn play(&mut self, stones: &mut Stones, them: Color, mv: Move) -> bool {
         let (us, before) = (!them, *stones);
@@ -95,9 +105,13 @@ impl Past {
         self.add_set(them, now[them]);
         if now[us] != before[us] {
             self.add_set(us, now[us]);
+            self.before_losses[us] |= before[us];
         }
         *stones = now;
         self.positions.push(now);
+        if !now[us].is_within(self.before_losses[us]) {
+            return false;
+        }
         let mut next = self.latest[us][now[us].len() as usize + 1];
         while next != 0 {
             let set = self.sets[next as usize];
@@ -111,9 +125,15 @@ impl Past {
 
     #[inline(always)]
     fn returns_to(&self, set: Set, now: Stones, us: Color) -> bool {
-        let older = self.positions.get(set.since as usize..self.positions.len() - 2);
-        let point = (set.stones - now[us] - now[!us]).first();
-        let mut with_it = older.into_iter().flatten().take_while(|then| then[us] == set.stones);
-        point.is_some_and(|point| with_it.any(|then| placed(now, us, point) == *then))
+        let older = self.positions.get(set.since as usize..self.positions.len() - 2).unwrap_or(&[]);
+        let Some(point) = (set.stones - now[us] - now[!us]).first() else { return false };
+        for then in older.iter().take_while(|then| then[us] == set.stones) {
+            let captured = now[!us] ^ then[!us];
+            let may_be_so = captured.is_empty() || captured.meets(point.neighbors());
+            if may_be_so && placed(now, us, point) == *then {
+                return true;
+            }
+        }
+        false
     }
 }
