@@ -21,7 +21,8 @@ use pyo3::prelude::*;
 use crate::sim::{Interrupt, Stopped};
 
 /// It reuses large arrays that NumPy has released. The system's allocator maps each one afresh,
-/// and the page faults then cost more than filling it.
+/// and the page faults then cost more than filling it. A batch's planes have Python's `Buffers`,
+/// which also spares them the zeroing.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
