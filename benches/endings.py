@@ -27,6 +27,7 @@ STARTS = {name: [Game(rules=rules)] for name, rules in EVEN.items()} | {
 }
 # A move that is worth more points than this should have been played.
 MISSED = 5
+USUAL_EFFORT = 24
 
 
 def before_the_passes(game: Game) -> Game:
@@ -79,7 +80,7 @@ def main() -> None:
     options = parser.parse_args()
 
     search = go9.Search(evaluate=go9.Network(), simulations=options.simulations)
-    budget = 10 * (options.simulations or 64)
+    budget = 10 * (options.simulations or USUAL_EFFORT)
     for name, starts in STARTS.items():
         games = list(go9.selfplay(options.games, player=search, start=starts, seed=options.seed))
         ended, counts = [game for game in games if game.is_over], Counter[str]()

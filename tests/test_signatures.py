@@ -52,7 +52,7 @@ def test_random_self_play():
 def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
     assert of_games(games) == "8dac819878c00b84"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "8a28b497b7f5c7c3"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "c72c717ef3cc10dc"
 
 
 def test_the_search_with_a_callable():

@@ -9,7 +9,21 @@ use super::layers::{Activations, Convolution, LANES, PADDED, Part, QUAD};
 use super::sums::Sums;
 use crate::board::SIZE;
 
-/// A tile has `ROW` points of a row for a 3×3 filter, which is 3 or 9, and `RUN` points for a 1×1.
+/// A loop that is written out, so that a tile stays in registers whatever the compiler thinks.
+macro_rules! unrolled {
+    (for $i:ident in 0..$count:expr => $body:block) => {
+        unrolled!($i, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
+    };
+    ($i:ident, $count:expr, $body:block, $($index:literal)*) => {
+        $(if const { $index < $count } {
+            let $i: usize = $index;
+            $body
+        })*
+    };
+}
+
+/// A tile has `ROW` points of a row for a 3×3 filter, which is 3 or 9, and `RUN` points for a 1×1,
+/// which is at most 14.
 pub struct Tiles<S, const ROW: usize, const RUN: usize>(PhantomData<S>);
 
 impl<S: Sums, const ROW: usize, const RUN: usize> Convolve for Tiles<S, ROW, RUN> {
@@ -52,9 +66,9 @@ impl<S: Sums, const C: usize> Job<'_, S, C> {
             let (first, mut sums) = (tile * RUN, [self.start; RUN]);
             for quad in 0..self.quads {
                 let weights = S::weights(&taps[quad]);
-                for i in 0..RUN {
+                unrolled!(for i in 0..RUN => {
                     sums[i].add_products(self.broadcast(first + i, quad), &weights);
-                }
+                });
             }
             if let Some(by_point) = &self.weights.by_point {
                 for i in 0..RUN {
@@ -95,14 +109,16 @@ impl<S: Sums, const C: usize> Job<'_, S, C> {
                 let [left, middle, right] = &taps[quad];
                 let weights = [S::weights(left), S::weights(middle), S::weights(right)];
                 // One broadcast serves the point itself and both of its neighbours.
-                for column in first.saturating_sub(1)..SIZE.min(first + ROW + 1) {
-                    let x = self.broadcast(source * SIZE + column, quad);
-                    for tap in 0..3 {
-                        if let Some(sum) = sums.get_mut((column + 1 - first).wrapping_sub(tap)) {
-                            sum.add_products(x, &weights[tap]);
-                        }
+                unrolled!(for i in 0..ROW + 2 => {
+                    if (1..=SIZE).contains(&(first + i)) {
+                        let x = self.broadcast(source * SIZE + first + i - 1, quad);
+                        unrolled!(for tap in 0..3 => {
+                            if let Some(sum) = sums.get_mut(i.wrapping_sub(tap)) {
+                                sum.add_products(x, &weights[tap]);
+                            }
+                        });
                     }
-                }
+                });
             }
         }
         for i in 0..ROW {

@@ -13,10 +13,10 @@ const MAX_STONES: u32 = 11;
 /// They take 44 MB when all are in use.
 const SLOTS: usize = 1 << 16;
 
-type Slot = Mutex<Option<Box<(u64, Prediction)>>>;
+type Entry = Mutex<Option<Box<(u64, Prediction)>>>;
 
 #[derive(Default)]
-pub struct Openings(OnceLock<Vec<Slot>>);
+pub struct Openings(OnceLock<Vec<Entry>>);
 
 impl Network {
     /// As [`Network::predict`] under some symmetry, if the position is an opening.
@@ -34,7 +34,7 @@ impl Network {
 
         let (key, slots) = (
             input.key(),
-            self.openings.0.get_or_init(|| (0..SLOTS).map(|_| Slot::default()).collect()),
+            self.openings.0.get_or_init(|| (0..SLOTS).map(|_| Entry::default()).collect()),
         );
         // A thread never waits for a slot, which also serves a child that was forked meanwhile.
         let slot = || slots[key as usize % SLOTS].try_lock().ok();

@@ -83,14 +83,14 @@ struct Shape {
     width: usize,
     hidden: usize,
     hidden_layers: usize,
-    convolutions: Vec<Form>,
+    convolutions: Vec<Spec>,
 }
 
 /// A convolution's outputs, and its flags.
 #[derive(Clone, Copy)]
-struct Form(usize, usize);
+struct Spec(usize, usize);
 
-impl Form {
+impl Spec {
     const WIDE: usize = 1;
     const JOINS_TRUNK: usize = 2;
     const SCALARS: usize = 4;
@@ -109,16 +109,16 @@ impl Shape {
         }
         let is_whole =
             |count: usize, most| (1..=most).contains(&count) && count.is_multiple_of(LANES);
-        let (mut before, mut fits) = (Form(self.planes, 0), is_whole(self.planes, PLANES));
-        for &form in &self.convolutions {
-            fits &= is_whole(form.0, self.width)
-                && form.1 < 2 * Form::BY_POINT
-                && !form.has(Form::WIDE | Form::BY_POINT)
-                && !form.has(Form::SCALARS | Form::POOLED)
-                && (!form.has(Form::POOLED) || before.0 == self.width)
-                && (!form.has(Form::JOINS_TRUNK)
-                    || (form.0 == self.width && !before.has(Form::JOINS_TRUNK)));
-            before = form;
+        let (mut before, mut fits) = (Spec(self.planes, 0), is_whole(self.planes, PLANES));
+        for &spec in &self.convolutions {
+            fits &= is_whole(spec.0, self.width)
+                && spec.1 < 2 * Spec::BY_POINT
+                && !spec.has(Spec::WIDE | Spec::BY_POINT)
+                && !spec.has(Spec::SCALARS | Spec::POOLED)
+                && (!spec.has(Spec::POOLED) || before.0 == self.width)
+                && (!spec.has(Spec::JOINS_TRUNK)
+                    || (spec.0 == self.width && !before.has(Spec::JOINS_TRUNK)));
+            before = spec;
         }
         fits &= before.0 == self.width
             && is_whole(self.hidden, MAX_HIDDEN)
@@ -155,25 +155,25 @@ impl<'a> Reader<'a> {
 
     fn shape(&mut self) -> Result<Shape> {
         let [planes, width, hidden, hidden_layers, count] = self.counts()?;
-        let forms = (0..count).map(|_| self.counts().map(|[outputs, flags]| Form(outputs, flags)));
+        let specs = (0..count).map(|_| self.counts().map(|[outputs, flags]| Spec(outputs, flags)));
         Ok(Shape {
             planes,
             width,
             hidden,
             hidden_layers,
-            convolutions: forms.collect::<Result<_>>()?,
+            convolutions: specs.collect::<Result<_>>()?,
         })
     }
 
     /// It states only its number of blocks, each of two 3×3 layers.
     fn shape_of_version_1(&mut self) -> Result<Shape> {
         let [blocks, width] = self.counts()?;
-        let (inner, outer) = (Form::WIDE, Form::WIDE | Form::JOINS_TRUNK);
-        let block = |index: usize| [inner | (index % 2 * Form::POOLED), outer];
+        let (inner, outer) = (Spec::WIDE, Spec::WIDE | Spec::JOINS_TRUNK);
+        let block = |index: usize| [inner | (index % 2 * Spec::POOLED), outer];
         // A block takes far more bytes than this, so a wrong number of them is found out.
         let flags = (0..blocks.min(self.0.len() / 1000)).flat_map(block);
         let convolutions =
-            [outer | Form::SCALARS].into_iter().chain(flags).map(|one| Form(width, one));
+            [outer | Spec::SCALARS].into_iter().chain(flags).map(|one| Spec(width, one));
         Ok(Shape {
             planes: 16,
             width,
@@ -184,9 +184,9 @@ impl<'a> Reader<'a> {
     }
 
     fn layers(&mut self, shape: &Shape) -> Result<Layers> {
-        let (width, forms) = (shape.width, &shape.convolutions);
-        let inputs = [shape.planes].into_iter().chain(forms.iter().map(|form| form.0));
-        let convolutions = inputs.zip(forms).map(|(inputs, &form)| self.convolution(inputs, form));
+        let (width, specs) = (shape.width, &shape.convolutions);
+        let inputs = [shape.planes].into_iter().chain(specs.iter().map(|spec| spec.0));
+        let convolutions = inputs.zip(specs).map(|(inputs, &spec)| self.convolution(inputs, spec));
         let inputs = |depth| if depth == 0 { 2 * width + SCALARS + 2 } else { shape.hidden };
         Ok(Layers {
             width,
@@ -220,12 +220,12 @@ impl<'a> Reader<'a> {
     }
 
     /// The file has a filter as `[output][row][column][input]`, which suits no kernel in particular.
-    fn convolution(&mut self, inputs: usize, form: Form) -> Result<Convolution> {
-        let (outputs, quads) = (form.0, inputs / QUAD);
-        let size = if form.has(Form::WIDE) { 3 } else { 1 };
+    fn convolution(&mut self, inputs: usize, spec: Spec) -> Result<Convolution> {
+        let (outputs, quads) = (spec.0, inputs / QUAD);
+        let size = if spec.has(Spec::WIDE) { 3 } else { 1 };
         let filter = self.take::<QUAD>(outputs * size * size * quads)?;
         let (biases, multipliers) = (self.integers(outputs)?, self.integers(outputs)?);
-        let by_point = self.integers(usize::from(form.has(Form::BY_POINT)) * POINTS * outputs)?;
+        let by_point = self.integers(usize::from(spec.has(Spec::BY_POINT)) * POINTS * outputs)?;
         let part = |first: usize| {
             let tap = |index: usize| {
                 let (row, quad, column) =
@@ -238,18 +238,18 @@ impl<'a> Reader<'a> {
             Part {
                 taps: (0..size * quads * size).map(tap).collect(),
                 biases: from_fn(|lane| biases[first + lane]),
-                by_point: form.has(Form::BY_POINT).then(|| Box::new(from_fn(at))),
+                by_point: spec.has(Spec::BY_POINT).then(|| Box::new(from_fn(at))),
                 multipliers: from_fn(|lane| multipliers[first + lane]),
             }
         };
-        let shift = match (form.has(Form::SCALARS), form.has(Form::POOLED)) {
+        let shift = match (spec.has(Spec::SCALARS), spec.has(Spec::POOLED)) {
             (true, _) => Some((Summary::Scalars, self.matrix(SCALARS, outputs)?)),
             (_, true) => Some((Summary::Pooled, self.matrix(2 * inputs, outputs)?)),
             _ => None,
         };
         Ok(Convolution {
             is_wide: size == 3,
-            joins_trunk: form.has(Form::JOINS_TRUNK),
+            joins_trunk: spec.has(Spec::JOINS_TRUNK),
             quads,
             parts: (0..outputs).step_by(LANES).map(part).collect(),
             shift,

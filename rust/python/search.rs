@@ -77,10 +77,10 @@ impl PyOptions {
         Options {
             budget,
             seed: self.seed,
-            history: self.history,
-            leaves: match self.leaves {
-                1 if !has_callable && self.threads > 1 => Leaves::for_threads(self.threads),
-                leaves => Leaves::wanted(leaves, budget),
+            history: if has_callable { self.history } else { 1 },
+            leaves: match self.threads {
+                2.. if !has_callable => Leaves::for_threads(self.threads),
+                _ => Leaves::wanted(self.leaves, budget),
             },
             is_learning: has_callable || engine.network.get().0.is_learning(),
             explore: self.explore.unwrap_or(self.selfplay_game.is_some()),

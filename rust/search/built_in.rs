@@ -46,7 +46,7 @@ impl Search {
         helpers: usize,
         interrupt: &mut Interrupt,
     ) -> Result<(), Stopped> {
-        // Games that vary their openings on purpose need no further chance there.
+        // The cache ignores the seed, so it serves only games whose moves are varied by other means.
         let (seed, shares_openings) = (self.options.seed, self.options.explore);
         let viewer = Viewer { network, rules: self.tree.rules, seed, shares_openings };
         if self.options.leaves.is_a_stream {
@@ -69,7 +69,8 @@ impl Search {
         helpers: usize,
         interrupt: &mut Interrupt,
     ) -> Result<(), Stopped> {
-        let slots = std::iter::repeat_with(Slot::default).take(self.options.leaves.max).collect();
+        let slots =
+            std::iter::repeat_with(Posting::default).take(self.options.leaves.max).collect();
         let queue = &Queue { slots, ..Queue::default() };
         let mut in_flight = VecDeque::new();
         let mut lead = || {
@@ -102,7 +103,7 @@ const UNPOISONED: &str = "nothing panics while it holds a slot";
 /// A ring of leaves. One thread posts them, and any may evaluate them.
 #[derive(Default)]
 struct Queue {
-    slots: Vec<Slot>,
+    slots: Vec<Posting>,
     posted: AtomicUsize,
     taken: AtomicUsize,
     is_closed: AtomicBool,
@@ -110,7 +111,7 @@ struct Queue {
 
 #[derive(Default)]
 #[repr(align(64))]
-struct Slot {
+struct Posting {
     leaf: Mutex<Option<Situation>>,
     prediction: Mutex<Option<Prediction>>,
     is_done: AtomicBool,
@@ -118,7 +119,7 @@ struct Slot {
 
 impl Queue {
     /// The ring has room, since no more leaves than it has slots are in flight.
-    fn post(&self, leaf: Situation) -> &Slot {
+    fn post(&self, leaf: Situation) -> &Posting {
         let slot = &self.slots[self.posted.load(Relaxed) % self.slots.len()];
         *slot.leaf.lock().expect(UNPOISONED) = Some(leaf);
         slot.is_done.store(false, Relaxed);

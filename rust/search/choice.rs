@@ -11,14 +11,14 @@ use crate::math::{ln, power};
 
 /// A network that is still learning plays any point at all in this share of its opening moves.
 const RANDOM_OPENINGS: f32 = 0.25;
-/// The built-in network draws its opening moves from its policy at this temperature.
+/// Without halving, an exploring search draws its opening moves from its policy at this temperature.
 const OPENING_TEMPERATURE: f32 = 1.6;
 /// What a unit of utility weighs against the logarithm of the visits, in the choice of a move.
 const UTILITY_WEIGHT: f32 = 6.0;
 /// The best move has at most this many times the visits of one whose figures can be trusted.
 pub const MAX_VISIT_RATIO: u32 = 8;
-/// Where an effort gives a move fewer visits than itself and than this, the policy is no target.
-const ENOUGH_FOR_A_TARGET: f32 = 32.0;
+/// Under an effort, a policy is a target if it rests on the usual simulations, or on this many.
+const ENOUGH_FOR_A_TARGET: u64 = 32;
 
 /// What a search does.
 #[expect(clippy::large_enum_variant, reason = "nearly every choice is a move")]
@@ -54,10 +54,9 @@ impl Search {
             return Choice::Resign;
         }
         let &Decision { mv, policy, win_rate, .. } = decision;
-        let is_too_little =
-            |effort: f32| (self.tree.root().visits as f32) < effort.min(ENOUGH_FOR_A_TARGET);
+        let (budget, visits) = (self.options.budget, u64::from(self.tree.root().visits));
         let is_cut_short =
-            self.halving.is_none() && self.options.budget.effort.is_some_and(is_too_little);
+            budget.effort.is_some() && visits < budget.usual().min(ENOUGH_FOR_A_TARGET);
         let is_searched = !self.is_fast && !is_cut_short;
         Choice::Play { mv, value: 2.0 * win_rate - 1.0, target: is_searched.then_some(policy) }
     }
@@ -167,32 +166,27 @@ impl Search {
         let count = pass.and_then(|pass| self.final_count(pass));
         let (win_rate, margin) =
             count.map_or((win_rate, margin), |end| (0.5 + 0.5 * end.value, end.margin));
-        Decision {
-            mv: self.vary(mv, &policy),
-            policy,
-            win_rate,
-            margin,
-            is_counted: count.is_some(),
-        }
+        let mv = match self.options.level {
+            Some(level) => level.choose(&self.tree, mv, &policy, &mut self.rng),
+            None => self.vary(mv, &policy),
+        };
+        Decision { mv, policy, win_rate, margin, is_counted: count.is_some() }
     }
 
     /// `mv`, or another move if the search is to vary them.
     fn vary(&mut self, mv: Move, policy: &Policy) -> Move {
-        let Options { explore, is_learning, random_openings, temperature, level, .. } =
-            self.options;
+        let Options { explore, is_learning, random_openings, temperature, .. } = self.options;
         let (tree, rng) = (&self.tree, &mut self.rng);
         let usual = if explore && is_learning { RANDOM_OPENINGS } else { 0.0 };
         let share = random_openings.unwrap_or(usual);
-        if let Some(level) = level {
-            return level.choose(&tree.situation(0), tree.points, mv, policy, rng);
-        } else if self.is_opening && share > 0.0 && rng.fraction() < share {
+        if self.is_opening && share > 0.0 && rng.fraction() < share {
             let priors = tree.priors();
             let points: Bitboard = Point::all().filter(|one| priors[one.index()] > 0.0).collect();
             return rng.choose(points).map_or(mv, Move::from);
         }
         let odds = match temperature {
             // Whether to pass is decided already.
-            Some(temperature) if mv != Move::PASS => {
+            Some(temperature) if temperature > 0.0 && mv != Move::PASS => {
                 let stones = &policy[..Move::PASS.index()];
                 let top = stones.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
                 stones.iter().map(|share| power(share / top, 1.0 / temperature)).collect()

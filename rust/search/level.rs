@@ -3,7 +3,8 @@
 //! Their instinct is to follow the opponent around and to grab stones, so they miss ataris, weak
 //! groups and big points elsewhere. Each level mixes more of the search's policy into that.
 
-use super::{Policy, Situation};
+use super::Policy;
+use super::tree::Tree;
 use crate::board::{Bitboard, Board, Move, Point, SIZE};
 use crate::game::Count;
 use crate::math::power;
@@ -14,7 +15,7 @@ const PURPOSEFUL: f32 = 0.02;
 /// With fewer moves a level does not resign, and with fewer stones it is not the first to pass.
 const HALF: u32 = 40;
 /// Beginners throw large leads away, so only a deficit of this many points is hopeless against them.
-const HOPELESS: f32 = 40.0;
+const HOPELESS_DEFICIT: f32 = 40.0;
 
 /// The odds from the edge inwards, for a self-atari, and for each step from the last move.
 const BY_LINE: [f32; 5] = [0.01, 0.1, 1.0, 1.0, 1.0];
@@ -29,19 +30,13 @@ pub struct Level {
 }
 
 impl Level {
-    /// Its move among some `points`, where the search would play `best`.
-    pub(super) fn choose(
-        self,
-        root: &Situation,
-        points: Bitboard,
-        best: Move,
-        policy: &Policy,
-        rng: &mut Rng,
-    ) -> Move {
-        let (board, has_passed) = (&root.game.board, root.game.passes > 0);
+    /// Its move, where the search would play `best`.
+    pub(super) fn choose(self, tree: &Tree, best: Move, policy: &Policy, rng: &mut Rng) -> Move {
+        let (root, points) = (tree.situation(0), tree.points);
+        let (board, may_end) = (&root.game.board, root.game.passes > 0 && tree.limits.may_pass);
         let (is_early, closed) = (board.occupied().len() < HALF, closed_points(board));
         let has_begun = board.occupied().len() >= HALF / 2;
-        if has_passed && ((best == Move::PASS && has_begun) || (self.insight == 0.0 && !is_early)) {
+        if may_end && ((best == Move::PASS && has_begun) || (self.insight == 0.0 && !is_early)) {
             return Move::PASS;
         }
         let (points, insight) = match best.point() {
@@ -63,7 +58,7 @@ impl Level {
     }
 
     pub(super) fn is_hopeless(self, margin: f32, moves: usize) -> bool {
-        self.insight > 0.0 && margin < -HOPELESS && moves >= HALF as usize
+        self.insight > 0.0 && margin < -HOPELESS_DEFICIT && moves >= HALF as usize
     }
 }
 

@@ -4,7 +4,6 @@
 //! and asks [`ending`] whether to pass or to resign.
 
 mod analysis;
-mod bias;
 mod built_in;
 mod choice;
 mod effort;
@@ -55,7 +54,7 @@ const MAX_COLLISIONS: usize = 64;
 const REQUIRED_EVERY: u64 = 4;
 const PASS_EVERY: u64 = 8;
 /// Under an effort, a pass gets at least this many simulations, and this many times the effort.
-const BEFORE_A_PASS: (u64, u64) = (32, 2);
+const BEFORE_A_PASS: (u64, u64) = (32, 3);
 
 /// The search for one move.
 pub struct Search {
@@ -77,7 +76,7 @@ pub struct Search {
     simulations: u64,
     has_chosen: bool,
     focus: Focus,
-    /// Near the end, the moves that [`super::ending`] must compare.
+    /// Near the end, the moves that [`ending`] must compare.
     probes: Vec<Move>,
     /// And the fights that the solver has read.
     fights: Vec<Fight>,
@@ -103,6 +102,7 @@ impl Search {
         let (moves, start) = (history.moves(), history.start());
         let fast = options.savings.fast_simulations(options.seed, moves);
         options.budget.simulations = fast.unwrap_or(options.budget.simulations);
+        // An empty board or a handicap, and no problem that was set up.
         let is_usual = start.stones(Color::White).is_empty() && start.occupied().len() <= 9;
         let mut tree = Tree::new(history, rules, focus.limits, &options);
         if let Some(last) = last {
@@ -204,8 +204,16 @@ impl Search {
     fn has_made_its(&mut self, effort: f32) -> bool {
         if self.halving.is_some() {
             return self.simulations >= self.options.budget.usual();
-        } else if self.simulations < self.least || !effort::has_enough_visits(&self.tree, effort) {
+        }
+        let awaits_the_pass = !self.probes.is_empty() && self.tree.branch(Move::PASS).is_none();
+        if awaits_the_pass
+            || self.simulations < self.least
+            || !effort::has_enough_visits(&self.tree, effort)
+        {
             return false;
+        } else if !self.leaves.is_empty() {
+            // It is asked again once these have their evaluations.
+            return true;
         }
         // The judge has the last word on a board that is left unfinished, so look again.
         if self.least == 0 && self.would_pass() {

@@ -44,7 +44,7 @@ pub struct NewGame {
 /// A game after its start.
 pub struct Played {
     pub moves: Vec<u8>,
-    /// All zero for a fast search.
+    /// All zero for a move that left no target.
     pub policies: Vec<[f16; Move::COUNT]>,
     /// For the mover, from -1 to 1.
     pub values: Vec<f32>,

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use super::bias::Biases;
 use super::ending::{Proof, sensible_points};
 use super::node::{Estimate, NONE, Node};
 use super::owners::{Owners, Ownership};
@@ -21,9 +20,6 @@ const FIRST_PLAY_REDUCTION: f32 = 0.2;
 const CENTERING: f32 = 0.75;
 /// Priors that differ by less than this share are equal.
 const TIE: f32 = 1e-5;
-
-/// A smaller search learns too little of its evaluations' errors to gain from them.
-const BIASED_FROM: u64 = 100;
 
 /// Where a simulation ended.
 pub enum Reached {
@@ -44,13 +40,12 @@ pub struct Tree {
     untried: Vec<Priors>,
     /// If the evaluator gives ownership.
     owners: Option<Box<Owners>>,
-    biases: Option<Box<Biases>>,
     /// Whether the evaluator gives a margin.
     pub has_margin: bool,
     /// As in [`Options`]. Only a trained evaluator is believed on who owns what.
     pub is_learning: bool,
-    /// The simulations that it expects.
-    pub budget: u64,
+    /// The simulations that the search expects to make.
+    pub usual_simulations: u64,
     /// Whether several of its leaves may await the evaluator at once.
     pub is_batched: bool,
     /// The root's child for each move. It has too many to look for one among its siblings.
@@ -77,8 +72,6 @@ impl Tree {
     pub fn new(history: &History, rules: Rules, limits: Limits, options: &Options) -> Tree {
         let nodes = (2 * options.budget.usual()).min(1024) as usize + 1;
         let [last, before_last] = history.recent();
-        let is_biased =
-            !options.is_learning && options.budget.usual() >= BIASED_FROM && options.history == 1;
         let (mut nodes, untried) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
         let allowed = history.legal_points() & limits.first;
         let banned = history.repeating() | history.board().ko_ban();
@@ -94,10 +87,9 @@ impl Tree {
             nodes,
             untried,
             owners: None,
-            biases: is_biased.then(|| Box::new(Biases::new())),
             has_margin: false,
             is_learning: options.is_learning,
-            budget: options.budget.usual(),
+            usual_simulations: options.budget.usual(),
             is_batched: options.leaves.max > 1,
             branches: [NONE; Move::COUNT],
             rules,
@@ -133,7 +125,6 @@ impl Tree {
         let free = Limits::default();
         let is_usable = !self.is_learning
             && old.proof.is_none()
-            && old.biases.is_some() == self.biases.is_some()
             && (old.rules, old.limits, self.limits) == (self.rules, free, free)
             && self.superko.continues(&old.superko);
         let Some((_, root)) = below.take_while(|_| is_usable).find(is_the_root) else { return };
@@ -168,9 +159,6 @@ impl Tree {
         {
             self.untried.push(old.untried[node.evaluation as usize].clone());
             owners.inherit(old_owners, node.evaluation as usize, sign);
-            if let (Some(biases), Some(old_biases)) = (&mut self.biases, &old.biases) {
-                biases.inherit(old_biases, node.evaluation as usize);
-            }
         }
         Node { evaluation, parent: NONE, next_sibling: NONE, first_child: NONE, ..*node }
     }
@@ -294,7 +282,6 @@ impl Tree {
         self.nodes =
             vec![Node { virtual_visits: 1, ..Node::new(self.root().game, self.root().mv, 1.0) }];
         self.untried.clear();
-        self.biases.iter_mut().for_each(|biases| **biases = Biases::new());
         (self.branches, self.proof) = ([NONE; Move::COUNT], Some(Box::new(proof)));
     }
 
@@ -432,8 +419,8 @@ impl Tree {
         change(&mut self.nodes[0]);
     }
 
-    /// The result if the game ends at a node. No game's count depends on other stones than the
-    /// root's, so for those the evaluator's ownership, or else the judge's first glance, is enough.
+    /// The result if the game ends at a node. The judge is slow, and counts only the root's stones.
+    /// Elsewhere the evaluator's ownership, or else the judge's first glance, says which are dead.
     fn after_passing(&self, index: usize) -> Estimate {
         let node @ Node { game: Game { board, .. }, .. } = &self.nodes[index];
         if index != 0 && self.is_a_corner() {
@@ -476,9 +463,6 @@ impl Tree {
             let (end, utility) = (self.after_passing(index), self.utility_at(&self.nodes[index]));
             estimate = if utility(end) > utility(estimate) { end } else { estimate };
         }
-        if let Some(biases) = &mut self.biases {
-            estimate = biases.push(&self.nodes[index].game.board, self.nodes[index].mv, estimate);
-        }
         self.backup(index, estimate, 1);
     }
 
@@ -505,13 +489,6 @@ impl Tree {
             }
             let is_detour = self.is_batched && index != 0 && self.is_detour(index, estimate);
             let node = &mut self.nodes[index];
-            if let Some(biases) = &mut self.biases
-                && node.visits > 0
-                && !node.is_solved
-            {
-                estimate =
-                    biases.update(node.evaluation as usize, node.visits, node.mean, estimate);
-            }
             (node.visits, node.virtual_visits) =
                 (node.visits + 1, node.virtual_visits - virtual_visits);
             if node.is_solved {

@@ -94,3 +94,24 @@ def test_what_other_games_left_in_the_cache_changes_no_game():
         assert play(used, seed=1, rules=rules, threads=2) == play(
             Network(), seed=1, rules=rules, threads=1
         )
+
+
+@pytest.mark.parametrize("options", [{"leaves": 8}, {"threads": 3}])
+@pytest.mark.parametrize("effort", [1, 30])
+def test_it_may_run_out_while_leaves_are_in_flight(effort, options):
+    game, moves = Game(), ["pass", "A1", "B1", "C1", "D1"]
+    search = Search(effort=effort, seed=0, **options)
+    assert search.analyze(game, moves=moves).visits[[PASS, 72, 73, 74, 75]].all()
+    while not game.is_over:
+        game.play(search(game))
+
+
+def test_the_least_effort_compares_a_stone_in_a_territory_with_the_pass():
+    rows = ["..XXXOO.."] * 4 + ["O.XXXOO.."] + ["..XXXOO.."] * 4
+    game = Game(rules=Rules(komi=-30.5), start=Board.from_diagram("\n".join(rows)))
+    assert {Search(effort=1, seed=seed)(game) for seed in range(8)} == {PASS}
+
+
+def test_a_move_that_gets_all_of_a_low_cap_is_searched():
+    search = Search(evaluate=even, effort=100, simulations=4, explore=False)
+    assert go9.selfplay(1, player=search, seed=1, max_moves=4).samples().searched.all()

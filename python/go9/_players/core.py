@@ -53,8 +53,9 @@ class Found(NamedTuple):
 def engine(options: Options, trees: int) -> Engine:
     """For so many `trees` at once. By the clock, the core stops before a tree grows too large."""
     if options.seconds is None:
-        what = f"{options.simulations:,} simulations in each of {trees:,} games"
-        each = options.simulations * _BYTES_PER_NODE + options.history * _BYTES_PER_POSITION
+        usual = int(options.usual_simulations)
+        what = f"{usual:,} simulations in each of {trees:,} games"
+        each = usual * _BYTES_PER_NODE + options.history * _BYTES_PER_POSITION
         memory.require(what, trees * each, "use fewer simulations or a smaller batch_size")
     given = options.evaluate
     network = given if isinstance(given, Network) else built_in()
@@ -85,7 +86,8 @@ def deepen(root: Root, seconds: float, first: Sequence[int] | None = None) -> It
         [found] = analyze([part], Focus(first=first, deepens=visits >= 0))
         before, visits = visits, found.analysis.visits.sum()
         # A slice that adds nothing but takes its whole time may have been kept from running.
-        was_held_up = visits < options.simulations and monotonic() >= now + seconds
+        has_more = options.effort is None and visits < options.simulations
+        was_held_up = has_more and monotonic() >= now + seconds
         if visits == before and not was_held_up:
             return
         yield found

@@ -38,6 +38,10 @@ class Options(NamedTuple):
     # Whether an easy move gets only a part of the `seconds`, as it should under a clock.
     saves_time: bool = False
 
+    def at_its_best(self) -> "Options":
+        """Without all that makes it play another move than the best, for an analysis."""
+        return self._replace(explore=False, random_openings=None, temperature=None, insight=None)
+
     @property
     def usual_simulations(self) -> float:
         return min(self.simulations, self.effort or self.simulations)

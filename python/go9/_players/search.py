@@ -21,8 +21,6 @@ from go9._system.threads import in_order
 
 MAX_BATCH = 65_536
 _EFFORT, _SIMULATIONS = 24, 64
-# No move gets more than this many times the effort, or than this many simulations if that is more.
-_MOST_FOR_AN_EFFORT = 16, 64
 
 
 class Search:
@@ -81,7 +79,7 @@ class Search:
         if effort is not None and not 1 <= _checks.number("effort", effort) <= 1_000_000:
             raise GoError("effort must be from 1 to 1,000,000")
         if simulations is None and effort is not None:
-            simulations = max(int(_MOST_FOR_AN_EFFORT[0] * effort), _MOST_FOR_AN_EFFORT[1])
+            simulations = _cap(effort)
         elif simulations is None:
             simulations = _SIMULATIONS if seconds is None else MAX_SIMULATIONS
         simulations = _checks.integer("simulations", simulations, 0, MAX_SIMULATIONS)
@@ -206,9 +204,17 @@ class Search:
         budget = [] if options.seconds is None else [f"{options.seconds:g} seconds"]
         if options.effort is not None:
             budget.insert(0, f"effort {options.effort:g}")
-        elif options.simulations < MAX_SIMULATIONS or not budget:
+        is_given = options.simulations != (
+            _cap(options.effort) if options.effort else MAX_SIMULATIONS
+        )
+        if is_given or not budget:
             budget.insert(0, counted(options.simulations, "simulation"))
         return f"<go9.Search: {' or '.join(budget)}>"
+
+
+def _cap(effort: float) -> int:
+    """The most simulations for one move, unless the user gives another number."""
+    return max(int(16 * effort), _SIMULATIONS)
 
 
 def _is_built_in(evaluate: Evaluate | Network | None) -> bool:

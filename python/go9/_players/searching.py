@@ -36,6 +36,7 @@ class _AnySearch(Player):
         if seconds is not None or concedes:
             limits = [one for one in (seconds, options.seconds) if one is not None]
             options = options._replace(seconds=min(limits, default=None), concedes=concedes)
+            # Time is saved only where the clock is the tighter limit.
             options = options._replace(
                 saves_time=seconds is not None and seconds == options.seconds
             )

@@ -89,7 +89,7 @@ def _capped(previous: MoveReview, one: MoveReview) -> MoveReview:
 
 def review_move(search: Search, turn: tuple[Game, tuple[Color, int]]) -> MoveReview:
     def analyze(game: Game, seed: int, moves: Sequence[int] = ()) -> Analysis:
-        options = search._options._replace(threads=1, explore=False, temperature=None, seed=seed)
+        options = search._options.at_its_best()._replace(threads=1, seed=seed)
         return core.analyze([core.Root(game, options)], core.Focus(moves))[0].analysis
 
     before, (color, move) = turn

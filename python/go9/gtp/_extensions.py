@@ -38,13 +38,8 @@ class ExtendedCommands(Commands):
         super().__init__(player, rules, seed, *more)
         search = player if isinstance(player, Search) else Search(seed=seed)
         # Unlike a search by simulations, one by the clock stops before its tree grows too large.
-        self._analyst = search._options._replace(
-            simulations=MAX_SIMULATIONS,
-            seconds=MAX_SECONDS,
-            effort=None,
-            insight=None,
-            temperature=None,
-        )
+        best = search._options.at_its_best()
+        self._analyst = best._replace(simulations=MAX_SIMULATIONS, seconds=MAX_SECONDS, effort=None)
 
     def lz__analyze(self, *arguments: str) -> Stream:
         return self._analyze(Query(self._game, arguments, is_katago=False))

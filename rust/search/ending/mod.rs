@@ -82,7 +82,7 @@ fn is_late(tree: &Tree) -> bool {
     let is_worth_the_time = || {
         let likeliest = Point::all().max_by_key(|point| priors[point.index()].to_bits());
         let is_open = |point| Count::new(board, ownership.dead(board)).neutral().contains(point);
-        (priors[Move::PASS.index()] + 1.0 / JUDGES_TIME) * tree.budget as f32 >= 1.0
+        (priors[Move::PASS.index()] + 1.0 / JUDGES_TIME) * tree.usual_simulations as f32 >= 1.0
             || !likeliest.is_some_and(is_open)
     };
     game.passes > 0 || (ownership.is_near_the_end(board) && is_worth_the_time())
