@@ -9,10 +9,15 @@ use super::layers::{Activations, Convolution, LANES, PADDED, Part, QUAD};
 use super::sums::Sums;
 use crate::board::SIZE;
 
-/// A loop that is written out, so that a tile stays in registers whatever the compiler thinks.
+/// A loop that is written out if `S` is in registers, so that a tile stays there whatever the
+/// compiler thinks.
 macro_rules! unrolled {
     (for $i:ident in 0..$count:expr => $body:block) => {
-        unrolled!($i, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
+        if const { S::IS_IN_REGISTERS } {
+            unrolled!($i, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13);
+        } else {
+            for $i in 0..$count $body
+        }
     };
     ($i:ident, $count:expr, $body:block, $($index:literal)*) => {
         $(if const { $index < $count } {
@@ -67,7 +72,8 @@ impl<S: Sums, const C: usize> Job<'_, S, C> {
             for quad in 0..self.quads {
                 let weights = S::weights(&taps[quad]);
                 unrolled!(for i in 0..RUN => {
-                    sums[i].add_products(self.broadcast(first + i, quad), &weights);
+                    let x = S::broadcast(self.input.0[first + i].as_chunks().0[quad]);
+                    sums[i].add_products(x, &weights);
                 });
             }
             if let Some(by_point) = &self.weights.by_point {
@@ -104,6 +110,7 @@ impl<S: Sums, const C: usize> Job<'_, S, C> {
     ) {
         let (taps, mut sums) = (self.weights.taps.as_chunks::<3>().0, [self.start; ROW]);
         for source in row.saturating_sub(1)..SIZE.min(row + 2) {
+            let points = &self.input.0.as_chunks::<SIZE>().0[source];
             let taps = &taps[(source + 1 - row) * self.quads..][..self.quads];
             for quad in 0..self.quads {
                 let [left, middle, right] = &taps[quad];
@@ -111,7 +118,7 @@ impl<S: Sums, const C: usize> Job<'_, S, C> {
                 // One broadcast serves the point itself and both of its neighbours.
                 unrolled!(for i in 0..ROW + 2 => {
                     if (1..=SIZE).contains(&(first + i)) {
-                        let x = self.broadcast(source * SIZE + first + i - 1, quad);
+                        let x = S::broadcast(points[first + i - 1].as_chunks().0[quad]);
                         unrolled!(for tap in 0..3 => {
                             if let Some(sum) = sums.get_mut(i.wrapping_sub(tap)) {
                                 sum.add_products(x, &weights[tap]);
@@ -125,10 +132,5 @@ impl<S: Sums, const C: usize> Job<'_, S, C> {
             let output = &mut output.0[row * SIZE + first + i].as_chunks_mut().0[self.part];
             sums[i].activate::<ADDS>(&self.weights.multipliers, output);
         }
-    }
-
-    #[inline(always)]
-    fn broadcast(&self, point: usize, quad: usize) -> S::Quad {
-        S::broadcast(self.input.0[point].as_chunks().0[quad])
     }
 }

@@ -19,6 +19,8 @@ pub trait Sums: Copy {
     type Weights: Copy;
     type Quad: Copy;
     const ZERO: Self;
+    /// Otherwise it is plain integers, which become vector code only in plain loops.
+    const IS_IN_REGISTERS: bool = true;
 
     /// Puts a tap into the order that [`Sums::weights`] reads, once, when the weights are loaded.
     fn arrange(tap: Tap) -> Tap {
@@ -44,6 +46,7 @@ impl Sums for Portable {
     type Weights = [Portable; QUAD];
     type Quad = [u8; QUAD];
     const ZERO: Self = Portable([0; LANES]);
+    const IS_IN_REGISTERS: bool = false;
 
     /// As `[input][output]`.
     fn arrange(tap: Tap) -> Tap {
