@@ -24,9 +24,10 @@ ANCHOR, ANCHORS_ELO = "gnugo", 1800
 # A match tells most between near equals.
 CHAIN = """
     random:level1 level1:level2 level2:level3 level3:level4
-    level4:gnugo level4:network1
+    level4:level5 level5:level6 level6:level7 level7:level8 level8:level9
+    level4:gnugo level5:gnugo level4:network1
     gnugo:network1 network1:network8 network8:network32 network32:network128
-    network128:network1000 network1000:network8000 network8000:level5
+    network128:network1000 network1000:network8000 network8000:level10
     pachi:network8 katago6:network1000 katago10:network1000
 """
 ELO_PER_LOGIT = 400 / math.log(10)

@@ -7,6 +7,7 @@ use super::Policy;
 use super::tree::Tree;
 use crate::board::{Bitboard, Board, Move, Point, SIZE};
 use crate::game::Count;
+use crate::judge::dead_stones;
 use crate::math::power;
 use crate::random::Rng;
 
@@ -14,6 +15,10 @@ use crate::random::Rng;
 const PURPOSEFUL: f32 = 0.02;
 /// With fewer moves a level does not resign, and with fewer stones it is not the first to pass.
 const HALF: u32 = 40;
+/// With this many points that are nobody's, the board is still open, and no level passes.
+const OPEN: u32 = 16;
+/// With full insight, a level varies its moves only while there are fewer stones than this.
+const OPENING: u32 = 6;
 /// Beginners throw large leads away, so only a deficit of this many points is hopeless against them.
 const HOPELESS_DEFICIT: f32 = 40.0;
 
@@ -25,7 +30,7 @@ const PER_STEP: f32 = 0.35;
 #[derive(Clone, Copy)]
 pub struct Level {
     /// The weight of the policy against instinct. Without any, it never resigns, and it takes the
-    /// opponent's pass on a full board for the end of the game.
+    /// opponent's pass on a full, closed board for the end of the game.
     pub insight: f32,
 }
 
@@ -36,19 +41,29 @@ impl Level {
         let (board, may_end) = (&root.game.board, root.game.passes > 0 && tree.limits.may_pass);
         let (is_early, closed) = (board.occupied().len() < HALF, closed_points(board));
         let has_begun = board.occupied().len() >= HALF / 2;
-        if may_end && ((best == Move::PASS && has_begun) || (self.insight == 0.0 && !is_early)) {
+        let is_open = || {
+            let neutral = Count::new(board, dead_stones(board)).neutral();
+            (neutral & board.empty()).len() >= OPEN
+        };
+        let agrees = (best == Move::PASS && has_begun) || (self.insight == 0.0 && !is_early);
+        if may_end && agrees && !is_open() {
             return Move::PASS;
         }
+        let has_instinct = self.insight < 1.0;
         let (points, insight) = match best.point() {
+            Some(_) if !has_instinct && board.occupied().len() >= OPENING => return best,
             Some(best) => {
                 let least = |point| if closed.contains(point) { PURPOSEFUL } else { 0.0 };
                 let has_purpose = |&point: &Point| policy[point.index()] > least(point);
                 (points.into_iter().filter(has_purpose).chain([best]).collect(), self.insight)
             }
             // The search sees long before a beginner does that a game is decided.
-            None if is_early => (points - closed, 0.0),
+            None if is_early && has_instinct => (points - closed, 0.0),
+            None if is_open() || (may_end && !has_begun) => (points - closed, self.insight),
             None => return best,
         };
+        // The policy of a pass has no stone in it.
+        let policy = if best == Move::PASS { &tree.priors() } else { policy };
         let mut odds = [0.0; Move::COUNT];
         for point in points {
             let instinct = instinct(board, root.recent[0].point(), point);

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import pytest
 from helpers import played
@@ -15,13 +16,13 @@ def answers(level, game, seeds=30):
     return [Search.level(level, seed=seed)(game) for seed in range(seeds)]
 
 
-@pytest.mark.parametrize(("level", "error"), [(0, GoError), (6, GoError), ("1", TypeError)])
-def test_there_are_five(level, error):
+@pytest.mark.parametrize(("level", "error"), [(0, GoError), (11, GoError), ("1", TypeError)])
+def test_there_are_ten(level, error):
     with pytest.raises(error, match="level"):
         Search.level(level)
 
 
-@pytest.mark.parametrize("level", [1, 4])
+@pytest.mark.parametrize("level", range(1, 10))
 def test_a_copy_is_the_same_level_with_the_same_seed(level):
     search, game = Search.level(level, seed=0), played("E5 C3")
     assert b"go9._" not in pickle.dumps(search, 0)
@@ -57,7 +58,7 @@ def test_only_level_1_plays_a_hopeless_game_out(level, resigns):
     assert not player.choose(game).resigns
 
 
-@pytest.mark.parametrize("level", [1, 4])
+@pytest.mark.parametrize("level", [1, 4, 9])
 def test_it_plays_on_against_nine_stones(level):
     game = played("C2 D2 B2 D3 B3 B4 A4 B1", start=Board.handicap(9))
     assert PASS not in answers(level, game, 5)
@@ -67,8 +68,27 @@ def test_it_passes_when_the_borders_are_closed():
     assert answers(1, Game(start=Board.from_diagram(".X.XO.O..\n" * 9)), 3) == [PASS] * 3
 
 
+@pytest.mark.parametrize("level", range(1, 10))
+@pytest.mark.parametrize("rows", [0, 3, 6])
+def test_it_plays_on_while_the_board_is_open(level, rows):
+    """Though a pass would win by the count."""
+    diagram = "XXXX.OOOO\n" * rows + ".........\n" * (8 - rows) + "..X...O.."
+    game = played("pass", start=Board.from_diagram(diagram), rules=go9.Rules(komi=30))
+    assert PASS not in answers(level, game, 3)
+
+
+@pytest.mark.parametrize("level", [5, 9])
+def test_it_varies_its_games(level):
+    assert go9.selfplay(6, player=Search.level(level), max_moves=6, seed=1).moves.std(0).any()
+
+
+def test_a_stored_level_is_the_same_player():
+    stored = pickle.loads((Path(__file__).parents[1] / "stored" / "level4-1.pickle").read_bytes())
+    assert stored._options == Search.level(4, seed=7)._options
+
+
 def test_only_level_1_takes_a_pass_for_the_end():
-    rows = ["XXXX.OOOO"] * 4 + ["........."] + ["XXXX.OOOO"] * 2 + ["........."] * 2
+    rows = [".X.XXO.O."] * 3 + ["XXXXXOOOO", "XXXOO.OOO", "XXXXXOOOO"] + [".X.XXO.O."] * 3
     game = played("pass", start=Board.from_diagram("\n".join(rows)))
     assert [Search.level(level, seed=1)(game) == PASS for level in (1, 2)] == [True, False]
 

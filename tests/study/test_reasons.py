@@ -48,8 +48,10 @@ def check_claims(board, best, move, text):
         elif found := re.fullmatch(r"connects (..) to (..)", clause):
             assert board.group(found[1]) != board.group(found[2])
             assert good.group(found[1]) == good.group(found[2])
-        elif found := re.fullmatch(f"should (?:keep|kill) {STONES}(?: alive)?", clause):
-            named(board, *found.groups(), us if "keep" in clause else -us)
+        elif found := re.fullmatch(
+            f"should (?:keep|kill|strengthen|weaken) {STONES}(?: alive)?", clause
+        ):
+            named(board, *found.groups(), us if re.search("keep|strengthen", clause) else -us)
         else:
             assert clause.startswith("should gain more ground")
         verbs.append(clause.split()[0])

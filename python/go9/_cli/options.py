@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 from go9._core import parse_move
 from go9._errors import GoError
 from go9._game import Game
+from go9._players.levels import LEVELS
 from go9._players.protocol import Choice, PlayerLike
 from go9._record import Record
 from go9._rules import DEFAULT_RULES, FIELDS, Move, Rules, handicap_compensation, round_komi
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from go9._sgf import Reading
     from go9._sgf.rule_sets import RuleSet
 
-PLAYERS = "random, network[@N], a weights FILE[@N], level1 to level5, module:name or gtp:COMMAND"
+PLAYERS = "random, network[@N], a weights FILE[@N], level1 to level10, module:name or gtp:COMMAND"
 _BUILT_IN = ("network", "search")
 _BUDGETS = ("simulations", "effort", "seconds")
 _RULES_HELP = {
@@ -123,8 +124,12 @@ def refuse_an_unused_budget(args: argparse.Namespace, *players: str) -> None:
             raise GoError(f"--{option} does nothing for {names}: it is for --player network")
 
 
+def level_in(name: str) -> int | None:
+    return {f"level{level}": level for level in LEVELS}.get(name)
+
+
 def _is_a_network(name: str) -> bool:
-    is_other = name == "random" or re.fullmatch("level[1-5]", name)
+    is_other = name == "random" or level_in(name)
     return name in _BUILT_IN or (not is_other and os.path.isfile(name))
 
 
@@ -143,8 +148,8 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
             budget["simulations"] = args.usual_simulations
         network = None if weights in _BUILT_IN else Network(weights)
         return Search(evaluate=network, seed=args.seed, **budget)
-    if re.fullmatch("level[1-5]", name):
-        return Search.level(int(name[-1]), seed=args.seed)
+    if level := level_in(name):
+        return Search.level(level, seed=args.seed)
     module, _, attribute = name.partition(":")
     if not module or not attribute:
         raise GoError(f"{name!r} is not a player: give {PLAYERS}")

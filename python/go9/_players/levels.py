@@ -1,27 +1,39 @@
-"""The five strengths of the computer opponent. `rust/search/level.rs` has how the weak ones err."""
+"""The ten strengths of the computer opponent. `rust/search/level.rs` has how the weak ones err."""
 
 from typing import Any
 
 from go9 import _checks
 
-LEVELS = range(1, 6)
-_INSIGHT = {1: 0.0, 2: 0.19, 3: 0.39, 4: 0.56}
-# A glance for most moves, and enough before a pass to know that the game is over.
-_EFFORT, _SIMULATIONS = 1.0, 8
+LEVELS = range(1, 11)
+NEAR_GNU_GO = 6
+# Below the strongest, each level's insight and effort.
+_STEPS = {
+    1: (0.0, 1.0),
+    2: (0.19, 1.0),
+    3: (0.39, 1.0),
+    4: (0.56, 1.0),
+    5: (0.95, 1.0),
+    6: (1.0, 1.0),
+    7: (1.0, 4.0),
+    8: (1.0, 12.0),
+    9: (1.0, 36.0),
+}
+# The most simulations for each unit of effort: enough before a pass to know that the game is over.
+_SIMULATIONS = 8
 _SECONDS, _MAX_THREADS = 1.8, 8
 
 
 def options_of(level: int) -> dict[str, Any]:
     """Those that differ from the options of a search without a limit."""
-    if level in _INSIGHT:
-        return {
-            "simulations": _SIMULATIONS,
-            "effort": _EFFORT,
-            "seconds": None,
-            "insight": _INSIGHT[level],
-        }
-    return {"seconds": _SECONDS, "threads": min(_checks.threads(None), _MAX_THREADS)}
+    if level not in _STEPS:
+        return {"seconds": _SECONDS, "threads": min(_checks.threads(None), _MAX_THREADS)}
+    insight, effort = _STEPS[level]
+    simulations = round(_SIMULATIONS * effort)
+    return {"simulations": simulations, "effort": effort, "seconds": None, "insight": insight}
 
 
-def level_of(insight: float) -> int:
-    return min(_INSIGHT, key=lambda level: abs(_INSIGHT[level] - insight))
+def level_of(insight: float, effort: float | None) -> int:
+    """The nearest: a stored level may be from a release with other figures."""
+    return min(
+        _STEPS, key=lambda n: (abs(_STEPS[n][0] - insight), abs(_STEPS[n][1] - (effort or 1)))
+    )

@@ -124,7 +124,7 @@ class Search:
 
     @staticmethod
     def level(n: int, *, seed: int | None = None) -> "Search":
-        """The opponent of `go9 play` at level `n`, from 1 to 5."""
+        """The opponent of `go9 play` at level `n`, from 1 to 10."""
         n = _checks.integer("level", n, levels.LEVELS[0], levels.LEVELS[-1])
         search = Search(simulations=MAX_SIMULATIONS, seed=seed, name=f"go9 level {n}")
         return search._replace(**levels.options_of(n))
@@ -200,7 +200,7 @@ class Search:
     def __repr__(self) -> str:
         options = self._options
         if options.insight is not None:
-            return f"<go9.Search: level {levels.level_of(options.insight)}>"
+            return f"<go9.Search: level {levels.level_of(options.insight, options.effort)}>"
         budget = [] if options.seconds is None else [f"{options.seconds:g} seconds"]
         if options.effort is not None:
             budget.insert(0, f"effort {options.effort:g}")

@@ -12,6 +12,8 @@ from go9._study.shapes import in_atari, neighbors, stones
 
 # A group with this much ownership lives two times in three.
 _LIKELY = 1 / 3
+# A smaller change in a group's ownership is no reason for anything.
+_SHIFT = 0.15
 _AREAS = (
     "in the upper left", "at the top", "in the upper right",
     "on the left", "in the centre", "on the right",
@@ -26,7 +28,7 @@ def reason(
     faults = next(_faults(board, move, reply, owners[1]), None)
     if best == PASS:
         return f"{move_name(move)} {faults or 'gains nothing'}, so a pass is better."
-    merits = [*_merits(board, best, move, owners)][:2] or [_gain(*owners)]
+    merits = [*_merits(board, best, move, owners)][:2] or [_gain(board, best, *owners)]
     fault = f", while {'a pass' if move == PASS else move_name(move)} {faults}" if faults else ""
     return f"{move_name(best)} {' and '.join(merits)}{fault}."
 
@@ -73,10 +75,19 @@ def _merits(
         yield f"connects {move_name(friends[0])} to {move_name(apart[0])}"
 
 
-def _gain(with_best: Sequence[float], with_move: Sequence[float]) -> str:
+def _gain(board: Board, best: int, with_best: Sequence[float], with_move: Sequence[float]) -> str:
+    """The group whose prospects change most, or else the part of the board."""
+    shifts = [good - bad for good, bad in zip(with_best, with_move, strict=True)]
+    after, _ = _after(board, best)
+    groups = [board.group(point) for point in range(POINTS) if board[point] and after[point]]
+    sums = {group: sum(shifts[point] for point in group) for group in groups}
+    if moved := [group for group in sums if sums[group] > _SHIFT * len(group)]:
+        group = max(moved, key=sums.__getitem__)
+        verb = "strengthen" if board[min(group)] is board.to_play else "weaken"
+        return f"should {verb} {_named(board, set(group))}"
     gains = dict.fromkeys(_AREAS, 0.0)
     for point in range(POINTS):
-        gains[_AREAS[point // 27 * 3 + point % 9 // 3]] += with_best[point] - with_move[point]
+        gains[_AREAS[point // 27 * 3 + point % 9 // 3]] += shifts[point]
     return f"should gain more ground {max(gains, key=gains.__getitem__)}"
 
 

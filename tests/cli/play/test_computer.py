@@ -14,7 +14,7 @@ from go9._players import levels
 def test_go9_alone_is_black_at_level_1(run, answers):
     answers += ["A1", "B1"]
     start, first, second, _ = screens(run(["a2", "pass"]))
-    assert "You are Black, against the computer at level 1 of 5." in start
+    assert "You are Black, against the computer at level 1 of 10." in start
     assert re.search(r"You played A2\..*The computer played A1\.\nBlack> $", first, re.S)
     assert "You passed. If the computer passes too, the game ends" in second
 
@@ -60,6 +60,8 @@ def test_the_player_may_end_the_game_and_take_that_back(run, answers):
 @pytest.mark.parametrize(
     ("first", "then", "names", "level"),
     [
+        (["--level", "5"], [], ("Human", "go9 level 5"), 5),
+        (["--player", "level10"], [], ("Human", "go9 level 10"), 10),
         (["--level", "3"], [], ("Human", "go9 level 3"), 3),
         (["--color", "white", "--level", "2"], [], ("go9 level 2", "Human"), 2),
         (["--level", "3"], ["--level", "4"], ("Human", "go9 level 4"), 4),
@@ -82,7 +84,9 @@ def test_a_game_resumes_as_it_was_set_up(run, monkeypatch, first, then, names, l
         assert asked[-1] == level
 
 
-@pytest.mark.parametrize("note", ["", "GONINEPLAY[computer=W level=9]"])
+@pytest.mark.parametrize(
+    "note", ["", "GONINEPLAY[computer=W level=9]", "GONINEPLAY[3 computer=W level=2]"]
+)
 def test_in_another_programs_record_the_player_is_to_move(run, note):
     Path("f.sgf").write_text(f"(;SZ[9]PB[Black's name]{note};B[ee])")
     output = run([], "--load", "f.sgf")
@@ -178,3 +182,10 @@ def test_nobody_wins_anothers_record(run):
         output = run(["back", "done"], "--load", "f.sgf", "--save", "f.sgf")
         assert "White resigned: Black wins" in output
         assert "you" not in output.lower().replace("you can", "")
+
+
+@pytest.mark.parametrize(("version", "level"), [(1, 10), (2, 5)])
+def test_a_game_that_was_saved_at_level_5_keeps_its_opponent(run, version, level):
+    path = Path(__file__).parents[2] / "stored" / f"play-{version}.sgf"
+    assert f"at level {level} of 10" in run([], "--load", str(path), "--save", "g.sgf")
+    assert saved("g.sgf").info["PW"] == f"go9 level {level}"

@@ -142,7 +142,7 @@ def test_against_the_computer_a_first_pass_is_questioned(terminal, play):
 
 
 def test_ctrl_c_stops_the_computers_search(terminal):
-    game = terminal("--level", "5")
+    game = terminal("--level", "10")
     game.read()
     game.press("e5\n")
     game.read("thinking")

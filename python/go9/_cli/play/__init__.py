@@ -1,7 +1,6 @@
 """`go9 play`: from its options to a game, its players and its file."""
 
 import argparse
-import re
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -18,7 +17,7 @@ from go9._color import Color
 from go9._core import Board
 from go9._data.sgf_files import Loaded, first_game
 from go9._game import Game
-from go9._players.levels import LEVELS
+from go9._players.levels import LEVELS, NEAR_GNU_GO
 from go9._rules import Rules
 from go9._study.review import MoveReview
 from go9._system.streams import remark
@@ -28,8 +27,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add, number = parser.add_argument, partial(options.add_number, parser)
     text = "your stones (default black, which moves first)"
     add("--color", type=str.lower, choices=["black", "white"], help=text)
-    text = "the computer's strength (default 1, for a first game)"
-    number("--level", text, choices=LEVELS, metavar="1..5")
+    text = f"the computer's strength (default 1, for a first game; {NEAR_GNU_GO} is near GNU Go)"
+    number("--level", text, choices=LEVELS, metavar="1..10")
     add("--player", metavar="P", help=f"another opponent: {options.PLAYERS}")
     options.add_search(parser, seconds=False, usual=10_000)
     number("--handicap", "2 to 9 stones for Black, with komi 0.5; 1 gives just that komi")
@@ -132,6 +131,6 @@ def _seats(args: argparse.Namespace, game: Game) -> Seats:
         computer = Color[args.color.upper()].opponent
     elif (args.level or args.player) and computer is None:
         computer = game.to_play.opponent
-    if named := re.fullmatch("level([1-5])", args.player or ""):
-        return Seats(computer, int(named[1]))
+    if named := options.level_in(args.player or ""):
+        return Seats(computer, named)
     return Seats(computer, args.level or level, args.player)

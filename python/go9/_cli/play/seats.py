@@ -22,7 +22,11 @@ class Seats(NamedTuple):
     @staticmethod
     def of(game: Game) -> "Seats":
         """As the game was saved. In any other game a person has the next move, at level 1."""
-        saved = re.fullmatch(r"computer=(B|W|none) level=(\d)", game.info.get(_PROPERTY, ""))
+        note = game.info.get(_PROPERTY, "")
+        if re.fullmatch(r"computer=\w+ level=[1-5]", note):
+            # Version 1 has no number, and its level 5 is the strongest.
+            note = "2 " + note.replace("level=5", "level=10")
+        saved = re.fullmatch(r"2 computer=(B|W|none) level=(\d\d?)", note)
         if saved is None or int(saved[2]) not in LEVELS:
             return Seats(game.to_play.opponent, LEVELS[0])
         return Seats({"B": Color.BLACK, "W": Color.WHITE}.get(saved[1]), int(saved[2]))
@@ -48,7 +52,7 @@ class Seats(NamedTuple):
         if game.is_over and not self.played(game):
             return
         computer = "none" if self.computer is None else self.computer.name[0]
-        info[_PROPERTY] = f"computer={computer} level={self.level}"
+        info[_PROPERTY] = f"2 computer={computer} level={self.level}"
         opponent = f"player {self.player}" if self.player else f"level {self.level}"
         for color in Color:
             key = f"P{color.name[0]}"
