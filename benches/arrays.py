@@ -21,6 +21,13 @@ ROWS = [
         "one of 1,000",
         work("replay_buffer", 1000),
     ),
+    (
+        "`sample(4096, features=True)`",
+        "rows",
+        work("minibatches", 400, True),
+        "without `features`",
+        work("minibatches", 400),
+    ),
 ]
 
 

@@ -14,7 +14,7 @@ from training.judge.sets import points
 from training.solved import boards
 
 import go9
-from go9 import Board, Color, Game, Rules, _core
+from go9 import Board, Color, Game, Rules
 from go9._players.kinds import as_player
 
 KINDS = {"sekis with eyes": 0.45, "sekis with outside liberties": 0.45, "rings": 0.1}
@@ -39,9 +39,8 @@ def play_out(game: Game, search: go9.Search) -> bool:
 
 def is_read_rightly(fight: Fight, color: Color) -> bool:
     """Whether one evaluation gives every group the solver's verdict."""
-    game, weights = won_by(color, fight), _core.Network.built_in_weights()
-    position = (game.board, (go9.PASS, go9.PASS), False, game.rules)
-    [ownership] = _core.network_outputs(weights, _core.kernel(), [position])[3]
+    game = won_by(color, fight)
+    ownership = go9.Network().evaluate([game]).ownership.ravel()
     stones = game.board.to_numpy().ravel()
     groups = {game.board.group(point) for point in np.flatnonzero(stones).tolist()}
     dead = [one for one in groups if (ownership * stones * color)[list(one)].sum() < 0]

@@ -100,7 +100,17 @@ def known_steps(size: int, takes: bool) -> Piece:
     return piece
 
 
-def minibatches(parts: int) -> Piece:
+def good_games(games: int) -> go9.Games:
+    """The network's own games: the cost of its inputs depends on the positions."""
+    return go9.selfplay(games, player=go9.Search(simulations=0, temperature=1), seed=1)
+
+
+def evaluations(games: int, threads: int = 1) -> Piece:
+    network, positions = go9.Network(), good_games(games)
+    return lambda: len(network.evaluate(positions, threads=threads).value)
+
+
+def minibatches(parts: int, features: bool = False) -> Piece:
     """4,096 rows at a time from 100,000 searched games, joined from `parts` sets.
 
     The sets are copies of a few hundred games, which have far more bytes than any cache.
@@ -109,7 +119,7 @@ def minibatches(parts: int) -> Piece:
     games = go9.selfplay(250, player=player, seed=1, max_moves=100)
     rows = np.random.default_rng(0).integers(len(games), size=(parts, 100_000 // parts))
     buffer = go9.Games(games[some] for some in rows)
-    return lambda: len(buffer.sample(4096, symmetries=True))
+    return lambda: len(buffer.sample(4096, symmetries=True, features=features))
 
 
 def numpy_network(hidden: int = 64) -> Callable[[Any, Any, Any], tuple[Any, Any]]:

@@ -13,6 +13,7 @@ pub mod network;
 #[cfg(feature = "python")]
 mod python;
 pub mod random;
+pub mod samples;
 pub mod search;
 pub mod sgf;
 pub mod sim;

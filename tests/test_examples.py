@@ -1,24 +1,17 @@
 """Runs each example for a moment, as a user would."""
 
 import re
-import shutil
 from importlib.util import find_spec
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 from helpers import output_of, run_python
 
-import go9
-
 EXAMPLES = Path(__file__).parent.parent / "examples"
-TINY = ["--games", 2, "--steps", 2, "--check-games", 1]
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.skipif(
-        not (find_spec("torch") and find_spec("matplotlib")), reason="needs torch and matplotlib"
-    ),
+    pytest.mark.skipif(not find_spec("torch"), reason="needs torch"),
 ]
 
 
@@ -28,61 +21,23 @@ def run(example, *arguments, **options):
     return process.stdout
 
 
-def train(folder, generations, *flags):
-    """The generations that the command reports."""
-    options = ["--folder", folder, "--generations", generations, *TINY, *flags]
-    output = run("alphazero", "train", *options)
-    row = r"generation (\d+): [\d.]+ min, won [01] of 1 against \w+, Elo -?\d+"
-    return [int(re.fullmatch(row, line)[1]) for line in output.splitlines()]
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("alphazero")
-    assert train(folder, 1) == [1]
-    return folder
-
-
-def test_training_plots_its_progress(folder):
-    assert ElementTree.parse(folder / "learning.svg").getroot().tag.endswith("svg")
-
-
-def test_a_resumed_run_learns_the_same_weights_as_an_unbroken_one(folder, tmp_path):
-    shutil.copytree(folder, tmp_path / "resumed")
-    assert train(tmp_path / "resumed", 2) == [2]
-    assert train(tmp_path / "unbroken", 2) == [1, 2]
-    script = """
-        import torch
-        resumed = torch.load("resumed/network-2.pt")
-        for path in ["unbroken/network-2.pt", "resumed/network-1.pt"]:
-            print(all(torch.equal(resumed[name], x) for name, x in torch.load(path).items()))
+def test_a_resumed_run_learns_the_same_weights_as_an_unbroken_one(tmp_path):
+    # One process, since loading torch takes longer than these runs.
+    script = f"""
+        import runpy, sys, go9
+        for folder, last in [("broken", 1), ("broken", 2), ("unbroken", 2)]:
+            sys.argv[1:] = f"--folder {{folder}} --generations {{last}} --games 2 --steps 2".split()
+            runpy.run_path({str(EXAMPLES / "alphazero.py")!r}, run_name="__main__")
+            print(go9.Network(f"{{folder}}/network.bin"))
     """
-    assert output_of(script, cwd=tmp_path).split() == ["True", "False"]
+    output = output_of(script, cwd=tmp_path)
+    assert re.findall(r"generation (\d+): [\d.]+ min, won \d+ of 10", output) == list("1212")
+    first, resumed, unbroken = re.findall(r"<go9.Network \w+>", output)
+    assert first != resumed == unbroken
 
 
-def test_a_run_goes_on_without_the_savings_and_with_fixed_shapes(folder, tmp_path):
-    shutil.copytree(folder, tmp_path / "run")
-    assert train(tmp_path / "run", 2, "--no-fast", "--no-resign", "--fixed-shapes") == [2]
-
-
-def test_a_match_reports_each_opponent(folder):
-    options = ["--games", 2, "--simulations", 2, "--against", "random", "level1"]
-    output = run("alphazero", "match", "--folder", folder, *options)
-    assert re.findall(r"(\w+): won [0-2] of 2, Elo", output) == ["random", "level1"]
-
-
-def test_the_network_is_served_over_gtp(folder):
-    commands = "boardsize 9\nplay b E5\ngenmove w\nquit\n"
-    output = run("alphazero", "gtp", "--folder", folder, "--simulations", 4, input=commands)
-    answers = re.fullmatch(r"(?:= ?\n\n){2}= (\w+)\n\n= ?\n\n", output)
-    assert answers, output
-    assert go9.parse_move(answers[1]) != go9.parse_move("E5")
-
-
-def test_a_folder_without_a_network_is_named(tmp_path):
-    process = run_python(EXAMPLES / "alphazero.py", "gtp", "--folder", tmp_path, input="")
-    assert (process.returncode, process.stdout) == (1, "")
-    assert f"{tmp_path} holds no network" in process.stderr
+def test_a_callable_plays_itself():
+    assert re.fullmatch(r"2 games on \w+ in [\d.]+ s\n", run("gpu_selfplay", "--games", 2))
 
 
 def test_the_batch_policy_improves():

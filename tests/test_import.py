@@ -16,7 +16,7 @@ def test_a_whole_game_loads_no_dependency():
         for move in [game.legal_moves()[0], "pass", "pass"]:
             game.play(move)
         print(pickle.loads(pickle.dumps(game)).result)
-        dependencies = "filelock numpy platformdirs prompt_toolkit rich".split()
+        dependencies = "filelock numpy platformdirs prompt_toolkit rich torch".split()
         print(*(name for name in dependencies if name in sys.modules))
     """
     assert output_of(script) == "B+73.5"
@@ -51,7 +51,7 @@ def test_the_version_is_the_distributions():
 
 WITHOUT_EXTRAS = """
 import sys
-sys.modules.update(dict.fromkeys(["gymnasium", "pettingzoo", "pyarrow", "ray"]))
+sys.modules.update(dict.fromkeys(["gymnasium", "pettingzoo", "pyarrow", "ray", "torch"]))
 from go9 import *
 """
 
@@ -59,7 +59,7 @@ from go9 import *
 def test_the_core_needs_no_extra(tmp_path):
     script = """
 selfplay(3, player=Search(simulations=5), max_moves=9).save("a.sgf")
-print(len(Games(read_sgf("a.sgf")).samples()), Batch(2).reset().legal.sum())
+print(len(Games(read_sgf("a.sgf")).samples(features=True)), Batch(2).reset().legal.sum())
 """
     assert output_of(WITHOUT_EXTRAS + script, cwd=tmp_path) == "27 164"
 
@@ -69,6 +69,7 @@ print(len(Games(read_sgf("a.sgf")).samples()), Batch(2).reset().legal.sum())
     ("call", "extra"),
     [
         ("import go9.envs", "rl"),
+        ("import go9.nn", "nn"),
         ("selfplay(1).save('a.parquet')", "data"),
         ("Games.load('a.parquet')", "data"),
         ("selfplay_to('run', 1)", "data"),

@@ -26,7 +26,9 @@ PYTHON = """
     __init__ _cli
     __main__
 """
-RUST = "board math\ngame random\nsgf tactics\njudge\nsim\nnetwork\nsearch\ninvariants python"
+RUST = (
+    "board math\ngame random\nsgf tactics\njudge\nsim\nnetwork\nsearch\nsamples\ninvariants python"
+)
 
 
 def python_imports(path):

@@ -20,9 +20,9 @@ from go9 import _cli
 
 LISTING = Path(__file__).with_name("public_api.txt")
 DOCS = Path(__file__).parent.parent / "docs"
-MODULES = ["go9", "go9.gtp", "go9.envs"]
-# For the tests that import them: go9.envs needs an extra.
-LOADED = ["go9", pytest.param("go9.envs", marks=pytest.mark.slow), "go9.gtp"]
+MODULES = ["go9", "go9.gtp", "go9.envs", "go9.nn"]
+# For the tests that import them: the last two need an extra.
+LOADED = [*MODULES[:2], *(pytest.param(name, marks=pytest.mark.slow) for name in MODULES[2:])]
 OPERATORS = ["__call__", "__contains__", "__eq__", "__getitem__", "__hash__", "__iter__", "__len__"]
 # Only an instance shows the attributes that its methods set.
 INSTANCES = {
@@ -42,6 +42,8 @@ def load(module):
     if module == "go9.envs":
         pytest.importorskip("gymnasium")
         pytest.importorskip("pettingzoo")
+    if module == "go9.nn":
+        pytest.importorskip("torch")
     return importlib.import_module(module)
 
 
@@ -61,9 +63,13 @@ def own_members(kind):
     return {name: value for base in reversed(bases) for name, value in vars(base).items()}
 
 
+def is_private(kind):
+    return kind.__name__.startswith("_") or re.match(r"go9\b.*\._", kind.__module__)
+
+
 def class_lines(kind):
     name, members = kind.__name__, own_members(kind)
-    base = next(base for base in kind.__mro__[1:] if not base.__name__.startswith("_"))
+    base = next(base for base in kind.__mro__[1:] if not is_private(base))
     yield f"class {name}" + ("" if base is object else f"({base.__name__})")
     if issubclass(kind, enum.Enum):
         yield from (f"  {member.name} = {member.value}" for member in kind)

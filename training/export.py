@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from go9 import _core
+from go9 import Network, _core
 from go9.nn import Model, _weights
 from training import checkpoint
 from training.positions import Labels, Position, shards
@@ -22,13 +22,12 @@ Answers = list[Tensor]
 @torch.no_grad()
 def float_answers(student: Model, samples: Samples) -> Answers:
     outputs = zip(*map(student, torch.split(samples.features, 256)), strict=True)
-    logits, value, margin, ownership = map(torch.cat, outputs)
-    return [logits, value, margin, ownership.flatten(1)]
+    return list(map(torch.cat, outputs))
 
 
-def integer_answers(file: bytes, labels: Labels) -> Answers:
+def integer_answers(network: Network, labels: Labels) -> Answers:
     positions = [Position.of(label) for label in labels]
-    return list(map(torch.from_numpy, _core.network_outputs(file, _core.kernel(), positions)))
+    return list(map(torch.from_numpy, _core.network_outputs(network._core, positions)))
 
 
 def quality(answers: Answers, samples: Samples) -> str:
@@ -40,7 +39,7 @@ def quality(answers: Answers, samples: Samples) -> str:
         f" policy KL {divergence.mean():.3f},"
         f" value RMSE {(value - samples.value).square().mean().sqrt():.3f},"
         f" margin error {(margin - samples.margin).abs().mean():.2f},"
-        f" ownership error {(ownership - samples.ownership).abs().mean():.3f}"
+        f" ownership error {(ownership.flatten(1) - samples.ownership).abs().mean():.3f}"
     )
 
 
@@ -58,9 +57,9 @@ def main() -> None:
     samples = Samples.of(labels)
     file = _weights.rounded(student, samples.draw(CALIBRATION_SAMPLES).features, is_learning=False)
     options.weights.write_bytes(file)
-    print("built in:", quality(integer_answers(_core.Network.built_in_weights(), labels), samples))
+    print("built in:", quality(integer_answers(Network(), labels), samples))
     print("float:   ", quality(float_answers(student, samples), samples))
-    print("integer: ", quality(integer_answers(file, labels), samples))
+    print("integer: ", quality(integer_answers(Network(options.weights), labels), samples))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from go9 import PASS, _core
+from go9 import PASS, Network, _core
 from training import solved
 from training.games import Game
 from training.positions import Labels, write_shard
@@ -21,11 +21,11 @@ GAMES_PER_SHARD = 512
 MAX_STUDENT_MOVES = 5
 
 
-def _let_student_play(student: bytes, games: list[Game]) -> None:
+def _let_student_play(student: Network, games: list[Game]) -> None:
     """A move in each game that is not about to end: the teacher should see all of those."""
     games = [game for game in games if not game.is_over and game.moves[-1] != PASS]
     positions = [game.position() for game in games]
-    logits, *_ = _core.network_outputs(student, _core.kernel(), positions)
+    logits, *_ = _core.network_outputs(student._core, positions)
     for game, row in zip(games, logits, strict=True):
         policy = game.policy(row)
         if policy[PASS] < 0.4:
@@ -33,7 +33,7 @@ def _let_student_play(student: bytes, games: list[Game]) -> None:
 
 
 def label_games(
-    teacher: Teacher, student: bytes | None, odd_share: float, rng: np.random.Generator
+    teacher: Teacher, student: Network | None, odd_share: float, rng: np.random.Generator
 ) -> Labels:
     """The positions in which the teacher moves, in whole games that it plays.
 
@@ -71,7 +71,7 @@ def main() -> None:
 
     torch.set_num_threads(1)
     teacher = Teacher(options.teacher)
-    student = options.student and options.student.read_bytes()
+    student = options.student and Network(options.student)
     options.folder.mkdir(parents=True, exist_ok=True)
     for shard in range(options.shards):
         path = options.folder / f"{options.seed}-{shard:04}.npy"

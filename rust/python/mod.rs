@@ -5,6 +5,7 @@ mod board;
 mod columns;
 mod convert;
 mod errors;
+mod evaluation;
 mod evaluator;
 mod history;
 mod judge;
@@ -64,6 +65,8 @@ mod _core {
     use super::board::{PyBoard, handicap_points, move_name, parse_move, transform_move};
     #[pymodule_export]
     use super::columns::{leads, pad_moves};
+    #[pymodule_export]
+    use super::evaluation::{evaluate_games, evaluate_positions};
     #[pymodule_export]
     use super::history::PyHistory;
     #[pymodule_export]

@@ -9,7 +9,8 @@ use super::batch::arrays;
 use super::errors::go_error;
 use super::history::PyGame;
 use crate::board::{Bitboard, Move, SIZE, Symmetry};
-use crate::sim::{Recorded, Samples};
+use crate::network::FEATURES;
+use crate::samples::{Recorded, Samples};
 
 /// Games or moves are read this many at a time, and Ctrl-C gets through in between.
 const CHUNK: usize = 512;
@@ -63,8 +64,28 @@ fn damage(part: &Bound<'_, PyAny>, game: usize) -> PyErr {
     part.call_method1("game", (game,)).err().unwrap_or_else(|| go_error("a game is damaged"))
 }
 
-/// The fields of `go9.Samples`, with `forms` rows for each move, which makes `rows` in all.
+/// Gives `read` all games, some at a time. It tells which of them is damaged, if any.
 /// `bounds` has the index of each part's first game.
+pub fn for_each_chunk(
+    parts: &Bound<'_, PyList>,
+    bounds: impl IntoIterator<Item = usize>,
+    mut read: impl FnMut(&[Recorded]) -> PyResult<Option<usize>>,
+) -> PyResult<()> {
+    for (object, earlier) in parts.iter().zip(bounds) {
+        let part: Columns = object.extract()?;
+        let games = part.ends.len()?;
+        for first in (0..games).step_by(CHUNK) {
+            let chunk = (first..games.min(first + CHUNK)).map(|game| part.recorded(game, earlier));
+            if let Some(damaged) = read(&chunk.collect::<PyResult<Vec<_>>>()?)? {
+                return Err(damage(&object, first + damaged));
+            }
+            parts.py().check_signals()?;
+        }
+    }
+    Ok(())
+}
+
+/// The fields of `go9.Samples`, with `forms` rows for each move, which makes `rows` in all.
 #[pyfunction]
 pub fn all_samples<'py>(
     parts: &Bound<'py, PyList>,
@@ -72,21 +93,12 @@ pub fn all_samples<'py>(
     rows: usize,
     history: usize,
     forms: usize,
+    features: bool,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, mut samples) = (parts.py(), Samples::with_room(rows, history));
-    for (object, earlier) in parts.iter().zip(bounds) {
-        let part: Columns = object.extract()?;
-        let games = part.ends.len()?;
-        for first in (0..games).step_by(CHUNK) {
-            let chunk = (first..games.min(first + CHUNK)).map(|game| part.recorded(game, earlier));
-            let chunk: Vec<_> = chunk.collect::<PyResult<_>>()?;
-            let add = |game| samples.push_game(game, forms).is_err();
-            if let Some(damaged) = py.detach(|| chunk.iter().position(add)) {
-                return Err(damage(&object, first + damaged));
-            }
-            py.check_signals()?;
-        }
-    }
+    let (py, mut samples) = (parts.py(), Samples::with_room(rows, history, features));
+    for_each_chunk(parts, bounds, |games| {
+        Ok(py.detach(|| games.iter().position(|game| samples.push_game(game, forms).is_err())))
+    })?;
     fields(py, samples)
 }
 
@@ -97,10 +109,11 @@ pub fn picked_samples<'py>(
     bounds: Vec<usize>,
     picks: PyReadonlyArray2<'py, i64>,
     history: usize,
+    features: bool,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (py, parts) = (objects.py(), objects.extract::<Vec<Columns>>()?);
     let picks: &[[i64; 3]] = picks.as_slice()?.as_chunks().0;
-    let mut samples = Samples::with_room(picks.len(), history);
+    let mut samples = Samples::with_room(picks.len(), history, features);
     let locate = |pick: &[i64; 3]| {
         let [part, turn, form] = pick.map(|number| number as usize);
         let game = parts[part].ends.as_slice()?.partition_point(|&end| end as usize <= turn);
@@ -135,7 +148,7 @@ struct Pick {
 
 fn fields(
     py: Python<'_>,
-    Samples { observations, targets }: Samples,
+    Samples { observations, features, targets }: Samples,
 ) -> PyResult<Bound<'_, PyDict>> {
     let (fields, rows) = (PyDict::new(py), targets.moves.len());
     let names = ["observation", "lead", "legal", "to_play"];
@@ -144,6 +157,9 @@ fn fields(
     }
     let policies = targets.policies.into_flattened().into_pyarray(py);
     let ownership = targets.ownership.into_flattened().into_pyarray(py);
+    let width = if features.is_some() { FEATURES } else { 0 };
+    let features = features.unwrap_or_default().into_flattened().into_pyarray(py);
+    fields.set_item("features", features.reshape([rows, width])?)?;
     fields.set_item("game", targets.games.into_pyarray(py))?;
     fields.set_item("ply", targets.plies.into_pyarray(py))?;
     fields.set_item("move", targets.moves.into_pyarray(py))?;

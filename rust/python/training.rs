@@ -6,63 +6,41 @@ use pyo3::types::PyBytes;
 
 use super::board::PyBoard;
 use super::convert::{bitboard, py_points};
-use super::errors::go_error;
+use super::evaluation::{Arrays, Outputs, Position};
 use super::judge::Points;
-use crate::board::{Bitboard, Color, Move, POINTS, Point, Symmetry};
-use crate::game::Rules;
+use super::network::PyNetwork;
+use crate::board::{Bitboard, Color, Move, POINTS, Point};
+use crate::game::{Game, Rules};
 use crate::judge::{self, Status, Unconditional};
-use crate::network::{FEATURES, Input, Network};
-use crate::sim::Kernel;
+use crate::network::FEATURES;
+use crate::search::Situation;
 
-/// The fields of an [`Input`], in a tuple.
-#[derive(FromPyObject)]
-pub struct Position(PyBoard, [Move; 2], bool, Rules);
+/// A label's board, its last two moves, whether a pass would end its game, and its rules.
+type Label = (PyBoard, [Move; 2], bool, Rules);
 
-impl Position {
-    fn input(&self) -> Input<'_> {
-        let Position(board, recent, passed, rules) = self;
-        Input { board: &board.0, recent: *recent, passed: *passed, rules }
-    }
+fn position((board, recent, passed, rules): Label) -> Position {
+    (Situation { game: Game { board: board.0, passes: passed.into() }, recent }, rules)
 }
 
-/// A row of [`Input::features`] for each position.
+/// The `features` of samples.
 #[pyfunction]
-pub fn network_inputs(
-    py: Python<'_>,
-    positions: Vec<Position>,
-) -> PyResult<Bound<'_, PyArrayDyn<i32>>> {
-    let rows: Vec<_> = positions.iter().map(|position| position.input().features()).collect();
-    PyArray1::from_vec(py, rows.into_flattened()).reshape(&[positions.len(), FEATURES][..])
+pub fn network_inputs(py: Python<'_>, labels: Vec<Label>) -> PyResult<Bound<'_, PyArrayDyn<i32>>> {
+    let positions = labels.into_iter().map(position);
+    let rows: Vec<_> = positions.map(|(one, rules)| one.input(&rules).features()).collect();
+    let shape = [rows.len(), FEATURES];
+    PyArray1::from_vec(py, rows.into_flattened()).reshape(&shape[..])
 }
 
-/// The logits, values, margins and ownership that these weights give on the named kernel.
+/// What `Network.evaluate` gives on one thread.
 #[pyfunction]
 pub fn network_outputs<'py>(
     py: Python<'py>,
-    weights: &[u8],
-    kernel: &str,
-    positions: Vec<Position>,
-) -> PyResult<[Bound<'py, PyArrayDyn<f32>>; 4]> {
-    let kernel = Kernel::available()
-        .find(|available| available.name() == kernel)
-        .ok_or_else(|| go_error(format!("this processor has no kernel {kernel:?}")))?;
-    let network = Network::from_bytes(weights, kernel)
-        .map_err(|error| go_error(format!("cannot read the weights: {error}")))?;
-    let [mut logits, mut values, mut margins, mut ownership] = [const { Vec::new() }; 4];
-    for position in &positions {
-        let prediction = network.predict(&position.input(), Symmetry::IDENTITY);
-        logits.extend(prediction.logits);
-        values.push(prediction.value);
-        margins.push(prediction.margin);
-        ownership.extend(prediction.ownership);
-    }
-    let array = |numbers, shape: &[usize]| PyArray1::from_vec(py, numbers).reshape(shape);
-    Ok([
-        array(logits, &[positions.len(), Move::COUNT])?,
-        array(values, &[positions.len()])?,
-        array(margins, &[positions.len()])?,
-        array(ownership, &[positions.len(), POINTS])?,
-    ])
+    network: &PyNetwork,
+    labels: Vec<Label>,
+) -> PyResult<Arrays<'py>> {
+    let mut outputs = Outputs::new(network, labels.len(), &[0], 1);
+    outputs.fill(py, &labels.into_iter().map(position).collect::<Vec<_>>())?;
+    outputs.into_arrays(py)
 }
 
 /// An input of the teacher: [`judge::strict_areas`], as planes.

@@ -6,8 +6,6 @@ mod kernel;
 mod move_log;
 mod observation;
 mod random_player;
-mod replay;
-mod samples;
 mod selfplay;
 #[cfg(test)]
 mod tests;
@@ -19,6 +17,5 @@ pub(crate) use kernel::InstructionSet;
 pub use kernel::{Kernel, KernelError};
 pub use observation::{AgentViews, Observations, Plane, Rows, planes};
 pub use random_player::RandomPlayer;
-pub use samples::{Recorded, Samples};
 pub use selfplay::{RandomGames, selfplay};
 pub use threads::{Interrupt, POLL_EVERY, Stopped, in_parallel};

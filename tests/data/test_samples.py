@@ -121,6 +121,7 @@ def test_types_and_shapes(count, is_drawn):
         "game": ("int64",),
         "ply": ("int64",),
         "to_play": ("int8",),
+        "features": ("int32", 0),
     }
     assert {len(array) for array in found.values()} == {4 * count}
 
@@ -143,6 +144,20 @@ def test_bad_options():
         Games([Game()]).sample(1)
 
 
+@pytest.mark.parametrize("ko", ["simple", "positional"])
+def test_features_are_the_networks_inputs_in_every_form_and_change_no_other_field(ko):
+    games = go9.selfplay(1, start=played("E5 C3"), rules=Rules(ko=ko), seed=1)
+    samples = games.samples(symmetries=True, features=True)
+    assert arrays(samples, "features") == arrays(games.samples(symmetries=True), "features")
+    labels = []
+    for game in list(games[0].positions())[2:]:
+        before, last = (move for _, move in game.turns[-2:])
+        for k in range(8):
+            recent = [go9.transform_move(move, k) for move in (last, before)]
+            labels.append((game.board.transformed(k), recent, last == PASS, game.rules))
+    np.testing.assert_array_equal(samples.features, go9._core.network_inputs(labels), strict=True)
+
+
 def test_a_fast_search_leaves_a_value_and_no_policy():
     samples = valued().samples(symmetries=True)
     np.testing.assert_equal(samples.value, np.repeat([0.25, -1, np.nan, np.nan], 8))
@@ -155,9 +170,11 @@ def rows_of(samples):
     return list(map(bytes, np.concatenate(columns, axis=1)))
 
 
+@pytest.mark.parametrize("features", [False, True])
 @pytest.mark.parametrize(("history", "symmetries"), [(1, False), (4, True)])
-def test_a_draw_is_among_the_samples(history, symmetries):
-    games, options = everything(), {"history": history, "symmetries": symmetries}
+def test_a_draw_is_among_the_samples(history, symmetries, features):
+    games = everything()
+    options = {"history": history, "symmetries": symmetries, "features": features}
     drawn = games.sample(3000, seed=1, **options)
     assert set(rows_of(drawn)) <= set(rows_of(games.samples(**options)))
     assert drawn.searched.any()
@@ -194,7 +211,8 @@ def test_a_draw_takes_no_more_memory_from_a_larger_set(random_games):
 
 def test_stored_samples():
     expected = Games([played("E5 C3")]).samples()
-    first, second = (STORED.with_name(f"samples-{n}.pickle").read_bytes() for n in (1, 2))
+    first, second, third = (STORED.with_name(f"samples-{n}.pickle").read_bytes() for n in (1, 2, 3))
+    assert arrays(pickle.loads(third)) == arrays(Games([played("E5 C3")]).samples(features=True))
     assert arrays(pickle.loads(second)) == arrays(expected)
     unknown = np.full(2, -1, np.int64)
     assert arrays(pickle.loads(first)) == arrays(
@@ -235,8 +253,9 @@ def test_an_index_gives_one_row():
 
 
 @pytest.mark.slow
-def test_pytorchs_data_loader_takes_samples():
-    data, samples = pytest.importorskip("torch.utils.data"), everything().samples()
+@pytest.mark.parametrize("features", [False, True])
+def test_pytorchs_data_loader_takes_samples(features):
+    data, samples = pytest.importorskip("torch.utils.data"), everything().samples(features=features)
     first = next(iter(data.DataLoader(samples, batch_size=300)))
     for name, tensor in first._asdict().items():
         np.testing.assert_array_equal(tensor.numpy(), getattr(samples, name)[:300], strict=True)

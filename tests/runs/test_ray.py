@@ -7,11 +7,15 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from helpers import complaint, output_of, run_go9, run_python
 
 import go9
+
+# Those of a network that is still learning.
+WEIGHTS = Path(__file__).parents[1] / "stored" / "network-2.bin"
 
 pytestmark = [
     pytest.mark.slow,
@@ -63,6 +67,14 @@ def test_a_users_network_on_a_local_instance_that_loses_a_worker(tmp_path):
         totals.append({**json.loads(process.stdout), "seconds": 0})
     assert not (tmp_path / "mine.py").exists(), "no worker died"
     assert (files(tmp_path / "there"), totals[1]) == (files(tmp_path / "here"), totals[0])
+
+
+def test_a_weights_file_plays_the_same_games_on_a_local_instance(tmp_path):
+    options = ["selfplay", "--games", 3, "--shard-size", 2, "--seed", 1, "--player", f"{WEIGHTS}@4"]
+    for more in ["--out here", "--out there --ray local"]:
+        process = run_go9(*options, *more.split(), cwd=tmp_path)
+        assert process.returncode == 0, process.stderr
+    assert files(tmp_path / "there") == files(tmp_path / "here")
 
 
 def test_an_address_without_a_cluster_gives_one_line(tmp_path):

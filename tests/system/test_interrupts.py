@@ -30,6 +30,7 @@ def test_closing_a_pools_results_stops_its_threads():
         ("selfplay(10**6, max_moves=50, threads=2)", "go9"),
         ("selfplay(9, player=Search(simulations=10**8), threads=2)", "go9"),
         ("selfplay(9, player=Search(evaluate=flat, simulations=10**4))", "go9"),
+        ("Network().evaluate(selfplay(5000), symmetry='mean', threads=2)", "go9"),
         ("Games([selfplay(10**4)] * 10**3).save('a.sgf')", "go9"),
         ("Games([selfplay(10**4)] * 10**6).save('a.parquet')", "pyarrow"),
         ("selfplay_to('run', 9, player=Search(simulations=10**8), threads=2)", "pyarrow"),

@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from go9 import PASS, _core
+from go9 import PASS, Network, _core
 
 ROOT = Path(__file__).parents[2]
-BUILT_IN = (ROOT / "rust/network/weights.bin").read_bytes()
 
 pytestmark = pytest.mark.slow
 
@@ -21,24 +20,25 @@ def labels(monkeypatch):
     from training.games import Game
     from training.positions import LABEL
 
-    rng, rows = np.random.default_rng(0), []
+    rng, rows, built_in = np.random.default_rng(0), [], Network()
     while len(rows) < 600:
         game = Game(rng)
         while not game.is_over:
-            outputs = _core.network_outputs(BUILT_IN, _core.kernel(), [game.position()])
+            outputs = _core.network_outputs(built_in._core, [game.position()])
             logits, value, margin, ownership = (output[0] for output in outputs)
-            rows.append((*game.position().fields(), game.policy(logits), value, margin, ownership))
+            answers = game.policy(logits), value, margin, ownership.ravel()
+            rows.append((*game.position().fields(), *answers))
             game.advance(game.policy(logits))
     labels = np.array(rows, LABEL)
     # Beyond the komi that is trained on, only the Rust side adjusts its answers.
     return labels[abs(labels["komi"]) < 30]
 
 
-def assert_agree(student, file, labels):
+def assert_agree(student, network, labels):
     from training.export import float_answers, integer_answers
     from training.samples import Samples
 
-    exact, whole = float_answers(student, Samples.of(labels)), integer_answers(file, labels)
+    exact, whole = float_answers(student, Samples.of(labels)), integer_answers(network, labels)
     for floats, integers in zip(exact, whole, strict=True):
         assert (floats - integers).abs().mean() < 0.05 * floats.std()
     assert (exact[0] - whole[0])[:, PASS].abs().mean() < 0.2
@@ -51,6 +51,7 @@ def test_a_trained_student_answers_alike_once_it_is_rounded(labels, tmp_path):
     from training.train import loss, optimizer_of
 
     from go9.nn import Model
+    from go9.nn._weights import rounded
 
     torch.manual_seed(0)
     path, samples = tmp_path / "student.npy", Samples.of(labels)
@@ -62,6 +63,9 @@ def test_a_trained_student_answers_alike_once_it_is_rounded(labels, tmp_path):
     assert losses[-1] < 0.9 * losses[0]
 
     student = checkpoint.mapped(path)
-    network = student.to_network(samples)
-    assert_agree(student, network._weights, labels)
-    assert_agree(Model.from_network(network), network._weights, labels)
+    (file := tmp_path / "student.bin").write_bytes(
+        rounded(student, samples.features, is_learning=False)
+    )
+    network = Network(file)
+    assert_agree(student, network, labels)
+    assert_agree(Model.from_network(network), network, labels)

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from go9 import PASS, Board, GoError, Rules, _core
+from go9 import PASS, Board, GoError, Network, Rules, _core
 from training.judge import sets
 from training.judge.fights import ROOMY, fenced, zones
 from training.positions import Labels, Position
@@ -19,7 +19,7 @@ Ownership = NDArray[np.float32]
 
 
 def played_out(
-    rng: np.random.Generator, student: bytes, starts: Labels
+    rng: np.random.Generator, student: Network, starts: Labels
 ) -> list[tuple[Board, Ownership]]:
     """Each board on which both players of the student's policy would pass, and Black's ownership.
 
@@ -30,7 +30,8 @@ def played_out(
     blunders = rng.choice([0, 0.05, 0.15, 0.3, 0.5], len(games))
     lingering = rng.choice([0, 0.3, 0.6, 0.8], len(games))
     for _ in range(MAX_MOVES):
-        logits, _, _, ownership = _core.network_outputs(student, _core.kernel(), games)
+        logits, _, _, ownership = _core.network_outputs(student._core, games)
+        ownership = ownership.reshape(-1, PASS)
         logits = np.where([game.board.legal_mask() for game in games], logits, -np.inf)
         would_pass = logits[:, PASS] > logits.max(1) - 1
         lingers = would_pass & (rng.random(len(games)) < lingering)

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from go9 import PASS, Color, Rules, _core
+from go9 import PASS, Color, Network, Rules, _core
 from training.judge import endings, fights, unfinished
 from training.positions import Labels, shards, write_shard
 from training.teacher import Teacher
@@ -61,7 +61,7 @@ class Sources:
 
     def careless_endings(self, seed: int) -> Iterator[Example]:
         """Where the rollouts and the student differ, the network learns to doubt."""
-        student, starts = self._options.student.read_bytes(), self._draw(seed, SHARD)
+        student, starts = Network(self._options.student), self._draw(seed, SHARD)
         for board, ownership in endings.played_out(np.random.default_rng(seed), student, starts):
             [(dead, _), *_] = _core.possible_verdicts(board)
             _, territories, living, _ = _core.count(board, Rules(), list(dead))

@@ -115,15 +115,26 @@ class Games(Sequence[Game]):
             rows[first : first + len(part)] = of(part).reshape(-1, width)
         return rows
 
-    def samples(self, *, history: int = 1, symmetries: bool = False) -> Samples:
-        """The position before each new move, with its targets. `symmetries` gives all 8 forms."""
-        return samples.every(self._parts, self._bounds, history, symmetries)
+    def samples(
+        self, *, history: int = 1, symmetries: bool = False, features: bool = False
+    ) -> Samples:
+        """The position before each new move, with its targets. `symmetries` gives all 8 forms.
+
+        `features` adds the inputs of a `go9.nn.Model`.
+        """
+        return samples.every(self._parts, self._bounds, history, symmetries, features)
 
     def sample(
-        self, n: int, *, seed: int | None = None, history: int = 1, symmetries: bool = False
+        self,
+        n: int,
+        *,
+        seed: int | None = None,
+        history: int = 1,
+        symmetries: bool = False,
+        features: bool = False,
     ) -> Samples:
         """`n` rows of `samples`, drawn with replacement. `symmetries` turns each at random."""
-        return samples.drawn(self._parts, self._bounds, n, seed, history, symmetries)
+        return samples.drawn(self._parts, self._bounds, n, seed, history, symmetries, features)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.

@@ -30,7 +30,8 @@ class Samples:
     the `Games`. `policy` is a full search's target where `searched` is true, and else that move.
     `value` is the search's, from -1 to 1, or NaN. `outcome` (+1, -1 or 0) and `margin` are the
     game's result. Unless that is `counted` on the last position, `ownership` is 0, and `margin` is
-    the record's or NaN.
+    the record's or NaN. `features` is the input of a `go9.nn.Model`, and has no columns unless it
+    was asked for.
     """
 
     __module__ = "go9"
@@ -50,8 +51,10 @@ class Samples:
     game: NDArray[np.int64]
     ply: NDArray[np.int64]
     to_play: NDArray[np.int8]
+    features: NDArray[np.int32]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self)["features"] = np.empty((len(state["move"]), 0), np.int32)
         vars(self).update(state if "counted" in state else _lacking_in_version_1(state) | state)
 
     def __len__(self) -> int:
@@ -91,11 +94,14 @@ def _lacking_in_version_1(state: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def every(parts: list[Columns], bounds: list[int], history: int, symmetries: bool) -> Samples:
+def every(
+    parts: list[Columns], bounds: list[int], history: int, symmetries: bool, features: bool
+) -> Samples:
     forms = 8 if _checks.flag("symmetries", symmetries) else 1
+    features = _checks.flag("features", features)
     count, history = forms * sum(len(part.moves) for part in parts), _checks.history(history)
-    _require_memory(count, history, "take them from a slice of the games at a time")
-    return Samples(**_core.all_samples(parts, bounds, count, history, forms))
+    _require_memory(count, history, features, "take them from a slice of the games at a time")
+    return Samples(**_core.all_samples(parts, bounds, count, history, forms, features))
 
 
 def drawn(
@@ -105,23 +111,25 @@ def drawn(
     seed: int | None,
     history: int,
     symmetries: bool,
+    features: bool,
 ) -> Samples:
     count, history = _checks.integer("n", count, 0, _MAX_ROWS), _checks.history(history)
     forms = 8 if _checks.flag("symmetries", symmetries) else 1
+    features = _checks.flag("features", features)
     random = np.random.default_rng(_checks.seed(seed))
     firsts = np.cumsum([0, *(len(part.moves) for part in parts)])
     if count and not firsts[-1]:
         raise GoError("these games have no move to draw a sample from")
-    _require_memory(count, history, "draw fewer at a time")
+    _require_memory(count, history, features, "draw fewer at a time")
     # A draw is a move and a symmetry, so that `history` and `symmetries` change no position.
     turns, turned = np.divmod(random.integers(8 * firsts[-1], size=count), 8)
     which = np.searchsorted(firsts, turns, "right") - 1
     used, places = np.unique(which, return_inverse=True)
     sources, earlier = [parts[i] for i in used.tolist()], [bounds[i] for i in used.tolist()]
     picks = np.stack([places, turns - firsts[which], turned % forms], axis=1)
-    return Samples(**_core.picked_samples(sources, earlier, picks, history))
+    return Samples(**_core.picked_samples(sources, earlier, picks, history, features))
 
 
-def _require_memory(count: int, history: int, advice: str) -> None:
-    per_row = POINTS * (2 * history + 3) + _BYTES_BESIDE_THE_PLANES
+def _require_memory(count: int, history: int, features: bool, advice: str) -> None:
+    per_row = POINTS * (2 * history + 3) + _BYTES_BESIDE_THE_PLANES + features * 4 * _core.FEATURES
     memory.require(f"{count:,} samples", count * per_row, advice)

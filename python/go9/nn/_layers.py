@@ -3,25 +3,15 @@
 Activations are laid out as `[position, point, channel]`.
 """
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 
+from go9._players.network import Outputs
 from go9._rules import POINTS
 
 PLANES, SCALARS, HIDDEN = 32, 4, 64
 # As in rust/network/.
 POINTS_PER_UNIT, MAX_KOMI, VALUE_PER_POINT = 20, 50, 0.2
-
-
-class Outputs(NamedTuple):
-    """All for the mover. The value and the ownership are from -1 to 1, and the margin in points."""
-
-    logits: Tensor
-    value: Tensor
-    margin: Tensor
-    ownership: Tensor
 
 
 def unpack(features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -34,7 +24,7 @@ def unpack(features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 
 def _as_image(x: Tensor) -> Tensor:
-    return x.view(len(x), 9, 9, -1).permute(0, 3, 1, 2)
+    return x.view(len(x), 9, 9, x.shape[2]).permute(0, 3, 1, 2)
 
 
 def pool(x: Tensor) -> Tensor:
@@ -107,7 +97,7 @@ class Layers(nn.Module):
             trunk = x if layer.joins_trunk else trunk
         return x
 
-    def _before_tanh(self, planes: Tensor, scalars: Tensor, beyond: Tensor) -> Outputs:
+    def _before_tanh(self, planes: Tensor, scalars: Tensor, beyond: Tensor) -> Outputs[Tensor]:
         """The value and the ownership are the `tanh` of those given here."""
         x = self._convolve(planes, scalars)
         points, ownership = self._pointwise(x).unbind(2)

@@ -1,19 +1,18 @@
 """The public model."""
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
 from go9 import _checks, _core
+from go9._data.samples import Samples
 from go9._errors import GoError
-from go9._players.network import Network
+from go9._players.network import Network, Outputs
 from go9.nn import _weights
-from go9.nn._layers import Layers, Outputs, unpack
-
-if TYPE_CHECKING:
-    from go9._data.samples import Samples
+from go9.nn._layers import Layers, unpack
 
 _MAX_BLOCKS = 1000
 # More rows would hardly change the ranges.
@@ -34,8 +33,9 @@ class Model(Layers):
             raise GoError(f"the engine runs 32 or 64 channels, not {channels}")
         super().__init__(_checks.integer("blocks", blocks, 0, _MAX_BLOCKS), channels)
 
-    def forward(self, features: Tensor | ArrayLike) -> Outputs:
-        logits, value, margin, ownership = self._before_tanh(*unpack(self._tensor(features)))
+    def forward(self, features: Tensor | ArrayLike) -> Outputs[Tensor]:
+        inputs = (one.to(self._output.weight.dtype) for one in unpack(self._tensor(features)))
+        logits, value, margin, ownership = self._before_tanh(*inputs)
         return Outputs(logits, value.tanh(), margin, ownership.tanh().view(-1, 9, 9))
 
     @classmethod
@@ -47,14 +47,17 @@ class Model(Layers):
         _weights.restore(model, weights)
         return model
 
-    def to_network(self, samples: "Samples") -> Network:
+    def to_network(self, samples: Samples) -> Network:
         """This model in integers, whose ranges suit the positions of the `samples`.
 
-        They need their `features`, and a few thousand varied ones are best.
+        They need their `features`, and a few thousand varied ones are best. A search takes the
+        network to be still learning.
         """
-        if (features := getattr(samples, "features", None)) is None or not len(features):
-            raise GoError("to_network needs some samples that were made with features=True")
-        rows = self._tensor(features)[:: -(-len(features) // _ROWS_FOR_RANGES)]
+        if not _checks.instance("samples", samples, Samples):
+            raise GoError("to_network needs at least one sample")
+        # Rows at even steps could all have the same mover, or the same symmetry.
+        order = np.random.default_rng(0).permutation(len(samples))
+        rows = self._tensor(samples.features[order[:_ROWS_FOR_RANGES]])
         network = Network.__new__(Network)
         network._load(_weights.rounded(self, rows, is_learning=True), "this model")
         return network
@@ -63,5 +66,5 @@ class Model(Layers):
         rows = torch.as_tensor(features, device=self._output.weight.device)
         if rows.dtype != torch.int32 or rows.shape[1:] != (_core.FEATURES,):
             found = f"{rows.dtype} of shape {tuple(rows.shape)}"
-            raise GoError(f"a Model takes the features of samples as they are, not {found}")
+            raise GoError(f"a Model takes the features of samples(features=True), not {found}")
         return rows

@@ -1,40 +1,40 @@
 //! The positions of recorded games, as training data.
 
-use super::Rows;
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
-use crate::game::{History, Ko, Rules, Turn, stones_of};
+use crate::game::{History, Ko, Turn, stones_of};
 
-/// Writes the position before each of `turns` in each of the first `forms` symmetries.
-pub fn observe_game(
+/// Shows `visit` the row, the history and the mover before each of `turns`, in each of the first
+/// `forms` symmetries. A history has at least its last `depth` positions.
+pub fn replay_all(
     start: &History,
-    rules: &Rules,
     turns: &[Turn],
     forms: usize,
-    mut rows: Rows,
+    depth: usize,
+    mut visit: impl FnMut(usize, &History, Color),
 ) -> Result<(), (Turn, Illegal)> {
     for (form, symmetry) in Symmetry::all().take(forms).enumerate() {
         let turned = turns.iter().map(|turn| Turn { mv: symmetry.mv(turn.mv), ..*turn });
         let mut row = form;
-        start.tail(rows.history, symmetry).replay(turned, |history, turn| {
-            observe(history, turn, rules, &mut rows, row);
+        start.tail(depth, symmetry).replay(turned, |history, turn| {
+            visit(row, history, turn.color);
             row += forms;
         })?;
     }
     Ok(())
 }
 
-/// Writes the position before the last of `turns`, turned by `symmetry`.
-pub fn observe_last(
+/// The same for only the last of `turns`, turned by `symmetry`.
+pub fn replay_last(
     start: &History,
-    rules: &Rules,
     turns: &[Turn],
     symmetry: Symmetry,
-    mut row: Rows,
+    depth: usize,
+    mut visit: impl FnMut(usize, &History, Color),
 ) -> Result<(), (Turn, Illegal)> {
     let (last, earlier) = turns.split_last().expect("a sample is before a move");
     // A bare board is quicker, up to a stone that is played before all that the row shows.
     // Under superko, its mask shows something of every position.
-    let shown = if start.superko().ko() == Ko::Simple { row.history - 1 } else { earlier.len() };
+    let shown = if start.superko().ko() == Ko::Simple { depth - 1 } else { earlier.len() };
     let unseen = &earlier[..earlier.len().saturating_sub(shown)];
     let skipped = unseen.iter().rposition(|turn| turn.mv != Move::PASS).map_or(0, |last| last + 1);
     let (mut board, placed) = set_up(start.board(), &earlier[..skipped]);
@@ -45,9 +45,7 @@ pub fn observe_last(
     let mut history = if skipped == 0 { start.clone() } else { History::new(board) };
     history.replay(earlier[skipped..].iter().copied(), |_, _| {})?;
     let turned = Turn { mv: symmetry.mv(last.mv), ..*last };
-    history.tail(row.history, symmetry).replay([turned], |history, turn| {
-        observe(history, turn, rules, &mut row, 0);
-    })
+    history.tail(depth, symmetry).replay([turned], |history, turn| visit(0, history, turn.color))
 }
 
 /// The board after as many of `turns` as surely capture nothing, and how many those are.
@@ -72,15 +70,4 @@ fn set_up(start: &Board, turns: &[Turn]) -> (Board, usize) {
     let Some(last) = turns[..placed].last() else { return (*start, 0) };
     let board = Board::from_stones(stones, !last.color).expect("every group has a liberty");
     (board.with_prisoners(Color::BOTH.map(|color| start.prisoners(color))), placed)
-}
-
-#[inline]
-fn observe(
-    history: &History,
-    Turn { color, .. }: Turn,
-    rules: &Rules,
-    rows: &mut Rows,
-    row: usize,
-) {
-    rows.write(row, &history.game_for(color), history.banned_for(color), history.past(), rules);
 }

@@ -1,15 +1,26 @@
 //! Training data: positions of recorded games, each with what a network should learn there.
 
+mod replay;
+
 use std::hint::black_box;
 use std::sync::Arc;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::Observations;
-use super::replay::{observe_game, observe_last};
-use crate::board::{Bitboard, Illegal, Move, POINTS, Point, Symmetry};
+use crate::board::{Bitboard, Color, Illegal, Move, POINTS, Point, Symmetry};
 use crate::game::{History, Rules, Turn};
+use crate::network::FEATURES;
+use crate::search::Situation;
+use crate::sim::Observations;
+use replay::{replay_all, replay_last};
+
+/// A history knows the moves of a [`Situation`] if it reaches back over this many positions.
+const SITUATION_DEPTH: usize = 3;
+
+fn situation(history: &History, mover: Color) -> Situation {
+    Situation { game: history.game_for(mover), ..Situation::of(history) }
+}
 
 /// A stored game. Its figures are for Black, but for the search's.
 pub struct Recorded<'a> {
@@ -41,6 +52,14 @@ impl From<(Turn, Illegal)> for Damaged {
 impl Recorded<'_> {
     fn turns(&self, count: usize) -> Result<Vec<Turn>, Damaged> {
         self.start.unpack(&self.moves[..count]).ok_or(Damaged)
+    }
+
+    /// Adds the position before each move.
+    pub fn add_positions(&self, positions: &mut Vec<(Situation, Rules)>) -> Result<(), Damaged> {
+        let turns = self.turns(self.moves.len())?;
+        Ok(replay_all(&self.start, &turns, 1, SITUATION_DEPTH, |_, history, mover| {
+            positions.push((situation(history, mover), self.rules));
+        })?)
     }
 
     fn ownership(&self) -> [i8; POINTS] {
@@ -84,11 +103,12 @@ pub struct Targets {
 /// It is filled a game or a row at a time.
 pub struct Samples {
     pub observations: Observations,
+    pub features: Option<Vec<[i32; FEATURES]>>,
     pub targets: Targets,
 }
 
 impl Samples {
-    pub fn with_room(rows: usize, history: usize) -> Samples {
+    pub fn with_room(rows: usize, history: usize, has_features: bool) -> Samples {
         let targets = Targets {
             games: Vec::with_capacity(rows),
             plies: Vec::with_capacity(rows),
@@ -102,14 +122,37 @@ impl Samples {
             counted: Vec::with_capacity(rows),
             truncated: Vec::with_capacity(rows),
         };
-        Samples { observations: Observations::with_room(rows, history), targets }
+        let features = has_features.then(|| Vec::with_capacity(rows));
+        Samples { observations: Observations::with_room(rows, history), features, targets }
+    }
+
+    /// The positions that a row's inputs reach back over.
+    fn depth(&self) -> usize {
+        self.observations.history.max(if self.features.is_some() { SITUATION_DEPTH } else { 1 })
+    }
+
+    /// Adds the inputs of `count` rows, and gives what writes each of them.
+    fn grow(&mut self, count: usize, rules: &Rules) -> impl FnMut(usize, &History, Color) {
+        let mut rows = self.observations.grow(count);
+        let mut features = self.features.as_mut().map(|all| {
+            let written = all.len();
+            all.resize(written + count, [0; FEATURES]);
+            &mut all[written..]
+        });
+        move |row, history, mover| {
+            let game = history.game_for(mover);
+            rows.write(row, &game, history.banned_for(mover), history.past(), rules);
+            if let Some(features) = &mut features {
+                features[row] = situation(history, mover).input(rules).features();
+            }
+        }
     }
 
     /// Adds the position before each move, in each of the first `forms` symmetries.
     pub fn push_game(&mut self, game: &Recorded, forms: usize) -> Result<(), Damaged> {
         let (turns, ownership) = (game.turns(game.moves.len())?, game.ownership());
-        let rows = self.observations.grow(turns.len() * forms);
-        observe_game(&game.start, &game.rules, &turns, forms, rows)?;
+        let rows = turns.len() * forms;
+        replay_all(&game.start, &turns, forms, self.depth(), self.grow(rows, &game.rules))?;
         for (index, &turn) in turns.iter().enumerate() {
             self.targets.push(game, &ownership, index, turn, Symmetry::all().take(forms));
         }
@@ -124,7 +167,7 @@ impl Samples {
         symmetry: Symmetry,
     ) -> Result<(), Damaged> {
         let turns = game.turns(index + 1)?;
-        observe_last(&game.start, &game.rules, &turns, symmetry, self.observations.grow(1))?;
+        replay_last(&game.start, &turns, symmetry, self.depth(), self.grow(1, &game.rules))?;
         self.targets.push(game, &game.ownership(), index, turns[index], [symmetry]);
         Ok(())
     }
