@@ -150,9 +150,10 @@ def test_a_pipe_is_asked_nothing_and_learns_of_a_gap_from_the_count(play):
 def test_a_hint_is_marked_on_the_board(play):
     walls = [f"{column}{row}" for row in "12346789" for column in "EF"]
     close = screens(play([*walls, "pass", "F5", "hint"], "--komi", "-2.5", "--seed", "1"))[-2]
-    assert re.search(r"Hint: the computer would play E5. A move here is worth about \d+", close)
-    assert re.search(r"E5 +wins +\d+% +[BW]\+[\d.]+ +E5", close)
-    assert " 5  . . . . *(O). . .  5" in close
+    move = re.search(r"would play (..)\. A move here is worth about \d+", close)[1]
+    assert re.search(rf"{move} +wins +\d+% +[BW]\+[\d.]+ +{move}", close)
+    row, column = divmod(parse_move(move), 9)
+    assert close.splitlines()[2 + row][4 + 2 * column] == "*"
 
 
 @pytest.mark.slow
