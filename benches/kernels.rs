@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use go9::board::{Board, Color};
-use go9::game::{Game, History, Rules};
+use go9::game::{History, Rules, State};
 use go9::judge;
 use go9::network::Network;
 use go9::search::{Focus, Options, Search};
@@ -15,7 +15,7 @@ const GAMES: u64 = 16_384;
 fn random_games(c: &mut Criterion) {
     let run = RandomGames {
         seed: 1,
-        starts: &[(Game::NEW, Rules::DEFAULT)],
+        starts: &[(State::NEW, Rules::DEFAULT)],
         superkos: &[],
         max_moves: 400,
     };

@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Point, Symmetry};
-use crate::game::{Game, History, Ko, Rules, Superko, Turn, stones_of};
+use crate::game::{History, Ko, Rules, State, Superko, Turn, stones_of};
 use crate::judge::{self, Unconditional, dead_stones};
 use crate::network::Network;
 use crate::search::{Focus, Leaves, Level, Options, Search};
@@ -110,7 +110,7 @@ pub fn kernels(bytes: &[u8]) {
     let (boards, bits) = (positions(bytes), options(bytes));
     let start = |(i, &board): (u64, _)| {
         let bits = bits.rotate_right(13 * i as u32);
-        (Game { board, passes: (bits >> 3 & 1) as u8 }, rules(bits))
+        (State { board, passes: (bits >> 3 & 1) as u8 }, rules(bits))
     };
     let count = 1 + (bits >> 16) as usize % 3;
     let starts: Vec<_> = (0..).zip(boards.iter().rev()).take(count).map(start).collect();

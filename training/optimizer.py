@@ -1,6 +1,7 @@
 """Muon for a model's inner layers, and AdamW for the rest."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -32,7 +33,7 @@ class Optimizer:
         self._momenta = {weight: torch.zeros_like(weight) for weight in inner}
         slow = dict.fromkeys(gentle)
         rest = [p for p in model.parameters() if p not in self._momenta and p not in slow]
-        groups = [{"params": rest}, {"params": list(slow)}]
+        groups: list[dict[str, Any]] = [{"params": rest}, {"params": list(slow)}]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
 
     def step(self, loss: Tensor, pace: float) -> float:

@@ -1,7 +1,7 @@
 //! Every position of a game: for undo, observations, repetition and replay.
 
 use super::ko::{Lost, bringing_back};
-use super::{Game, Ko, Stones, Superko, stones_of};
+use super::{Ko, State, Stones, Superko, stones_of};
 use crate::board::{Bitboard, Board, Color, Illegal, Move, Symmetry};
 
 /// A move and who plays it, who need not be the side to move.
@@ -78,9 +78,9 @@ impl History {
     }
 
     /// The game as the last move left it, which may be over.
-    pub fn last(&self) -> Game {
+    pub fn last(&self) -> State {
         let Entry { board, passes, .. } = self.entries[self.moves()];
-        Game { board, passes }
+        State { board, passes }
     }
 
     /// Whether the last move was a second pass.
@@ -103,20 +103,20 @@ impl History {
     }
 
     /// The game as it goes on with a move by `color`.
-    pub fn game_for(&self, color: Color) -> Game {
-        let Game { board, passes } = self.last();
+    pub fn game_for(&self, color: Color) -> State {
+        let State { board, passes } = self.last();
         let passes = if color == board.to_play() { passes % 2 } else { 0 };
-        Game { board: board.with_to_play(color), passes }
+        State { board: board.with_to_play(color), passes }
     }
 
     /// The game as it goes on.
-    pub fn game(&self) -> Game {
+    pub fn game(&self) -> State {
         self.game_for(self.board().to_play())
     }
 
     /// Plays a move and returns the stones that it captured. An illegal move changes nothing.
     pub fn play(&mut self, Turn { color, mv }: Turn) -> Result<Bitboard, Illegal> {
-        let Game { mut board, passes } = self.game_for(color);
+        let State { mut board, passes } = self.game_for(color);
         let captured = board.play(mv)?;
         let banned = self.banned_for(color);
         if !banned.is_empty() && mv.point().is_some_and(|point| banned.contains(point)) {

@@ -19,14 +19,14 @@ use crate::board::{Board, Color, Move, mix};
 
 /// A position and the passes before it: the least that tells when a game ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct State {
     pub board: Board,
     /// The passes in a row that led here.
     pub passes: u8,
 }
 
-impl Game {
-    pub const NEW: Game = Game { board: Board::EMPTY, passes: 0 };
+impl State {
+    pub const NEW: State = State { board: Board::EMPTY, passes: 0 };
 
     #[inline]
     pub fn play_legal(&mut self, mv: Move) {

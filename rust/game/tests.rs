@@ -67,7 +67,7 @@ fn undo_stops_at_the_start() {
     let mut history = played("E5");
     history.undo();
     history.undo();
-    assert_eq!((history.moves(), history.last()), (0, Game::NEW));
+    assert_eq!((history.moves(), history.last()), (0, State::NEW));
 }
 
 #[test]

@@ -139,7 +139,7 @@ struct Model {
     last: Layer<1>,
 }
 
-type State = [i16; UNITS];
+type Units = [i16; UNITS];
 
 impl Model {
     /// For each group, the log odds that it is dead, and that the board is finished.
@@ -166,7 +166,7 @@ impl Model {
     }
 }
 
-fn add(state: &mut State, changes: &[i32]) {
+fn add(state: &mut Units, changes: &[i32]) {
     for (unit, change) in state.iter_mut().zip(changes) {
         *unit = (i32::from(*unit) + change).clamp(0, MAX_ACTIVATION) as i16;
     }
@@ -175,7 +175,7 @@ fn add(state: &mut State, changes: &[i32]) {
 /// The mean of some groups' states and one state of zeros, so that their number tells a little.
 // Inlined, its loops are unrolled before they can become vector code.
 #[inline(never)]
-fn mean(states: &[State; POINTS], heads: Bitboard) -> State {
+fn mean(states: &[Units; POINTS], heads: Bitboard) -> Units {
     let mut sums = [0u16; UNITS];
     for head in heads {
         for (sum, &unit) in sums.iter_mut().zip(&states[head.index()]) {

@@ -12,7 +12,7 @@ use super::board::PyBoard;
 use super::convert::{py_color, py_mask, py_moves};
 use super::errors::{go_error, illegal_move};
 use crate::board::{Bitboard, Color, Move, Point, SIZE};
-use crate::game::{Game, History, Ko, Rules, Turn};
+use crate::game::{History, Ko, Rules, State, Turn};
 use crate::sim::{AgentViews, Observations, planes};
 
 /// It leaves room for a start's moves and the new ones.
@@ -165,7 +165,7 @@ impl PyHistory {
     }
 
     fn key(&self, is_over: bool) -> u64 {
-        if is_over { Game { passes: 2, ..self.0.last() } } else { self.0.game() }.key()
+        if is_over { State { passes: 2, ..self.0.last() } } else { self.0.game() }.key()
     }
 
     /// The planes of the last `depth` positions, the lead and the legal moves.

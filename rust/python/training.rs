@@ -10,7 +10,7 @@ use super::evaluation::{Arrays, Outputs, Position};
 use super::judge::Points;
 use super::network::PyNetwork;
 use crate::board::{Bitboard, Color, Move, POINTS, Point};
-use crate::game::{Game, Rules};
+use crate::game::{Rules, State};
 use crate::judge::{self, Status, Unconditional};
 use crate::network::FEATURES;
 use crate::search::Situation;
@@ -19,7 +19,7 @@ use crate::search::Situation;
 type Label = (PyBoard, [Move; 2], bool, Rules);
 
 fn position((board, recent, passed, rules): Label) -> Position {
-    (Situation { game: Game { board: board.0, passes: passed.into() }, recent }, rules)
+    (Situation { game: State { board: board.0, passes: passed.into() }, recent }, rules)
 }
 
 /// The `features` of samples.

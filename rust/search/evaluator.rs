@@ -1,14 +1,14 @@
 //! What gives positions their priors and values.
 
 use crate::board::{Bitboard, Move, POINTS};
-use crate::game::{Game, History, Rules, Stones};
+use crate::game::{History, Rules, State, Stones};
 use crate::network::{Input, Prediction};
 use crate::sim::Stopped;
 
 /// A position, and the two moves that led to it, newest first. An unknown move is a pass.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Situation {
-    pub game: Game,
+    pub game: State,
     pub recent: [Move; 2],
 }
 

@@ -1,7 +1,7 @@
 //! A position in the tree. Every figure is for the side to move there.
 
 use crate::board::Move;
-use crate::game::Game;
+use crate::game::State;
 
 /// What the margin can add to a value or take from it, and the points that give half of that.
 const MARGIN_WEIGHT: f32 = 0.5;
@@ -68,11 +68,11 @@ pub struct Node {
     pub has_priors: bool,
     /// Whether `mean` is exact.
     pub is_solved: bool,
-    pub game: Game,
+    pub game: State,
 }
 
 impl Node {
-    pub fn new(game: Game, mv: Move, prior: f32) -> Node {
+    pub fn new(game: State, mv: Move, prior: f32) -> Node {
         Node {
             mean: Estimate::default(),
             prior,

@@ -17,7 +17,7 @@ use half::slice::HalfFloatSliceExt;
 
 use super::{Choice, Evaluations, Evaluator, Focus, Options, Search, encode};
 use crate::board::Move;
-use crate::game::{Count, Game, History, Rules};
+use crate::game::{Count, History, Rules, State};
 use crate::judge;
 use crate::network::Network;
 use crate::sim::{Interrupt, POLL_EVERY, Stopped, in_parallel};
@@ -48,7 +48,7 @@ pub struct Played {
     pub policies: Vec<[f16; Move::COUNT]>,
     /// For the mover, from -1 to 1.
     pub values: Vec<f32>,
-    pub end: Game,
+    pub end: State,
     /// Whether the side to move at the end gave up.
     pub is_resigned: bool,
     pub rules: Rules,

@@ -8,7 +8,7 @@ use super::owners::{Owners, Ownership};
 use super::priors::Priors;
 use super::{Evaluation, Limits, Options, Policy, Situation};
 use crate::board::{Bitboard, Board, Move, POINTS};
-use crate::game::{Count, Game, History, Rules, Stones, Superko, stones_of};
+use crate::game::{Count, History, Rules, State, Stones, Superko, stones_of};
 use crate::judge;
 
 /// PUCT's constant.
@@ -422,7 +422,7 @@ impl Tree {
     /// The result if the game ends at a node. The judge is slow, and counts only the root's stones.
     /// Elsewhere the evaluator's ownership, or else the judge's first glance, says which are dead.
     fn after_passing(&self, index: usize) -> Estimate {
-        let node @ Node { game: Game { board, .. }, .. } = &self.nodes[index];
+        let node @ Node { game: State { board, .. }, .. } = &self.nodes[index];
         if index != 0 && self.is_a_corner() {
             // Either side may be the first to play elsewhere.
             let (own, other) = (node.mean, -self.nodes[node.parent as usize].mean);

@@ -6,7 +6,7 @@ use super::move_log::MoveLog;
 use super::observation::{AgentViews, Observations, Plane};
 use super::{Interrupt, RandomPlayer, Stopped, in_parallel};
 use crate::board::{Bitboard, Color, Illegal, Move, mix};
-use crate::game::{Game, History, Rules, Stones, Superko, stones_of};
+use crate::game::{History, Rules, State, Stones, Superko, stones_of};
 use crate::judge::{self, is_settled};
 
 /// Stepping fewer slots than this takes less time than starting a thread for them.
@@ -29,13 +29,13 @@ pub struct Slot {
     pub moves: MoveLog,
     /// The count, once two passes or the move cap have ended the game.
     pub margin: Option<f32>,
-    pub game: Game,
+    pub game: State,
     past: Box<[Stones]>,
     superko: Superko,
 }
 
 impl Slot {
-    fn new(start: usize, game: Game, history: &History, depth: usize) -> Slot {
+    fn new(start: usize, game: State, history: &History, depth: usize) -> Slot {
         let past = history.past().take(depth - 1).collect();
         let superko = history.superko().clone();
         Slot { start, moves: MoveLog::default(), margin: None, game, past, superko }

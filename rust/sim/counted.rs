@@ -1,5 +1,5 @@
 use crate::board::Bitboard;
-use crate::game::{Count, Game, Rules};
+use crate::game::{Count, Rules, State};
 
 /// Counted games in columns, ready to become NumPy arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +40,7 @@ impl CountedGames {
     }
 
     /// Adds the game that `moves` led to.
-    pub fn push_counted(&mut self, moves: &[u8], end: &Game, rules: &Rules, count: Count) {
+    pub fn push_counted(&mut self, moves: &[u8], end: &State, rules: &Rules, count: Count) {
         if !count.dead.is_empty() {
             self.dead.resize(self.lengths.len(), Bitboard::EMPTY.to_bytes());
             self.dead.push(count.dead.to_bytes());

@@ -1,7 +1,7 @@
 //! A position as a network sees it, from the mover's side.
 
 use crate::board::{Bitboard, Color, Move, POINTS};
-use crate::game::{Game, Rules, Stones, stones_of};
+use crate::game::{Rules, State, Stones, stones_of};
 
 pub type Plane = [u8; POINTS];
 pub type Mask = [u8; Move::COUNT];
@@ -100,7 +100,7 @@ impl<'a> Rows<'a> {
     pub fn write(
         &mut self,
         row: usize,
-        game: &Game,
+        game: &State,
         banned: Bitboard,
         past: impl IntoIterator<Item = Stones>,
         rules: &Rules,
@@ -138,7 +138,7 @@ impl AgentViews {
     pub fn push(
         &mut self,
         agent: Color,
-        game: &Game,
+        game: &State,
         legal: Bitboard,
         past: impl IntoIterator<Item = Stones>,
         rules: &Rules,
@@ -156,7 +156,7 @@ impl AgentViews {
 fn write_planes(
     planes: &mut [Plane],
     us: Color,
-    game: &Game,
+    game: &State,
     past: impl IntoIterator<Item = Stones>,
 ) {
     let (pairs, [ko, is_black, has_passed]) =
@@ -181,7 +181,7 @@ fn write_mask(mask: &mut Mask, legal: Bitboard) {
 }
 
 #[inline]
-fn lead_of(us: Color, game: &Game, rules: &Rules) -> f32 {
+fn lead_of(us: Color, game: &State, rules: &Rules) -> f32 {
     // Adding zero turns -0.0 into 0.0.
     rules.lead(&game.board) * f32::from(us.sign()) + 0.0
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::kernel::STRAGGLERS;
 use super::{CountedGames, Interrupt, Kernel, RandomPlayer, Stopped, in_parallel};
 use crate::board::Move;
-use crate::game::{Game, Rules, Superko};
+use crate::game::{Rules, State, Superko};
 use crate::judge;
 
 /// A job this long keeps the kernel's lanes busy 99% of the time.
@@ -17,7 +17,7 @@ const MIN_GAMES_PER_JOB: u64 = 256;
 pub struct RandomGames<'a> {
     pub seed: u64,
     /// Unfinished games with their rules, at least one. The games take them in turn.
-    pub starts: &'a [(Game, Rules)],
+    pub starts: &'a [(State, Rules)],
     /// The ko rule of each start, or none for simple ko in all.
     pub superkos: &'a [Superko],
     pub max_moves: usize,

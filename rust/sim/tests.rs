@@ -1,7 +1,7 @@
 use super::*;
 use crate::board::tests::positions;
 use crate::board::{Color, Move};
-use crate::game::{Game, Rules, Superko};
+use crate::game::{Rules, State, Superko};
 
 fn plainly(run: &RandomGames, numbers: std::ops::Range<u64>) -> CountedGames {
     let mut counted = CountedGames::default();
@@ -27,7 +27,7 @@ fn assert_kernels_equal_the_twin(run: &RandomGames, numbers: std::ops::Range<u64
 fn kernels_play_the_twins_games() {
     let run = RandomGames {
         seed: 1,
-        starts: &[(Game::NEW, Rules::DEFAULT)],
+        starts: &[(State::NEW, Rules::DEFAULT)],
         superkos: &[],
         max_moves: 400,
     };
@@ -39,10 +39,10 @@ fn kernels_play_the_twins_games() {
 #[test]
 fn kernels_play_the_twins_games_from_any_start() {
     let area = Rules { area: true, komi: -0.25, ..Rules::DEFAULT };
-    let starts: Vec<(Game, Rules)> = (0..)
+    let starts: Vec<(State, Rules)> = (0..)
         .zip(positions(6, 250))
         .map(|(i, board)| {
-            (Game { board, passes: u8::from(i % 3 == 0) }, [area, Rules::DEFAULT][i % 2])
+            (State { board, passes: u8::from(i % 3 == 0) }, [area, Rules::DEFAULT][i % 2])
         })
         .collect();
     assert!(starts.iter().any(|(game, _)| game.board.ko().is_some()));
@@ -56,7 +56,7 @@ fn the_twin_takes_over_the_last_games_as_they_stand() {
     // So few games leave their lanes after one round: some in mid-turn, in a ko or after a pass.
     let games = kernel::STRAGGLERS as u64;
     for (seed, board) in (0..).zip(positions(3, 120).step_by(7)) {
-        let starts = &[(Game { board, passes: 0 }, Rules::DEFAULT)];
+        let starts = &[(State { board, passes: 0 }, Rules::DEFAULT)];
         assert_kernels_equal_the_twin(
             &RandomGames { seed, starts, superkos: &[], max_moves: 400 },
             0..games,
@@ -68,7 +68,7 @@ fn the_twin_takes_over_the_last_games_as_they_stand() {
 fn kernels_stop_at_the_move_cap() {
     let rules = Rules { remove_dead: false, ..Rules::DEFAULT };
     for max_moves in [1, 8, 105, 110] {
-        let run = RandomGames { seed: 2, starts: &[(Game::NEW, rules)], superkos: &[], max_moves };
+        let run = RandomGames { seed: 2, starts: &[(State::NEW, rules)], superkos: &[], max_moves };
         let counted = assert_kernels_equal_the_twin(&run, 0..600);
         assert!(counted.finished.contains(&false));
         assert_eq!(counted.lengths.iter().max(), Some(&(max_moves as i32)));
@@ -78,7 +78,7 @@ fn kernels_stop_at_the_move_cap() {
 #[test]
 fn a_pending_pass_can_end_a_game_at_once() {
     let mut player = RandomPlayer::new(3, 0);
-    let mut game = Game::NEW;
+    let mut game = State::NEW;
     while !game.is_over() {
         game.play_legal(player.choose(&game.board, &Superko::default()));
     }
@@ -92,7 +92,7 @@ fn a_pending_pass_can_end_a_game_at_once() {
 fn threads_change_no_game() {
     let run = RandomGames {
         seed: 4,
-        starts: &[(Game::NEW, Rules::DEFAULT)],
+        starts: &[(State::NEW, Rules::DEFAULT)],
         superkos: &[],
         max_moves: 400,
     };

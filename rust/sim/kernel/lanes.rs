@@ -8,7 +8,7 @@ use super::dice::Dice;
 use super::log::{KEPT_ROUNDS, Log, ROUND};
 use super::word::{Word, number_in, transpose};
 use crate::board::{Bitboard, Color, Move, POINTS};
-use crate::game::Game;
+use crate::game::State;
 use crate::random::Rng;
 use crate::sim::{CountedGames, Interrupt, RandomGames, RandomPlayer, Stopped};
 
@@ -213,7 +213,7 @@ impl<W: Word> Lanes<'_, W> {
     fn finish_plainly(&mut self, lane: usize, moves: &mut Vec<u8>) -> End {
         self.running.flip(lane);
         let (board, mut candidates) = self.boards.read(lane);
-        let mut game = Game { board, passes: self.passed.has(lane).into() };
+        let mut game = State { board, passes: self.passed.has(lane).into() };
         let mut player = RandomPlayer::with_rng(self.dice.read(lane));
         let mut surplus = signed_surplus(number_in(&self.surplus, lane));
         while !game.is_over() && moves.len() <= self.run.max_moves {
