@@ -6,7 +6,8 @@ Each board is played out with a komi at which Black wins by half a point, and ag
 """
 
 import argparse
-from itertools import islice
+from collections import Counter
+from itertools import islice, product
 
 import numpy as np
 from training.judge.fights import Fight
@@ -26,15 +27,23 @@ def won_by(color: Color, fight: Fight) -> Game:
     return Game(rules=Rules(komi=even - 0.5 * color), start=board)
 
 
-def play_out(game: Game, search: go9.Search) -> bool:
-    """Whether the side that is to move, and wins by the count, resigns."""
-    winner, player = game.to_play, as_player(search)
+def play_out(game: Game, search: go9.Search, is_opposed: bool) -> bool:
+    """Plays against itself or against passes. Whether it resigns while it wins by the count."""
+    first, player = game.to_play, as_player(search)
     while not game.is_over:
-        choice = player.choose(game, concedes=game.to_play is winner)
-        if choice.resigns:
-            return True
-        game.play(choice.move)
+        if game.to_play is not first and not is_opposed:
+            game.play(go9.PASS)
+        elif (choice := player.choose(game, concedes=True)).resigns:
+            return game.score().winner is game.to_play
+        else:
+            game.play(choice.move)
     return False
+
+
+def has_lost_a_group(game: Game, color: Color, fight: Fight) -> bool:
+    start, end, dead = game.start, game.board, game.score().dead
+    living = [point for point in range(81) if start[point] is color and not fight.dead >> point & 1]
+    return any(end[point] is not color or point in dead for point in living)
 
 
 def is_read_rightly(fight: Fight, color: Color) -> bool:
@@ -57,22 +66,22 @@ def main() -> None:
 
     for kind, share in KINDS.items():
         fights = list(islice(boards(kind, options.seed), round(share * options.boards)))
-        read = resigned = killed = kept = 0
-        for fight in fights:
-            for color in Color:
-                game = won_by(color, fight)
-                resigns = play_out(game, go9.Search(simulations=options.simulations, seed=0))
-                start, end, dead = game.start, game.board, game.score().dead
-                living = [p for p in range(81) if start[p] and not fight.dead >> p & 1]
-                kills = any(end[p] is not start[p] or p in dead for p in living)
-                read += is_read_rightly(fight, color)
-                resigned, killed = resigned + resigns, killed + kills
-                kept += game.winner is color
-                if options.show and (resigns or kills):
-                    print(color.name, game.result, *map(go9.move_name, game.moves), f"\n{start}")
-        print(f"{kind}: of {2 * len(fights)} games, {resigned} are resigned,", end=" ")
-        print(f"a group dies in {killed}, and {kept} keep their winner.", end=" ")
-        print(f"The network alone reads {read} rightly.", flush=True)
+        counts = Counter[str]()
+        for fight, color in product(fights, Color):
+            alone, opposed = won_by(color, fight), won_by(color, fight)
+            for game in (alone, opposed):
+                search = go9.Search(simulations=options.simulations, seed=0)
+                counts["resign a won game"] += play_out(game, search, game is opposed)
+            faults = {
+                "kill a group of their own against passes": has_lost_a_group(alone, color, fight),
+                "lose one to the search": has_lost_a_group(opposed, color, fight),
+            }
+            counts.update(faults | {"are read by the network alone": is_read_rightly(fight, color)})
+            if options.show and any(faults.values()):
+                print(*([*map(go9.move_name, one.moves)] for one in (alone, opposed)), color.name)
+                print(alone.start)
+        figures = (f"{int(count)} {what}" for what, count in counts.items())
+        print(f"{kind}, of {2 * len(fights)}:", ", ".join(figures), flush=True)
 
 
 if __name__ == "__main__":
