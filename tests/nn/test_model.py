@@ -143,3 +143,10 @@ def test_samples_without_features_are_refused(make, games):
         model.to_network(Games().samples(features=True))
     with pytest.raises(TypeError, match="must be a Samples, not Games"):
         model.to_network(games)
+
+
+def test_the_built_in_weights_go_to_floats_and_back_though_a_channel_is_dead(torch, make, games):
+    model = make.from_network(Network())
+    with torch.no_grad():
+        model._layers[4].filter.bias[0] = -1000
+    assert_agree(model, model.to_network(games.samples(features=True)), games)

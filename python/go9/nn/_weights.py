@@ -117,7 +117,10 @@ def rounded(original: Layers, features: Tensor, *, is_learning: bool) -> bytes:
         if not weights.isfinite().all():
             raise GoError(f"this model has NaN or infinity in {name}")
     ranges, file = _Ranges(model, features.cpu()), _Writer()
-    layers = list(zip(model._layers, ranges.means, ranges.sums, ranges.tops, strict=True))
+    # A convolution can only scale down, so a channel that is hardly ever on gets coarser steps.
+    least = (2 * _MAX_ACTIVATION / _MAX_SUM * sums for sums in ranges.sums)
+    highest = map(torch.maximum, ranges.tops, least)
+    layers = list(zip(model._layers, ranges.means, ranges.sums, highest, strict=True))
     trunk = torch.stack([tops for layer, *_, tops in layers if layer.joins_trunk]).amax(0)
 
     file.write(struct.pack("<I", is_learning) + _shape(model))
