@@ -233,10 +233,12 @@ fn no_change_to_a_shape_gives_a_network_that_cannot_run() {
 #[test]
 fn a_huge_komi_goes_straight_into_the_margin() {
     let network = built_in();
-    for komi in [-1000.0, -100.0, 100.0, 1000.0] {
-        let prediction = predict(&network, &Board::EMPTY, &Rules { komi, ..Rules::DEFAULT });
-        assert!((prediction.margin + komi).abs() < 30.0, "{prediction:?}");
-        assert!(prediction.value * -komi.signum() > 0.99);
+    let at = |komi| predict(&network, &Board::EMPTY, &Rules { komi, ..Rules::DEFAULT });
+    for komi in [-1000.0f32, -100.0, 100.0, 1000.0] {
+        let edge = komi.clamp(-50.0, 50.0);
+        let gain = at(komi).margin - at(edge).margin;
+        assert!((gain + komi - edge).abs() < 0.01, "{gain} at komi {komi}");
+        assert!(at(komi).value * -komi.signum() > 0.99);
     }
 }
 
