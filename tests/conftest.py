@@ -22,8 +22,10 @@ settings.register_profile("thorough", settings.get_profile("quick"), max_example
 settings.register_profile("fuzz", settings.get_profile("thorough"), derandomize=False)
 settings.load_profile("fuzz" if os.getenv("GO9_FUZZ_SECONDS") else "quick")
 
-# A shell starts a background job with Ctrl-C ignored, and the tests' children would inherit that.
+# A shell starts a background job with these ignored, and the tests' children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGQUIT"):
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 
 def pytest_addoption(parser):

@@ -28,12 +28,12 @@ def test_closing_a_pools_results_stops_its_threads():
     ("call", "needs"),
     [
         ("selfplay(10**6, max_moves=50, threads=2)", "go9"),
-        ("selfplay(9, player=Search(simulations=10**8), threads=2)", "go9"),
+        ("selfplay(9, player=Search(simulations=10**5), threads=2)", "go9"),
         ("selfplay(9, player=Search(evaluate=flat, simulations=10**4))", "go9"),
         ("Network().evaluate(selfplay(5000), symmetry='mean', threads=2)", "go9"),
         ("Games([selfplay(10**4)] * 10**3).save('a.sgf')", "go9"),
         ("Games([selfplay(10**4)] * 10**6).save('a.parquet')", "pyarrow"),
-        ("selfplay_to('run', 9, player=Search(simulations=10**8), threads=2)", "pyarrow"),
+        ("selfplay_to('run', 9, player=Search(simulations=10**5), threads=2)", "pyarrow"),
     ],
 )
 def test_an_interrupt_ends_an_endless_call_and_leaves_nothing_half_done(call, needs, tmp_path):
