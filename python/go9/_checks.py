@@ -3,8 +3,6 @@
 import operator
 import os
 import sys
-import time
-from functools import lru_cache
 from numbers import Real
 from typing import Any, SupportsIndex, TypeGuard, TypeVar
 
@@ -90,12 +88,6 @@ def threads(value: object) -> int:
     """The number of threads, or for `None` the cores that this process may use."""
     if value is not None:
         return integer("threads", value, 1, MAX_THREADS)
-    return _cores_at(int(time.monotonic()))
-
-
-@lru_cache(1)
-def _cores_at(second: int) -> int:
-    """Asking takes as long as a small call, and the answer may change."""
     return min(_core.cores(), MAX_THREADS)
 
 
