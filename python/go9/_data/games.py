@@ -24,7 +24,6 @@ from go9._system import atomic, memory, pickles
 from go9._system.text import counted
 
 T = TypeVar("T", bound=np.generic)
-_Rows = slice | Sequence[int] | NDArray[Any]
 # Each has a start of its own, and a slice of a part lists them anew.
 _LONE_GAMES_PER_PART = 4096
 
@@ -168,7 +167,7 @@ class Games(Sequence[Game]):
 
     # An array has `__index__` too, so it comes first.
     @overload  # type: ignore[override]
-    def __getitem__(self, index: _Rows) -> "Games": ...  # type: ignore[overload-overlap]
+    def __getitem__(self, index: selection.Rows) -> "Games": ...  # type: ignore[overload-overlap]
     @overload
     def __getitem__(self, index: SupportsIndex) -> Game: ...
     def __getitem__(self, index: Any) -> "Game | Games":

@@ -2,7 +2,6 @@
 
 import operator
 from collections import namedtuple
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, SupportsIndex, overload
 
@@ -19,7 +18,6 @@ from go9._system.text import counted
 
 _BYTES_BESIDE_THE_PLANES = 600
 _MAX_ROWS = 2**40
-_Rows = slice | Sequence[int] | NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -62,7 +60,7 @@ class Samples:
 
     # An array has `__index__` too, so it comes first.
     @overload
-    def __getitem__(self, index: _Rows) -> "Samples": ...
+    def __getitem__(self, index: selection.Rows) -> "Samples": ...
     @overload
     def __getitem__(self, index: SupportsIndex) -> Any: ...
     def __getitem__(self, index: Any) -> Any:

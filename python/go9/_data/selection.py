@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from go9._system.text import counted
 _GAMES_PER_PIECE = 2**14
 # Joining parts pays up to this size.
 _BYTES_PER_PART = 2**22
+
+Rows = slice | Sequence[int] | NDArray[Any]
 
 
 def extend(parts: list[Columns], more: Sequence[Columns]) -> None:

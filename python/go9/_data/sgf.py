@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import cycle
 from typing import BinaryIO
 
-from go9._data.columns import Columns
+from go9._data.columns import AREA_BYTES, Columns
 from go9._errors import SgfError
 from go9._record import COUNTED, OUTCOMES
 from go9._score import result_text
@@ -43,7 +43,7 @@ def _going_on(part: Columns) -> Iterator[bytes]:
     """The same texts as `_one_by_one`, with what a start's games share made once."""
     writers = cycle(Writer(one._record(), one._history.packed()) for one in part.starts)
     moves, end = part.moves.tobytes(), 0
-    dead = part.dead_stones().view(f"V{part.dead_stones().shape[1]}").ravel()
+    dead = part.dead_stones().view(f"V{AREA_BYTES}").ravel()
     columns = (column.tolist() for column in (part.lengths, part.endings, part.margins, dead))
     for length, ending, margin, bits, writer in zip(*columns, writers, strict=False):
         more, outcome = moves[end : (end := end + length)], OUTCOMES[ending]

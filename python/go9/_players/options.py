@@ -47,6 +47,10 @@ class Options(NamedTuple):
         return min(self.simulations, self.effort or self.simulations)
 
     @property
+    def trees_per_call(self) -> int:
+        return max(self.batch_size // self.leaves, 1) if self.has_callable else 1
+
+    @property
     def has_callable(self) -> bool:
         """Whether a user's callable evaluates, which takes batches, on one thread at a time."""
         return callable(self.evaluate)

@@ -166,7 +166,7 @@ class Search:
         """The analysis of each game by a new search. A callable gets their leaves together."""
         options, cores = self._options._replace(threads=1), self._options.threads
         roots = [core.Root(_unfinished(game), options) for game in games]
-        size = max(options.batch_size // options.leaves, 1) if options.has_callable else 1
+        size = options.trees_per_call
         batches = [roots[first : first + size] for first in range(0, len(roots), size)]
         if cores > 1 and not options.has_callable:
             found = chain(*in_order(core.analyze, batches, cores, ahead=4 * cores))

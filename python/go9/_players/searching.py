@@ -60,8 +60,8 @@ class Searching(_AnySearch):
         super().__init__(search)
         options = search._options
         self.is_thread_safe = not options.has_callable
+        self.batch_size = options.trees_per_call
         if options.has_callable:
-            self.batch_size = max(options.batch_size // options.leaves, 1)
             # A Ray task plays one shard, and a smaller one could not fill the network's batches.
             self.shard_size = max(options.batch_size, Player.shard_size)
         else:
