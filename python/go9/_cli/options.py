@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 PLAYERS = "random, network[@N], a weights FILE[@N], level1 to level10, module:name or gtp:COMMAND"
 _BUILT_IN = ("network", "search")
-_BUDGETS = ("simulations", "effort", "seconds")
+BUDGETS = ("simulations", "effort", "seconds")
 _RULES_HELP = {
     "komi": "White's extra points (default 6.5)",
     "scoring": "what counts (default territory)",
@@ -118,7 +118,7 @@ def add_search(parser: argparse.ArgumentParser, seconds: bool, usual: int | None
 
 
 def refuse_an_unused_budget(args: argparse.Namespace, *players: str) -> None:
-    for option in _BUDGETS:
+    for option in BUDGETS:
         if getattr(args, option) is not None and not any(map(_is_a_network, players)):
             names = " or ".join(dict.fromkeys(players))
             raise GoError(f"--{option} does nothing for {names}: it is for --player network")
@@ -140,7 +140,7 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
     from go9._players.network import Network
     from go9._players.search import Search
 
-    weights, budget = name, {option: getattr(args, option) for option in _BUDGETS}
+    weights, budget = name, {option: getattr(args, option) for option in BUDGETS}
     if not _is_a_network(name) and (budgeted := re.fullmatch(r"(.+)@(\d[\d_,]{0,29})", name)):
         weights, budget = budgeted[1], {"simulations": int(re.sub("[_,]", "", budgeted[2]))}
     if _is_a_network(weights):

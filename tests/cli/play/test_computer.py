@@ -131,6 +131,12 @@ def test_a_player_is_named_again_to_resume_and_never_by_the_file(run, player):
     assert "at level 2" in run([], "--load", "g.sgf", "--player", "level2")
 
 
+@pytest.mark.parametrize("budget", ["--simulations", "--effort"])
+def test_a_networks_budget_is_named_again_to_resume(run, budget):
+    options = ["--player", "network", budget, "4"]
+    assert resume_arguments(run(["e5"], *options, "--save", "g.sgf"))[1:5] == options
+
+
 @pytest.mark.parametrize(("answer", "cause"), [("E5", "chose the illegal E5"), (None, "failed")])
 def test_a_player_that_fails_loses_no_move(run, person, player, answer, cause):
     *lines, error = run(["e5"], *player(answer), status=1).splitlines()
