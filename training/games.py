@@ -86,7 +86,7 @@ class Game(Line):
             return 0.5 if kind < 0.5 else _rounded(self._rng.normal(STONE_VALUE * stones - 4, 4))
         if kind < 0.4:
             return 7.0 + self._rng.choice([-0.5, 0, 0.5]) if self._area else 6.5
-        return _rounded(self._rng.normal(6.5, 3) if kind < 0.85 else self._rng.uniform(-32, 32))
+        return _rounded(self._rng.normal(6.5, 3) if kind < 0.85 else self._rng.uniform(-45, 45))
 
 
 def _rounded(komi: float) -> float:
