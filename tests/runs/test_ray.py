@@ -189,6 +189,8 @@ CLIENT = """
     node = {"num_cpus": 1, "num_gpus": 1, "include_dashboard": False}
     node |= {"node_ip_address": connection.LOOPBACK, "ray_client_server_port": port}
     cluster._TRIES, connection._SECONDS_TO_CONNECT = 2, 200
+    # gRPC's handlers for a fork can kill the server that Ray forks for a client: Ray's issue 63202.
+    os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
     hook = "ray._private.runtime_env.uv_runtime_env_hook._get_uv_run_cmdline"
     with connection.privately(), patch(hook) as looks_for_uv:
         nodes = Cluster(initialize_head=True, head_node_args=node)
@@ -198,13 +200,13 @@ CLIENT = """
             except go9.GoError as error:
                 print("error", str(error)[:58])
             address = f"ray://{connection.LOOPBACK}:{port}"
-            # Now and then the server that Ray forks for a client dies at once: Ray's issue 63202.
+            # Ray words that server's death in several ways, and all begin alike.
             for tries_left in reversed(range(4)):
                 try:
                     totals = go9.selfplay_to("run", 3, ray=address, player=on_a_gpu, gpus=0.5)
                     break
                 except go9.GoError as error:
-                    if not tries_left or "Starting Ray client server failed" not in str(error):
+                    if not tries_left or "Initialization failure from server" not in str(error):
                         raise
             print("moves", totals["moves"])
             print("uv", looks_for_uv.called)
