@@ -1,63 +1,56 @@
-"""Runs the examples of each page in order, in an empty folder, and follows its links."""
+"""Runs the examples of each page and of the docstrings, and follows the pages' links."""
 
+import doctest
 import importlib.util
 import os
 import re
 import shlex
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 
+import page_runner
 import pytest
 from helpers import run_python
+from page_runner import BLOCK
 
+import go9
 from go9 import _cli
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-OPTIONAL = ["gymnasium", "jax", "pettingzoo", "pgx", "pyarrow", "pygame", "pyspiel", "ray", "torch"]
-BLOCK = re.compile(r"^ *```(.*)\n((?s:.*?))^ *```", re.MULTILINE)
-# go9 at the start of a line or after a pipe. With brackets it is a synopsis.
-COMMAND = re.compile(r"(\w+=\w+ |.*\| )?go9 (?!.*\[-)")
+README, MANUAL = ROOT / "README.md", sorted(ROOT.glob("docs/*.md"))
+PAGES = [README, *MANUAL, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
+PAGES += [ROOT / "benches/README.md", ROOT / "training/README.md"]
+OPTIONAL = ["gymnasium", "pettingzoo", "pyarrow", "torch"]
+# go9 at the start of a line, after a pipe, or as the README's first command calls it.
+COMMAND = re.compile(r"(?:.*\.venv/bin/)?((?:.*\| )?go9(?: .*)?)")
 MAX_RANDOM_GAMES, MAX_SEARCHED_GAMES = 100_000, 2
-# The examples of the other pages take long, or need an optional package.
-QUICK = ["README.md", "api.md", "judge.md", "rules.md", "sgf.md"]
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def each_page(having=text_of, quick=None):
+def each_page(pages=PAGES, having=text_of, quick=None):
     """With `quick`, every page that it does not name is marked as slow."""
     cases = [
         pytest.param(page, marks=[pytest.mark.slow] if quick and page.name not in quick else [])
-        for page in PAGES
+        for page in pages
         if having(page)
     ]
-    return pytest.mark.parametrize("page", cases, ids=lambda page: page.name)
-
-
-def script_of(text):
-    """A page's Python, with each line on the number that it has in the page."""
-    script = ""
-    for block in BLOCK.finditer(text):
-        if block[1] == "python":
-            script += "\n" * (text.count("\n", 0, block.start(2)) - script.count("\n"))
-            script += textwrap.dedent(block[2])
-    return script
+    return pytest.mark.parametrize("page", cases, ids=lambda page: os.path.relpath(page, ROOT))
 
 
 def commands_of(text):
-    """A page's go9 commands, each with the output that is shown under it, if it follows a `$`."""
+    """A page's go9 commands, each with the output that is shown under it."""
     commands = []
     for language, block in BLOCK.findall(text):
-        if block.startswith("$ "):
+        if language == "console":
             commands += [part.partition("\n")[::2] for part in re.split(r"(?m)^\$ ", block)]
-        elif language != "python":
+        elif language == "sh":
             commands += [(line, "") for line in block.splitlines()]
-    return [(line, shown.strip()) for line, shown in commands if COMMAND.match(line)]
+    found = [(COMMAND.fullmatch(line), shown.strip()) for line, shown in commands]
+    return [(command[1], shown) for command, shown in found if command]
 
 
 def anchors_of(text):
@@ -70,37 +63,47 @@ def assert_succeeded(process):
         for name in OPTIONAL:
             if re.search(rf"\b{name}\b", process.stderr) and not importlib.util.find_spec(name):
                 pytest.skip(f"needs {name}")
-    assert process.returncode == 0, f"{process.args[-1]}\n{process.stderr}"
+    assert process.returncode == 0, f"{process.args[-1]}\n{process.stdout}{process.stderr}"
 
 
-def test_the_blocks_of_a_page_are_found():
-    page = "# Title\n```python\na = 1\n```\n```sh\nls\n```\n- item\n  ```python\n  b = 2\n  ```\n"
-    assert script_of(page) == "\n\na = 1\n\n\n\n\n\n\nb = 2\n"
+@pytest.mark.parametrize(("shown", "failures"), [("2", 0), ("3", 1)])
+def test_the_blocks_of_a_page_share_their_names_and_must_print_what_is_shown(shown, failures):
+    page = f"```python\na = 1\n```\n```sh\nls\n```\n```pycon\n>>> a + 1\n{shown}\n```\n"
+    assert page_runner.failures(page, "page.md") == failures
 
 
 def test_the_commands_of_a_page_are_found():
-    page = "```\n$ A=b go9 x\ngo9 0.1\n$ ls\n```\n```sh\nls | go9 y\ngo9 z [--json]\n```\n"
-    assert commands_of(page) == [("A=b go9 x", "go9 0.1"), ("ls | go9 y", "")]
+    page = "```console\n$ go9 x\ngo9 1\n$ ls\n```\n```sh\nls | go9 y\nls && .venv/bin/go9\n```\n"
+    assert commands_of(page) == [("go9 x", "go9 1"), ("ls | go9 y", ""), ("go9", "")]
 
 
 @each_page()
-def test_no_python_escapes_under_another_label(page):
+def test_no_example_escapes_under_another_label(page):
     for language, block in BLOCK.findall(text_of(page)):
-        assert language in ("python", "sh", "console", "text", "")
-        assert language == "python" or not re.search(r"(?m)^(import|assert|>>>) |go9\.\w+\(", block)
+        assert language in ("python", "pycon", "sh", "console", "text")
+        assert block.startswith(">>> ") == (language == "pycon")
+        assert block.startswith("$ ") == (language == "console")
+        assert language.startswith("py") or not re.search(r"(?m)^import |go9\.\w+\(", block)
 
 
-@each_page(having=lambda page: script_of(text_of(page)), quick=QUICK)
+@each_page(having=lambda page: "```py" in text_of(page), quick=["tour.md", "api.md", "rules.md"])
 def test_the_python_examples_run(page, tmp_path):
-    script, folder = tmp_path / f"{page.stem}_md.py", tmp_path / "empty"
-    script.write_text(script_of(text_of(page)), encoding="utf-8")
-    folder.mkdir()
-    assert_succeeded(run_python(script, cwd=folder))
+    assert_succeeded(run_python(page_runner.__file__, page, cwd=tmp_path))
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
-@each_page(having=lambda page: commands_of(text_of(page)))
+def test_the_examples_in_docstrings_run():
+    finder, runner = doctest.DocTestFinder(), page_runner.new_runner()
+    for name in go9.__all__:
+        if callable(public := getattr(go9, name)):
+            for test in finder.find(public, name, module=False, globs={"go9": go9}):
+                runner.run(test)
+    assert runner.failures == 0
+    assert runner.tries > 20
+
+
+# CI runs the quick tests before it installs any extra, so the README's commands can need none.
+@pytest.mark.skipif(os.name != "posix", reason="uses a POSIX shell")
+@each_page([README, *MANUAL], lambda page: commands_of(text_of(page)), quick=["README.md"])
 def test_the_commands_run_and_print_what_is_shown(page, tmp_path):
     program, folder = tmp_path / "go9", tmp_path / "empty"
     program.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m go9 "$@"\n')
@@ -141,13 +144,21 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_the_readme_lists_every_page():
-    table = text_of(ROOT / "README.md").partition("## The manual")[2]
-    assert sorted(re.findall(r"\(docs/(\w+\.md)\)", table)) == [page.name for page in PAGES[1:]]
+    table = text_of(README).partition("## The manual")[2]
+    assert sorted(re.findall(r"\(docs/(\w+\.md)\)", table)) == [page.name for page in MANUAL]
 
 
 @each_page()
 def test_the_source_files_that_a_page_names_exist(page):
     paths = re.findall(
-        r"(?<![\w/])(?:benches|examples|python|rust|tests)/[\w/]+\.\w+", text_of(page)
+        r"(?<![\w/])(?:benches|docs|examples|python|rust|tests|training)/[\w/]+\.\w+", text_of(page)
     )
     assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    folders = ["benches/*.py", "python/**/*.py", "rust/**/*.rs", "tests/**/*.py"]
+    files = [file for folder in folders for file in ROOT.glob(folder)]
+    named = {page for file in files for page in re.findall(r"docs/\w+\.md", text_of(file))}
+    assert named
+    assert [page for page in sorted(named) if not (ROOT / page).exists()] == []

@@ -9,10 +9,8 @@ from helpers import output_of, run_python
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not find_spec("torch"), reason="needs torch"),
-]
+pytestmark = pytest.mark.slow
+needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs torch")
 
 
 def run(example, *arguments, **options):
@@ -21,6 +19,7 @@ def run(example, *arguments, **options):
     return process.stdout
 
 
+@needs_torch
 def test_a_resumed_run_learns_the_same_weights_as_an_unbroken_one(tmp_path):
     # One process, since loading torch takes longer than these runs.
     script = f"""
@@ -36,12 +35,23 @@ def test_a_resumed_run_learns_the_same_weights_as_an_unbroken_one(tmp_path):
     assert first != resumed == unbroken
 
 
+@needs_torch
 def test_a_callable_plays_itself():
     assert re.fullmatch(r"2 games on \w+ in [\d.]+ s\n", run("gpu_selfplay", "--games", 2))
 
 
+@needs_torch
 def test_the_batch_policy_improves():
     output = run("batch_policy", "--updates", 20)
     margins = [float(line.split()[-1]) for line in output.splitlines()]
     assert len(margins) == 20
     assert min(margins[-3:]) > max(margins[:3]) + 10
+
+
+@pytest.mark.parametrize(
+    ("library", "module"), [("pgx", "pgx"), ("openspiel", "pyspiel"), ("go_v6", "pygame")]
+)
+def test_the_conversions_agree_with_each_library(library, module):
+    if not find_spec(module):
+        pytest.skip(f"needs {module}")
+    assert run("conversions", library).endswith(f"{library} agrees on 62 moves\n")

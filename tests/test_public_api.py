@@ -163,16 +163,17 @@ def test_the_manual_has_every_member():
     assert [name for name in members if not re.search(rf"\b{name}\b", code)] == []
 
 
-def test_the_command_line_page_has_each_option_under_its_command():
-    parts = re.split(r"^## ", (DOCS / "cli.md").read_text("utf-8"), flags=re.M)
-    rows = {
-        part.partition("\n")[0]: re.findall(r"^\| `(?:-\w`, `)?(--[\w-]+)", part, re.M)
-        for part in parts
-    }
-    for command, *lines in map(str.splitlines, re.split(r"\n(?=go9)", section("commands"))):
-        shared = ["--help"] if command in ("go9", "go9 learn") else rows["Options of every command"]
-        options = re.findall(r"--[\w-]+", " ".join(lines))
-        assert sorted(rows[f"`{command}`"] + shared) == sorted(options), command
+def test_the_terminal_page_has_each_option_under_its_command_or_among_the_shared():
+    def options(text):
+        return set(re.findall(r"--\w[\w-]*", text))
+
+    page, commands = (DOCS / "terminal.md").read_text("utf-8"), section("commands")
+    parts = dict(part.split("\n", 1) for part in re.split(r"(?m)^## ", page))
+    shared = options(parts["Options that commands share"]) | {"--help"}
+    for command, _, lines in (one.partition("\n") for one in re.split(r"\n(?=go9)", commands)):
+        part = page if command == "go9" else parts[f"`{command}`"]
+        assert options(lines) - shared - options(part) == set(), command
+    assert options(page) - options(commands) == {"--mode"}  # GNU Go's
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Hashes of fixed work, so that a speed-up or a clean-up proves that it changed no result.
 
-A change that is meant to alter one also raises that part's version: see docs/architecture.md.
+A change that is meant to alter one also raises that part's version: see CONTRIBUTING.md.
 The random player's never changes: half-finished runs depend on it.
 """
 

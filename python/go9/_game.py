@@ -25,7 +25,20 @@ _EMPTY = Board()
 
 
 class Game:
-    """A game under `rules`, from the empty board or from the position `start`."""
+    """A game under `rules`, from the empty board or from a copy of the position `start`.
+
+    Two passes in a row end it. A finished game keeps its verdict, in SGF and in a pickle too.
+    Like a `Board` it is mutable, and so not hashable: use `key`.
+
+    >>> game = go9.Game()
+    >>> for move in ["E5", "pass", "pass"]:
+    ...     captured = game.play(move)
+    >>> game.result, game.moves
+    ('B+73.5', (40, 81, 81))
+    >>> game.undo()
+    >>> game
+    <go9.Game after 2 moves: Black to play>
+    """
 
     __module__ = "go9"
     __slots__ = (
@@ -48,7 +61,10 @@ class Game:
         self._targets: tuple[bytes, ...] | None = None
 
     def play(self, move: Move, *, color: Color | None = None) -> tuple[int, ...]:
-        """Plays a move and returns the captured points. `color` plays out of turn."""
+        """Plays a move and returns the captured points, in ascending order.
+
+        `color` plays out of turn, and the other colour is then next.
+        """
         if self._outcome is not None:
             raise self._over()
         captured = self._history.play(move, color)
@@ -138,7 +154,12 @@ class Game:
         return self._history.turns()
 
     def positions(self) -> Iterator["Game"]:
-        """The game before each of its moves, as independent games that can be played on."""
+        """The game before each of its moves, as independent games that can be played on.
+
+        >>> game = go9.Game.from_sgf("(;SZ[9];B[ee];W[cc])")
+        >>> [before.moves for before in game.positions()]
+        [(), (40,)]
+        """
         game, comments = Game(rules=self._rules, start=self.start), self.comments
         game._info = {name: text for name, text in self._info.items() if name != "RE"}
         for played, (color, move) in enumerate(self.turns):
@@ -177,7 +198,12 @@ class Game:
 
     @property
     def info(self) -> dict[str, str]:
-        """A record's properties, such as `PB`, `PW`, `DT` and `RE`. Change it in place."""
+        """A record's properties, such as `PB`, `PW`, `DT` and `RE`. Change it in place.
+
+        A key is up to 64 capitals. What describes the file, the rules or the board, such as `SZ`,
+        `KM` or a clock, does not belong here. A margin in `RE` is a counted game's `result`, so an
+        ending, `undo`, `resume` and `settle` all drop `RE`.
+        """
         self._link_texts()
         return self._info
 
@@ -206,7 +232,12 @@ class Game:
     def result(self) -> str | None:
         """Such as `"W+6.5"`, `"B+R"`, or `"0"` for a draw. `None` while the game runs.
 
-        A record's own result is believed. `score()` is go9's count.
+        A record's own result is believed, and may also be `"B+T"` (time), `"B+F"` (forfeit), or
+        `"B+"` where it says only who won. `score()` is go9's count.
+
+        >>> game = go9.Game.from_sgf("(;SZ[9]RE[B+2.5];B[cg];W[gc])")
+        >>> game.result, str(game.score())
+        ('B+2.5', 'W+6.5')
         """
         margin = self._margin
         return self._outcome and str(self._outcome) if margin is None else result_text(margin)
@@ -234,7 +265,10 @@ class Game:
 
     @property
     def key(self) -> int:
-        """A hash for transposition tables: `board.key`, the prisoner lead and a pending pass."""
+        """A hash for transposition tables: `board.key`, the prisoner lead and a pending pass.
+
+        It leaves out the earlier positions, which superko looks at.
+        """
         return self._history.key(self.is_over)
 
     def score(self, *, dead: Iterable[Move] | None = None) -> Score:

@@ -28,6 +28,10 @@ class Rules:
     Without `seki_territory`, territory scoring gives the eyes of a group in seki to nobody.
     `ko` is `"simple"`, or a superko: `"positional"` forbids a stone that brings back any earlier
     board, and `"situational"` one that does so with the same side to move.
+
+    >>> rules = go9.Rules(komi=7, scoring="area")
+    >>> go9.Game(rules=rules, start=go9.Board.handicap(2)).score()
+    <go9.Score B+74: 81 to 7>
     """
 
     __module__ = "go9"

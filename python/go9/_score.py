@@ -24,7 +24,14 @@ def result_text(margin: float) -> str:
 
 
 class Score:
-    """A count, as `Game.score` gives it."""
+    """A count, as `Game.score` gives it.
+
+    >>> score = go9.Game.from_sgf("(;SZ[9];B[cg];W[gc])").score(dead=["G7"])
+    >>> len(score.territory(go9.Color.BLACK)), score.prisoners(go9.Color.BLACK)
+    (80, 1)
+    >>> score.black, score.white, score.margin, str(score)
+    (81.0, 6.5, 74.5, 'B+74.5')
+    """
 
     __module__ = "go9"
     __slots__ = ("_dead", "_prisoners", "_territory", "_totals")

@@ -1,5 +1,5 @@
 //! The weights file: a header, and then the [`Layers`] field by field, all little-endian.
-//! docs/network.md has the format.
+//! docs/formats.md has the format.
 
 use std::array::from_fn;
 

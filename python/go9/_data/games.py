@@ -29,7 +29,17 @@ _LONE_GAMES_PER_PART = 4096
 
 
 class Games(Sequence[Game]):
-    """A read-only sequence of counted games. It joins any `Game` and `Games` objects."""
+    """A read-only sequence of counted games. It joins any `Game` and `Games` objects.
+
+    The arrays are read-only too. A `Game` that is taken out keeps its search's policies and values,
+    up to the first move that is changed, and gives them to the next `Games` that it joins.
+
+    >>> games = go9.Games([go9.selfplay(3), go9.Game()])
+    >>> games.truncated.tolist()
+    [False, False, False, True]
+    >>> games[~games.truncated]
+    <go9.Games: 3 games>
+    """
 
     __module__ = "go9"
 
@@ -119,7 +129,11 @@ class Games(Sequence[Game]):
     ) -> Samples:
         """The position before each new move, with its targets. `symmetries` gives all 8 forms.
 
-        `features` adds the inputs of a `go9.nn.Model`.
+        Row `8 * i + k` is then sample `i` under `Board.transformed(k)`. `features` adds the inputs
+        of a `go9.nn.Model`.
+
+        >>> go9.selfplay(2, max_moves=10).samples(symmetries=True).observation.shape
+        (160, 5, 9, 9)
         """
         return samples.every(self._parts, self._bounds, history, symmetries, features)
 
@@ -132,13 +146,16 @@ class Games(Sequence[Game]):
         symmetries: bool = False,
         features: bool = False,
     ) -> Samples:
-        """`n` rows of `samples`, drawn with replacement. `symmetries` turns each at random."""
+        """`n` rows of `samples`, drawn with replacement. `symmetries` turns each at random.
+
+        It builds only those rows, so it suits a set of any size.
+        """
         return samples.drawn(self._parts, self._bounds, n, seed, history, symmetries, features)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.parquet` data set or an `.sgf` collection, whole or not at all.
 
-        It replaces a file that is there.
+        It replaces a file that is there. A kill may leave a hidden `.go9-*.tmp` beside it.
         """
         name = os.fsdecode(path)
         kind = formats.of(name)
@@ -150,7 +167,12 @@ class Games(Sequence[Game]):
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Games":
-        """The games of a Parquet file, or those of a folder in the order of their numbers."""
+        """The games of a Parquet file, or those of a folder in the order of their numbers.
+
+        A folder stands for a run's finished shards, or else for all its `.parquet` files. Each
+        margin must fit its rules, moves and areas. Whether the moves are legal is checked only when
+        a game or its samples are built.
+        """
         name = os.fsdecode(path)
         if os.path.isdir(name):
             from go9._data import folders

@@ -39,6 +39,13 @@ def selfplay(
     a `Game` or a `Board`, or a sequence of them that the games take in turn. `rules=None` means the
     start's, or else the defaults. A game stops after `max_moves` new moves. Game `i` depends only
     on the seed, on `i` and on the settings.
+
+    The games inherit their start's prisoners, ko, pending pass and earlier positions. A second pass
+    at the move cap still finishes a game. A search's name, or else its budget, is `PB` or `PW`.
+
+    >>> games = go9.selfplay(3, start=go9.Game.from_sgf("(;SZ[9];B[ee])"), max_moves=10)
+    >>> games.lengths.tolist(), len(games[0].moves), games.truncated.tolist()
+    ([10, 10, 10], 11, [True, True, True])
     """
     starts = starting_games(start, rules)
     setup = Setup(player, opponent, starts, _checks.seed(seed), _checks.max_moves(max_moves))
@@ -57,7 +64,14 @@ def selfplay_iter(
     threads: int | None = None,
     max_moves: int = MAX_MOVES,
 ) -> Iterator[Games]:
-    """The games of `selfplay`, in their order, a few at a time as they finish."""
+    """The games of `selfplay`, in their order, a few at a time as they finish.
+
+    A callable network is not called between two yields, so it can be trained there. The games under
+    way then go on with the new weights.
+
+    >>> sum(len(some) for some in go9.selfplay_iter(100))
+    100
+    """
     starts = starting_games(start, rules)
     setup = Setup(player, opponent, starts, _checks.seed(seed), _checks.max_moves(max_moves))
     parts = setup.stream(_checks.game_numbers(first, games), _checks.threads(threads))

@@ -28,6 +28,10 @@ class Step(NamedTuple):
 
     With `auto_reset`, where a game has just ended, the first four fields already belong to the
     slot's next game.
+
+    `observation`, `lead` and `legal` are for the player `to_play`. Where a game has just ended,
+    `reward` is +1, -1 or 0 for the player who moved, and `margin` is the count, positive for Black.
+    Two passes make a game `terminated`, and the move cap makes it `truncated`.
     """
 
     observation: NDArray[np.uint8]
@@ -51,7 +55,15 @@ class Batch:
 
     `rules`, `start` and `max_moves` are as in `selfplay`. `seed` drives `random_moves`. An
     observation shows the last `history` positions. A slot whose game ends starts a new one at once.
-    Without `auto_reset`, that game stays instead, and ignores its moves.
+    Without `auto_reset`, that game stays instead until `reset` or `put`, and ignores its moves.
+    Every later step then shows its end again, but its reward only once.
+
+    Slot `i` plays games `i`, `i + size` and so on, and game `k` takes `start[k % len(start)]`.
+
+    >>> batch = go9.Batch(2)
+    >>> step = batch.step(["E5", "pass"])
+    >>> step.observation.shape, step.legal.sum(axis=1).tolist()
+    ((2, 5, 9, 9), [81, 82])
     """
 
     __module__ = "go9"
@@ -124,7 +136,17 @@ class Batch:
         return batch
 
     def put(self, indices: ArrayLike, other: "Batch") -> None:
-        """Copies each slot of `other` to the slot that `indices` has in its place."""
+        """Copies each slot of `other` to the slot that `indices` has in its place.
+
+        Both need the same `start`, `rules`, `max_moves` and `history`.
+
+        >>> batch = go9.Batch(3)
+        >>> child = batch.take([0])
+        >>> step = child.step(["E5"])
+        >>> batch.put([2], child)
+        >>> [batch.game(slot).moves for slot in range(3)]
+        [(), (), (40,)]
+        """
         slots, other = self._slots(indices), _checks.instance("other", other, Batch)
         if len(slots) != len(other):
             raise GoError(f"{counted(len(other), 'slot')} cannot be put into {len(slots):,}")

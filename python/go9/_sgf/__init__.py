@@ -1,4 +1,4 @@
-"""What SGF's properties mean, to and from `Record`. docs/sgf.md states the rules."""
+"""What SGF's properties mean, to and from `Record`. docs/formats.md states the rules."""
 
 import warnings
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The private property, which holds what standard SGF cannot. docs/sgf.md gives its format."""
+"""The private property, which holds what standard SGF cannot. docs/formats.md has its fields."""
 
 import hashlib
 from functools import lru_cache

@@ -40,12 +40,15 @@ class MatchResult:
 
     @property
     def elo(self) -> float:
-        """The first player's lead. It is infinite where one side won every game."""
+        """The first player's advantage: 400 times the decimal logarithm of the ratio of points.
+
+        A draw is half a point each. It is infinite where one side won every game.
+        """
         return rating.elo(self.wins + self.draws / 2, self.losses + self.draws / 2)
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The bounds within which the true lead lies, at 95%. A repeated game counts once."""
+        """Wilson's 95% interval for `elo`, which draws narrow. A repeated game counts once."""
         repeated = self._repeated
         counts = self.wins - repeated[1], self.losses - repeated[-1], self.draws - repeated[0]
         return rating.interval(*counts)
@@ -86,6 +89,12 @@ def match(
 
     The openings are varied and fair ones, or else `start`. That and the other options are as in
     `selfplay`. Whatever stops the match, Ctrl-C too, has the `result` so far as an attribute.
+
+    Give enough starts: a game that only repeats another counts once in the interval.
+
+    >>> result = go9.match(lambda game: "resign", "random", 2, seed=1)
+    >>> result.wins, result.losses, result.games[1].info["PB"]
+    (0, 2, 'random')
     """
     contest = Match((player, opponent), start, rules, seed, threads)
     total = _checks.integer("games", games, 1, _checks.MAX_GAME_NUMBER)

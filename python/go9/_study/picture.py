@@ -19,8 +19,14 @@ def svg(
     marks: Mapping[Any, str] | None = None,
     heat: ArrayLike | None = None,
 ) -> str:
-    """A picture, as a notebook shows it. `marks` gives points a short text, and `heat` is 9×9
-    from -1 (White's) to 1 (Black's), as `Analysis.ownership` is."""
+    """A picture, as a notebook shows it. A game's has its last move, and its result or its count.
+
+    `marks` gives points a short text, and `heat` is 9×9 from -1 (White's) to 1 (Black's), as
+    `Analysis.ownership` is.
+
+    >>> go9.svg(go9.Board(), marks={"E5": "a"})
+    '<svg ...>a</text>...'
+    """
     if not isinstance(board_or_game, Board | Game):
         raise TypeError(f"svg draws a Board or a Game, not {type(board_or_game).__name__}")
     if not isinstance(marks, Mapping | None):

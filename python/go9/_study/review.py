@@ -49,7 +49,16 @@ class MoveReview:
 
 
 def review(game: Game, *, search: Search | None = None) -> list[MoveReview]:
-    """A review of each move, by `search` or else by the built-in network on all cores."""
+    """A review of each move, by `search` or else by the built-in network on all cores.
+
+    That has 400 simulations and a fixed seed. Another `search` gives its own budget, seed and
+    threads, and never explores here. No loss is more than the fall of the mover's margin since
+    the previous move, and handicap stones are never blamed.
+
+    >>> game = go9.Game.from_sgf("(;SZ[9];B[ee];W[ai])")
+    >>> [(one.number, one.loss > 3) for one in go9.review(game)]
+    [(1, False), (2, True)]
+    """
     return list(reviews(game, search))
 
 

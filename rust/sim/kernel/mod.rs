@@ -1,5 +1,13 @@
 //! The bit-sliced kernel: hundreds of random games at once, one in each bit of a word.
 //!
+//! A board is 81 words, so a neighbour is another word, and a step is almost all and, or and xor.
+//! A step tries one move in every game: it picks a candidate, spreads "has a liberty" through both
+//! colours, and captures. A suicide shows only when it is tried, and is taken back. A finished
+//! random game has only one-point eyes left, so its count needs no judge.
+//!
+//! The plain twin takes over a call's last games, which is quicker than a word of idle lanes. It
+//! also plays those that hit the move cap, and those in which superko may forbid a point.
+//!
 //! One source, generic over the [`word::Word`], serves every instruction set. All of it is
 //! `#[inline(always)]`, so that it is compiled inside the function that enables that set.
 //! A closure would not be, so none may compute with a word, though it may read its limbs.

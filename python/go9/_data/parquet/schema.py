@@ -1,4 +1,4 @@
-"""`Columns` to and from the columns of a file. docs/selfplay.md states the format.
+"""`Columns` to and from the columns of a file. docs/formats.md states the format.
 
 Python loops here run over distinct values and over rare games, never over a run's games. Arrays
 cross as buffers: `pa.array` would import pandas, which takes as long as half a million games.
