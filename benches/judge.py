@@ -1,6 +1,6 @@
 """Measure the judge on real games: its accuracy, and its speed beside GNU Go's.
 
-The games file has one JSON object a line; docs/performance.md lists the fields.
+The games file has one JSON object a line; benches/README.md lists the fields.
 """
 
 import argparse
@@ -18,8 +18,9 @@ import go9
 Row = dict[str, Any]
 
 
-def is_held_out(row: Row) -> bool:
-    return int(row["id"], 16) % 3 == 0
+def part_of(row: Row) -> str:
+    """Two thirds of the games guided the design, and the rest decided one threshold."""
+    return "design" if int(row["id"], 16) % 3 else "rest"
 
 
 def replay(row: Row) -> go9.Game:
@@ -78,7 +79,7 @@ def compare_with_release(games: list[go9.Game], python: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", help="the path of a games file")
-    parser.add_argument("--part", choices=["all", "held-out", "development"], default="all")
+    parser.add_argument("--part", choices=["all", "design", "rest"], default="all")
     parser.add_argument("--timed", type=int, default=300, help="how many games GNU Go judges")
     parser.add_argument("--other", help="the path of a Python with another release, to time")
     parser.add_argument("--errors", action="store_true", help="list the agreed games that differ")
@@ -86,7 +87,7 @@ def main() -> None:
     with open(options.games) as file:
         rows = [json.loads(line) for line in file]
     if options.part != "all":
-        rows = [row for row in rows if is_held_out(row) == (options.part == "held-out")]
+        rows = [row for row in rows if part_of(row) == options.part]
     games = [replay(row) for row in rows]
     for row, game in zip(rows, games, strict=True):
         row["go9_margin"] = game.score().margin

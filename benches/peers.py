@@ -123,29 +123,14 @@ def scaling_rows() -> Iterator[Row]:
     yield Row("Batch(1024) under superko", "steps", superko, "simple ko", small)
 
 
-def print_table(rows: list[Row], rounds: int) -> list[float]:
+def print_table(rows: list[Row], rounds: int) -> None:
     best = best_rates((m for row in rows for m in (row.ours, row.theirs)), rounds)
     print("| work | go9, a second | beside | a second | ratio |\n|---|---:|---|---:|---:|")
-    ratios = [best[row.ours] / best[row.theirs] for row in rows]
-    for row, ratio in zip(rows, ratios, strict=True):
+    for row in rows:
+        ratio = best[row.ours] / best[row.theirs]
         ours, theirs = rounded(best[row.ours]), rounded(best[row.theirs])
         print(f"| {row.work} | {ours} {row.unit} | {row.peer} | {theirs} | {ratio:.3g} |")
     print(flush=True)
-    return ratios
-
-
-def draw_chart(rows: list[Row], ratios: list[float], path: str) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    figure = Figure((8, 1 + 0.3 * len(rows)), layout="constrained")
-    axes = figure.subplots()
-    bars = axes.barh([f"{row.work} ÷ {row.peer}" for row in rows], ratios, color="#3a6ea5")
-    axes.bar_label(bars, [f"{ratio:.3g}×" for ratio in ratios], padding=3)
-    axes.set(xscale="log", xlim=(1, 2 * max(ratios)), xlabel="times the peer's speed, on one core")
-    axes.invert_yaxis()
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "go9"}):
-        figure.savefig(path, metadata={"Date": None})
 
 
 def main() -> None:
@@ -154,13 +139,10 @@ def main() -> None:
     parser.add_argument("--pachi", help="Pachi's program, beside its data files")
     parser.add_argument("--only", default="", help="the rows whose work matches this pattern")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--chart", help="draws the ratios to this file, with matplotlib")
     options = parser.parse_args()
-    for table, chart in [(peer_rows(options), options.chart), (scaling_rows(), None)]:
+    for table in (peer_rows(options), scaling_rows()):
         if rows := [row for row in table if re.search(options.only, row.work)]:
-            ratios = print_table(rows, options.rounds)
-            if chart:
-                draw_chart(rows, ratios, chart)
+            print_table(rows, options.rounds)
 
 
 if __name__ == "__main__":
