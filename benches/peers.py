@@ -63,6 +63,10 @@ def peer_rows(options: argparse.Namespace) -> Iterator[Row]:
     def has(*modules: str) -> bool:
         return all(map(importlib.util.find_spec, modules))
 
+    if options.teacher:
+        ours = work("searched_games", None, 100, seconds=3)
+        peer = work("katago_games", str(options.teacher.resolve()), seconds=3)
+        yield Row("self-play with Search()", "games", ours, "KataGo's network", peer)
     if options.libego:
         peer = libego(options.libego)
         for kernel in _core.available_kernels():
@@ -135,6 +139,7 @@ def print_table(rows: list[Row], rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--teacher", type=Path, help="a KataGo network; needs torch, PYTHONPATH=.")
     parser.add_argument("--libego", help="a program: N in, PLAYOUTS MOVES SECONDS out")
     parser.add_argument("--pachi", help="Pachi's program, beside its data files")
     parser.add_argument("--only", default="", help="the rows whose work matches this pattern")

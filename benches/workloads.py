@@ -4,6 +4,7 @@ API, so that they run under an earlier release too."""
 
 import random
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -21,6 +22,18 @@ def selfplay(games: int = 300_000, threads: int = 1, remove_dead: bool = True) -
 def searched_games(simulations: int | None, games: int, threads: int = 1) -> Piece:
     player = go9.Search(evaluate=go9.Network(), simulations=simulations)
     return lambda: len(go9.selfplay(games, player=player, threads=threads))
+
+
+def katago_games(model: str) -> Piece:
+    """KataGo's network without search. A game is 60 evaluations, in its quickest size of batch."""
+    from training.teacher import Line, Teacher
+
+    teacher, lines = Teacher(Path(model)), []
+    for game in go9.selfplay(1, seed=1, max_moves=60)[0].positions():
+        lines.append(Line(game.start, game.rules))
+        for move in game.moves:
+            lines[-1].play(move)
+    return lambda: sum(len(teacher.label(batch)) for batch in (lines[:30], lines[30:])) // 60
 
 
 def level_games(level: int) -> Piece:
