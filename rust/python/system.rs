@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use sysinfo::{MemoryRefreshKind, System};
+use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 use tempfile::{Builder, TempPath};
 
 /// An empty file with a fresh name, which is removed unless it is persisted.
@@ -55,13 +55,16 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// The bytes that are available on the machine, and within a container's limit.
+/// The bytes that are available on the machine, and within the limit of a container or a job.
 #[pyfunction]
 pub fn free_memory() -> u64 {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return u64::MAX };
+    let this = Pid::from_u32(std::process::id());
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    // A container's own figure for what is free leaves out the files that it has cached.
-    let within =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    system.available_memory().min(within.unwrap_or(u64::MAX))
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[this]), false, nothing);
+    let limits = system.process(this).and_then(Process::cgroup_limits);
+    // A cgroup's own figure for what is free leaves out the files that it has cached.
+    let within = limits.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    system.available_memory().min(within)
 }
