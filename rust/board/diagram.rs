@@ -31,7 +31,7 @@ impl Board {
     /// Reads the nine lines of a text that look like rows. Spaces, coordinates, a frame and notes
     /// beside the rows are optional, and `+` is a star point.
     pub fn from_diagram(text: &str, to_play: Color) -> Result<Board, DiagramError> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.replace("\r\n", "\n");
         let (rows, others): (Vec<Line>, Vec<Line>) = (1..)
             .zip(text.split(['\n', '\r']))
             .map(|(number, line)| Line::new(number, line))

@@ -52,7 +52,9 @@ impl PyBoard {
     #[pyo3(signature = (text, *, to_play=Color::Black), text_signature = "(text, *, to_play=...)")]
     fn from_diagram(text: &Bound<'_, PyAny>, to_play: Color) -> PyResult<Self> {
         let text = text.cast::<PyString>().map_err(|_| wrong_type("a diagram is a str", text))?;
-        Ok(Self(Board::from_diagram(&text.to_string_lossy(), to_play)?))
+        let text = text.to_string_lossy();
+        let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(text.as_bytes());
+        Ok(Self(Board::from_diagram(&text, to_play)?))
     }
 
     /// Plays a move for the side to move, and returns the points of the stones that it captured.
