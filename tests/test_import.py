@@ -81,3 +81,20 @@ def test_a_feature_without_its_extra_names_it(call, extra, tmp_path):
     assert f'install go9 with the "{extra}" extra' in last_line
     assert extra in metadata.metadata("go9").get_all("Provides-Extra")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_gymnasium_needs_no_pettingzoo():
+    pytest.importorskip("gymnasium")
+    script = """
+        import sys
+        sys.modules["pettingzoo"] = None
+        import gymnasium, go9.envs
+        name = "go9/Go9-v0"
+        print(gymnasium.make(name).action_space, gymnasium.make_vec(name, 2).num_envs)
+        try:
+            from go9.envs import pettingzoo_env
+        except ModuleNotFoundError as error:
+            print(str(error).partition(":")[0])
+    """
+    assert output_of(script) == "Discrete(82) 2\npettingzoo_env needs pettingzoo"
