@@ -138,7 +138,11 @@ def test_the_screen_follows_a_resize(window):
     # The screen polls for its size, and must have seen the old one to notice a change.
     time.sleep(1)
     screen.resize(40, 20)
-    assert "last move" not in screen.see(r"Move 1 .*help quit\nBlack played E5.*^White>")
+    assert "last move" not in screen.see(r"Move 1 .*help quit\nback\nBlack played E5.*^White>")
+    screen.click_button("back")
+    screen.see(r"\AMove 0 .*^help quit$")
+    screen.click_button("done")
+    screen.see("^White>")
     screen.click_point("J1")
     screen.see("White played J1")
     screen.press("rules\r")

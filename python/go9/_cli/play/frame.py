@@ -4,7 +4,12 @@ from collections.abc import Callable, Sequence
 
 import rich.console
 import rich.text
-from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.formatted_text import (
+    ANSI,
+    StyleAndTextTuples,
+    fragment_list_len,
+    to_formatted_text,
+)
 from prompt_toolkit.layout import UIContent, UIControl
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
@@ -22,7 +27,7 @@ _MORE, _BACK = "more", "back to the board"
 
 
 class Frame(UIControl):
-    """A title, the board, a row of buttons, and text that scrolls."""
+    """A title, the board, buttons, and text that scrolls."""
 
     def __init__(self, fancy: bool, on_click: Callable[[str], None]) -> None:
         self.view = View("", lambda **_: "")
@@ -57,14 +62,14 @@ class Frame(UIControl):
             rows = self.board(width, cursor, self._scale).splitlines()
             rows = rows if height >= _TALL else rows[:-1]
             lines += [to_formatted_text(ANSI(row)) for row in rows]
-        lines.append(_buttons([_BACK] if self.page else self.answers or self.view.buttons, width))
+        lines += _buttons([_BACK] if self.page else self.answers or self.view.buttons, width)
         text, self._room = self._text(min(width, _LONGEST)), max(height - len(lines) - 1, 1)
         text = [""] * (len(text) < self._room and height >= _TALL) + text
         # The last line in view is for the button `more`, or for the last line of the text.
         self.top = max(min(self.top, len(text) - self._room - 1), 0)
         lines += [[("", line)] for line in text[self.top :]]
         if len(lines) > height:
-            lines[height - 1 :] = [[*_buttons([_MORE], width), ("", "or Page Down")]]
+            lines[height - 1 :] = [[*_buttons([_MORE], width)[0], ("", "or Page Down")]]
         # A click below the last line counts as one on it, so that line is empty.
         self._lines = lines = [*lines, []]
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
@@ -98,10 +103,12 @@ def _scale_for(width: int, height: int) -> int:
     return 1
 
 
-def _buttons(labels: Sequence[str], width: int) -> StyleAndTextTuples:
-    """As many as fit."""
+def _buttons(labels: Sequence[str], width: int) -> list[StyleAndTextTuples]:
+    """In as many rows as they need."""
     padding = " " * (width >= WIDE)
-    texts = [padding + label + padding for label in labels]
-    while len(" ".join(texts)) > width:
-        texts.pop()
-    return [cell for text in texts for cell in (("reverse", text), ("", " "))]
+    rows: list[StyleAndTextTuples] = [[]]
+    for text in (padding + label + padding for label in labels):
+        if rows[-1] and fragment_list_len(rows[-1]) + len(text) > width:
+            rows.append([])
+        rows[-1] += [("reverse", text), ("", " ")]
+    return rows

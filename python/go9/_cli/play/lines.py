@@ -1,6 +1,8 @@
 """A game, a variation of it, and the move of either that is in view."""
 
-from go9._cli.play import amending
+from collections.abc import Sequence
+
+from go9._cli.play import amending, texts
 from go9._color import Color
 from go9._core import sgf_write
 from go9._errors import GoError
@@ -14,17 +16,22 @@ class Lines:
         # `line` is the game itself, or a variation that leaves it after `fork` moves.
         self.game = self.line = game
         self.fork = 0
-        # How many of the line's moves are in view. It is `None` where the line is played on.
-        self.at: int | None = None
+        # The line up to the move that is looked at. It is `None` where the line is played on.
+        self._looked_at: Game | None = None
         # The mistake that a variation tries to improve on.
         self.puzzle: MoveReview | None = None
-        # The game's review, if it has one.
+        # The game's review, if it has one, and the worst of the people's moves in it.
         self.found: list[MoveReview] = []
+        self.mistakes: list[MoveReview] = []
         self.undone: list[Game] = []
 
     @property
     def shown(self) -> Game:
-        return self.line if self.at is None else self.line._after(self.at)
+        return self._looked_at or self.line
+
+    @property
+    def is_looking(self) -> bool:
+        return self._looked_at is not None
 
     @property
     def is_variation(self) -> bool:
@@ -32,24 +39,33 @@ class Lines:
 
     @property
     def is_review(self) -> bool:
-        return bool(self.found) and self.at is not None and not self.is_variation
+        return bool(self.found) and self.is_looking and not self.is_variation
 
     @property
     def number(self) -> int:
-        return len(self.line.moves) if self.at is None else self.at
+        """How many moves are in view."""
+        return len(self.shown._history)
+
+    def set_review(self, found: Sequence[MoveReview]) -> None:
+        self.found, self.mistakes = [*found], texts.mistakes(self.game, found)
+
+    def play_on(self) -> None:
+        """Returns to the end of the line."""
+        self._looked_at = None
 
     def go_to(self, number: int) -> None:
         """A step back past a variation's fork returns to the game."""
         if self.is_variation and number < self.fork:
             self.leave_variation()
-        last = len(self.line.moves)
         is_reviewed = self.found and not self.is_variation
-        self.at = None if number >= last and not is_reviewed else min(max(number, 0), last)
+        is_looking = is_reviewed or number < len(self.line.moves)
+        self._looked_at = self.line._after(max(number, 0)) if is_looking else None
 
     def branch(self, puzzle: MoveReview | None = None) -> None:
         """Starts a variation at the move in view."""
         self.fork = min(self.fork, self.number) if self.is_variation else self.number
-        self.line, self.at, self.puzzle, self.undone = self.shown.copy(), None, puzzle, []
+        self.line, self.puzzle, self.undone = self.shown.copy(), puzzle, []
+        self.play_on()
 
     def leave_variation(self) -> None:
         if self.is_variation:
@@ -58,7 +74,7 @@ class Lines:
 
     def play(self, move: int) -> int:
         """Plays at the move in view, and returns the number of captured stones."""
-        if self.at is not None:
+        if self.is_looking:
             self.shown.copy().play(move)
             self.branch(self.puzzle)
         captured, self.undone = self.line.play(move), []

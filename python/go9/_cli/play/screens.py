@@ -17,7 +17,7 @@ from go9._players.analysis import Analysis
 from go9._record import COUNTED
 from go9._rules import PASS, POINTS
 from go9._score import result_text
-from go9._study.review import MISTAKE, MoveReview, blame, lead_text
+from go9._study.review import MISTAKE, blame, lead_text
 from go9._study.shapes import in_atari
 from go9._system.text import counted, printable
 
@@ -47,20 +47,16 @@ class Screens:
         is_anothers = lines.game.is_over and not Seats.played(lines.game)
         return self._seats._replace(computer=None) if is_anothers else self._seats
 
-    @property
-    def mistakes(self) -> list[MoveReview]:
-        return texts.mistakes(self._lines.game, self._lines.found)
-
     def mistake_beside(self, direction: int) -> int:
         """The moves before the nearest mistake in that direction, going round at the ends."""
         at, moves = self._lines.number, len(self._lines.found) + 1
-        numbers = [one.number - 1 for one in self.mistakes]
+        numbers = [one.number - 1 for one in self._lines.mistakes]
         return min(numbers, key=lambda n: (direction * (n - at) - 1) % moves, default=at)
 
     def game(self, *news: str) -> None:
         """The board, the `news`, and what the players must know to go on."""
         lines, game = self._lines, self._lines.shown
-        if lines.at is not None:
+        if lines.is_looking:
             view = self._study()
             # The first note stays above the graph of a narrow window.
             self._console.show(view, *news, view.notes.pop(0))
@@ -100,7 +96,7 @@ class Screens:
         view.notes += [
             f"{'>' if one is coming else '-'} Move {one.number}, {side(one.color)}'s "
             f"{move_name(one.move)}, loses {one.loss:.1f}."
-            for one in self.mistakes
+            for one in self._lines.mistakes
         ]
         margins = [one.margin for one in lines.found]
         graph = partial(draw_lead, margins, fancy=self._console.fancy, cursor=at - 1)
@@ -155,7 +151,7 @@ class Screens:
         lines, game = self._lines, self._lines.shown
         board = partial(draw_board, game.board, last=game._last_move, **shown)
         view = View("Variation  " * lines.is_variation + title(game), board, notes=notes)
-        view.buttons, view.steps = self._buttons().split(), lines.at is not None
+        view.buttons, view.steps = self._buttons().split(), lines.is_looking
         view.arrows = {"left": "back", "right": "next"}
         if lines.is_review:
             view.arrows |= {"up": str(self.mistake_beside(-1)), "down": "worst"}
@@ -167,10 +163,9 @@ class Screens:
         return view
 
     def _buttons(self) -> str:
-        """A narrow window drops the last ones."""
         lines, game = self._lines, self._lines.line
         redo = "redo" if lines.undone else "back"
-        if lines.at is not None:
+        if lines.is_looking:
             reviewing = "worst retry" if lines.is_review else "review"
             return f"back next {reviewing} hint score done play help quit"
         if lines.is_variation:

@@ -47,7 +47,7 @@ class Session:
                 with suppress(EOFError), self._console.opened():
                     if unfinished:
                         self._offer(*unfinished)
-                    self._lines.found = [*found]
+                    self._lines.set_review(found)
                     self._review() if found else self._greet()
                     while True:
                         self._take_turn()
@@ -75,7 +75,7 @@ class Session:
             self._console.say(texts.TO_POINT if self._console.is_window else texts.TO_TYPE)
 
     def _take_turn(self) -> None:
-        game, is_looking = self._lines.line, self._lines.at is not None
+        game, is_looking = self._lines.line, self._lines.is_looking
         if not (is_looking or game.is_over) and game.to_play is self._screens.seats.computer:
             self._let_computer_move()
             return
@@ -99,7 +99,7 @@ class Session:
 
     def _obey(self, line: str) -> None:
         lines, screens = self._lines, self._screens
-        match commands.parse(line, lines.at is not None) if line else None:
+        match commands.parse(line, lines.is_looking) if line else None:
             case None:
                 screens.game()
             case int(point):
@@ -155,7 +155,7 @@ class Session:
                 lines.leave_variation()
                 self._screens.game()
             case "done":
-                lines.at = None
+                lines.play_on()
                 self._greet()
             case number:
                 self._go_to(int(number))
@@ -174,7 +174,7 @@ class Session:
         """A person's move. A script cannot know which questions will come, and is asked none."""
         lines, console = self._lines, self._console
         game = self._running(lines.shown)
-        is_asked = console.interactive and lines.at is None and not lines.is_variation
+        is_asked = console.interactive and not lines.is_looking and not lines.is_variation
         if is_asked and (caution := cautions.about(move, game, self._seats, self._computer)):
             self._screens.caution(caution)
             verb = "Pass" if move == PASS else f"Play {move_name(move)}"
@@ -201,8 +201,8 @@ class Session:
 
     def _redo(self) -> None:
         lines = self._lines
-        if lines.at is not None:
-            self._go_to(lines.at + 1)
+        if lines.is_looking:
+            self._go_to(lines.number + 1)
         elif lines.undone:
             lines.redo()
             self._changed("What you took back is played again.")
@@ -216,9 +216,9 @@ class Session:
 
     def _changed(self, *news: str) -> None:
         lines = self._lines
-        lines.at = None
+        lines.play_on()
         if not lines.is_variation:
-            lines.found = []
+            lines.set_review([])
             self._seats.note_in(lines.game)
         # The files come first: whatever the screen has shown is already saved.
         failures = self._saver.update(lines.game)
@@ -273,9 +273,9 @@ class Session:
             raise GoError("There is no move to review.")
         if not lines.found:
             self._console.wait("Reviewing the game...")
-            lines.found = review(lines.game)
+            lines.set_review(review(lines.game))
         lines.leave_variation()
-        return self._screens.mistakes
+        return lines.mistakes
 
     def _review(self) -> None:
         lines, mistakes = self._lines, self._mistakes()
@@ -289,13 +289,13 @@ class Session:
         numbers = [one.number - 1 for one in self._mistakes()]
         if not numbers:
             raise GoError("The review found no clear mistake.")
-        return numbers[0] if self._lines.at is None else self._screens.mistake_beside(1)
+        return self._screens.mistake_beside(1) if self._lines.is_looking else numbers[0]
 
     def _retry(self) -> None:
         """The coming move if it is a mistake, or else the last. Outside a review, the worst."""
         lines = self._lines
         self._mistakes()
-        at = self._next_mistake() if lines.at is None else lines.at
+        at = lines.number if lines.is_looking else self._next_mistake()
         if at == len(lines.found) or (at and lines.found[at].loss < MISTAKE):
             at -= 1
         lines.go_to(at)
