@@ -55,9 +55,10 @@ def test_an_interrupt_ends_an_endless_call_and_leaves_nothing_half_done(call, ne
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
-def test_a_terminated_command_leaves_no_draft(tmp_path):
-    player = "import os, signal\nstop = lambda game: os.kill(os.getpid(), signal.SIGTERM)"
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_terminated_command_leaves_no_draft(name, tmp_path):
+    player = f"import os, signal\nstop = lambda game: os.kill(os.getpid(), signal.{name})"
     (tmp_path / "mine.py").write_text(player)
     process = run_go9("selfplay", "--player", "mine:stop", "--out", "a.sgf", cwd=tmp_path)
-    assert process.returncode == 128 + signal.SIGTERM
+    assert process.returncode == 128 + getattr(signal, name)
     assert {path.name for path in tmp_path.iterdir()} <= {"mine.py", "__pycache__"}

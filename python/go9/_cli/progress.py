@@ -32,19 +32,9 @@ def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
-def unwinding_on_sigterm() -> Iterator[None]:
-    """So that a job's time limit leaves no draft of a file and no child process behind."""
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
-
-
-@contextmanager
 def stopping_once() -> Iterator[Callable[[], None]]:
     """The first Ctrl-C, or signal to end, raises, and later ones are ignored, so that what is done
-    can be saved. It gives a function that ignores the first one too."""
+    can be saved and no draft is left. It gives a function that ignores the first one too."""
 
     def ignore() -> None:
         for number in before:

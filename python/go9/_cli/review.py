@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 from go9._cli import options, play, wording
 from go9._cli.play.console import console_for
 from go9._cli.play.texts import review_page
-from go9._cli.progress import progress, unwinding_on_sigterm
+from go9._cli.progress import progress, stopping_once
 from go9._core import SgfEntry, move_name
 from go9._data import sgf_files
 from go9._data.sgf_files import Loaded
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         return 1
     games, is_alone = [loaded.game for loaded in readable], len(items) == 1
     with (
-        unwinding_on_sigterm(),
+        stopping_once(),
         nullcontext() if args.out is None else _output(args.out, items) as out,
         progress(sum(len(game._history) for game in games), "moves") as advance,
         closing(reviews_of_many(games, search, advance)) as reviewed,

@@ -12,7 +12,7 @@ from dataclasses import asdict
 
 from go9 import _checks
 from go9._cli import options
-from go9._cli.progress import progress, unwinding_on_sigterm
+from go9._cli.progress import progress, stopping_once
 from go9._data import formats
 from go9._data.columns import Columns
 from go9._data.totals import Summary, Totals
@@ -96,7 +96,7 @@ def _in_parts(args: argparse.Namespace, setup: Setup, advance: Callable[[int], N
     write = formats.of(args.out).write
     if os.path.lexists(args.out):
         raise GoError(f"{args.out} exists: remove it, or name another file")
-    with unwinding_on_sigterm(), atomic.creating(args.out) as file, closing(played()) as parts:
+    with stopping_once(), atomic.creating(args.out) as file, closing(played()) as parts:
         write(file, setup.packed(parts), setup.origin())
     return summary
 
