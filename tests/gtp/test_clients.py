@@ -5,6 +5,7 @@ import re
 import sys
 import threading
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,7 +14,7 @@ from helpers import points
 
 import go9
 from go9 import Search
-from go9.gtp import serve
+from go9.gtp import Engine, serve
 
 MOVE = r"(?:[A-HJ][1-9]|pass)"
 SHARE, POINTS = r"[01]\.\d{4}", r"-?\d+\.\d\d"
@@ -35,10 +36,14 @@ SETTLED = [
 class Client:
     def __init__(self, patch, player, **options):
         self.input, self.output = queue.SimpleQueue(), queue.SimpleQueue()
-        patch.setattr(sys, "stdin", iter(self.input.get, None))
+        patch.setattr(sys, "stdin", SimpleNamespace(readline=self.read))
         patch.setattr(sys, "stdout", SimpleNamespace(write=self.receive, flush=lambda: None))
         self.thread = threading.Thread(target=serve, args=[player], kwargs=options)
         self.thread.start()
+
+    def read(self, _):
+        line = self.input.get()
+        return "" if line is None else f"{line}\n"
 
     def receive(self, text):
         for line in text.splitlines():
@@ -177,10 +182,64 @@ def test_gogui(connect):
     assert re.fullmatch(f"{MOVE}( {MOVE})*", shown["var"])
 
 
+class Corner(Search):
+    def choose(self, game):
+        return "A1"
+
+
+def uniform(observations, leads, legal):
+    return np.zeros(legal.shape, np.float32), np.zeros(len(legal), np.float32)
+
+
+PLAYERS = {
+    "random": lambda: "random",
+    "callable": lambda: lambda game: game.legal_moves()[0],
+    "engine": lambda: Engine([sys.executable, "-m", "go9", "gtp", "--player", "random"]),
+    "subclass": lambda: Corner(simulations=4),
+    "evaluate": lambda: Search(evaluate=uniform, simulations=4),
+    "no search": lambda: Search(simulations=0),
+    "one simulation": lambda: Search(simulations=1),
+    "effort": lambda: Search(effort=8),
+    "seconds": lambda: Search(seconds=0.001),
+    "temperature": lambda: Search(simulations=8, temperature=1),
+    "threads": lambda: Search(simulations=8, threads=2),
+    **{f"level{level}": partial(Search.level, level) for level in range(1, 11)},
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", PLAYERS)
+def test_every_field_of_every_report_is_a_number(connect, kind):
+    client = connect(PLAYERS[kind]())
+    root = rf" rootInfo visits \d+ winrate {SHARE}( score(Mean|Stdev|Lead) {POINTS}){{3}}"
+    forms = [
+        ("lz", "maxmoves 1", LEELAS),
+        ("lz", "minmoves 82", f"{LEELAS}( {LEELAS})*"),
+        ("kata", "maxmoves 1", KATAGOS),
+        ("kata", "minmoves 82 rootInfo true", f"{KATAGOS}( {KATAGOS})*{root}"),
+        ("kata", "maxmoves 1 ownership true", rf"{KATAGOS} ownership( -?[01]\.\d{{3}}){{81}}"),
+    ]
+    # The clock shortens level 10. After the pass, one side has won and the other has lost.
+    client.ask("time_settings 0 1 6")
+    for color, position in [("b", []), *((c, [*SETTLED, "play w pass"]) for c in "bw")]:
+        for dialect, options, pattern in forms:
+            client.ask("clear_board", *position)
+            endless, _ = client.analyze(f"{dialect}-analyze {color} 1 {options}")
+            head, *reports, play = client.ask(f"{dialect}-genmove_analyze {color} 1 {options}")
+            assert (head, play[:5], bool(reports)) == ("=", "play ", True)
+            for report in [endless, *reports]:
+                assert re.fullmatch(pattern, report)
+                found, whole = candidates(report), 10_000 if dialect == "lz" else 1
+                # Clients divide by the best move's visits.
+                assert int(found[0]["visits"]) > 0
+                shares = [float(one[key]) for one in found for key in ("winrate", "prior", "lcb")]
+                assert max(shares) <= whole
+
+
 @pytest.mark.parametrize(
     "command", ["kata-genmove_analyze b ownership true", "lz-genmove_analyze b 100000"]
 )
-@pytest.mark.parametrize("player", [None, Search(simulations=20), Search.level(1), "random"])
+@pytest.mark.parametrize("player", [None, Search.level(1), "random"])
 def test_cgos_gets_a_report_before_the_move_of_any_player(connect, command, player):
     client = connect(player)
     client.ask("boardsize 9", "clear_board", "komi 7", "time_settings 300 0 0", "time_left b 299 0")
@@ -232,14 +291,41 @@ def test_the_candidates_can_be_chosen_and_counted(connect):
         return moves_of(client.analyze(f"lz-analyze b 1 {options}")[0])
 
     assert set(listed("allow b A1,J9 1 minmoves 5")) == {"A1", "J9"}
+    assert set(listed("allow b C3 1 allow b G7 1 minmoves 5")) == {"C3", "G7"}
+    assert set(listed("allow b b3:a2 1 avoid b A2 1 minmoves 5")) == {"A3", "B2", "B3"}
+    assert len(set(listed("avoid b pass,resign 1 minmoves 99")) - {"pass"}) == 81
+    assert "pass" not in listed("avoid b pass,resign 1 minmoves 99")
     assert len(listed("allow w A1 1 minmoves 99")) == 82
     assert len(listed("minmoves 9 maxmoves 2")) == 2
     assert client.ask("lz-genmove_analyze b allow b A1 1")[-1] == "play A1"
 
 
+@pytest.mark.slow
+def test_a_resignation_can_be_avoided(connect):
+    client = connect(Search(simulations=2000, seed=1))
+    walls = [f"play {side}{row}" for side in ("b G", "w H") for row in range(1, 10)]
+    client.ask(*walls, "play b A1", "play b A9", "komi -200")
+    assert client.ask("lz-genmove_analyze w")[-1] == "play resign"
+    assert client.ask("lz-genmove_analyze w avoid w resign 1")[-1] != "play resign"
+
+
+def test_what_clients_ask_of_katago_and_do_without_is_accepted(connect):
+    switches = "movesOwnership true movesOwnershipStdev false pvVisits true"
+    report, _ = connect().analyze(f"kata-analyze b 1 {switches}")
+    assert consists_of(KATAGOS, report)
+
+
+def test_clear_cache_forgets_the_tree(connect):
+    client = connect(search := Search(simulations=8))
+    tree = search._tree
+    assert client.ask("genmove b", "clear_cache") == ["="]
+    assert search._tree is not tree
+
+
 @pytest.mark.parametrize(
     "command",
     [
+        "lz-analyze avoid b a1:pass 1",
         "lz-analyze x 10",
         "lz-analyze b -1",
         "lz-analyze 10 ownership true",

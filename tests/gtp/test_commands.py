@@ -4,6 +4,7 @@ import io
 import json
 import re
 import sys
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -43,7 +44,7 @@ OPTIONAL = [
 EXTENSIONS = [
     *(f"{dialect}-{name}" for dialect in ("lz", "kata") for name in ("analyze", "genmove_analyze")),
     *("kgs-time_settings", "kgs-genmove_cleanup", "gogui-analyze_commands"),
-    *("kgs-rules", "kata-set-rules", "kata-get-rules"),
+    *("kgs-rules", "kata-set-rules", "kata-get-rules", "clear_cache"),
     *("go9-ownership", "go9-win_rates", "go9-line"),
 ]
 KO = [f"play b {point}" for point in ("D5", "E6", "E4")]
@@ -107,12 +108,28 @@ def folder(tmp_path, monkeypatch):
         (b"9 quit\nname\n", "=9\n\n"),
         (b"name #" + b"x" * 300_000 + b"\nname\n", "= go9\n\n" * 2),
         (b" " * 300_000 + b"name\n", "= go9\n\n"),
-        (b"4 komi " + b"1" * 300_000 + b"\nname\n", "=4\n\n= go9\n\n"),
+        (b"4 komi ." + b"1" * 300_000 + b"\nname\n", "=4\n\n= go9\n\n"),
     ],
     ids=range(12),
 )
 def test_the_syntax_of_section_3(data, expected):
     assert output(data) == expected
+
+
+@pytest.mark.parametrize("filler", [b"x", b" ", b"#"])
+def test_a_line_that_is_too_long_is_refused_once_and_is_never_held(filler):
+    data = b"7 name " + filler * 30_000_000 + b" quit\nname\n"
+    tracemalloc.start()
+    try:
+        assert output(data) == "?7 syntax error: a line may have 1,000,000 bytes\n\n= go9\n\n"
+        assert tracemalloc.get_traced_memory()[1] < len(data) / 2
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("level", range(1, 11))
+def test_a_level_says_its_number(level):
+    assert answer("name", player=Search.level(level)) == f"= go9 level {level}"
 
 
 def test_the_engine_says_what_it_knows():
@@ -145,6 +162,7 @@ def test_the_engine_says_what_it_knows():
         ("genmove", "syntax error.*"),
         ("boardsize -9", "syntax error.*"),
         *((f"komi {komi}", "syntax error.*") for komi in ("nan", "6,5", "1_0", "")),
+        *((f"komi {komi}", "syntax error.* -1000 to 1000") for komi in ("5000", "-inf")),
         ("time_settings 1 1", "syntax error.*"),
         *((f"kgs-time_settings {t}", "syntax error.*") for t in ("fischer 1 1", "none 1", "")),
         *((f"{name} chess", "unknown rules.*") for name in ("kgs-rules", "kata-set-rules")),
@@ -218,10 +236,10 @@ def test_a_new_game_keeps_the_komi(command):
     [
         *[("7.5", "W+7.5"), ("7", "W+7"), ("0", "0"), ("-3.", "B+3"), ("65E-1", "W+6.5")],
         *[("6.4", "W+6.5"), ("6.01", "W+6.25"), ("-6.99", "B+6.75"), (".001", "W+0.25")],
-        *[("1e38", "W+1000"), ("-inf", "B+1000")],
+        *[("1e3", "W+1000"), ("-1000", "B+1000")],
     ],
 )
-def test_any_komi_is_taken_and_its_rounding_changes_no_winner(komi, score):
+def test_the_rounding_of_a_komi_changes_no_winner(komi, score):
     assert answer(*WALLS, f"komi {komi}", "final_score") == f"= {score}"
 
 
@@ -285,7 +303,7 @@ def test_under_area_scoring_white_gets_a_point_for_each_handicap_stone():
     assert answer("komi 0.5", "fixed_handicap 3", "final_score", rules=area) == "= B+77.5"
     assert answer("fixed_handicap 3", "komi 0.5", "final_score", rules=area) == "= B+77.5"
     assert answer("fixed_handicap 3", "clear_board", "final_score", rules=area) == "= W+6.5"
-    assert answer("komi 1e9", "fixed_handicap 3", "final_score", rules=area) == "= W+919"
+    assert answer("komi 1000", "fixed_handicap 3", "final_score", rules=area) == "= W+919"
 
 
 @pytest.mark.parametrize(
@@ -322,6 +340,14 @@ def test_a_name_sets_how_this_game_and_the_next_are_counted(name, counting):
     for rules in (game.rules, game_after(*commands, "clear_board", "fixed_handicap 2").rules):
         found = {key: getattr(rules, key) for key in ("komi", "scoring", "remove_dead")}
         assert found == {"scoring": "territory", "remove_dead": True} | counting
+
+
+@pytest.mark.parametrize(
+    "before", ["name", "kata-set-rules chinese", 'kata-set-rules {"tax":"NONE"}']
+)
+@pytest.mark.parametrize("command", ["kata-set-rules", "kgs-rules"])
+def test_japanese_rules_give_the_eyes_of_a_seki_to_nobody(before, command):
+    assert game_after(before, f"{command} japanese").rules == Rules(seki_territory=False)
 
 
 def test_the_rules_as_json():
@@ -396,7 +422,7 @@ def test_a_records_rules_hold_for_its_game(folder):
     Path("g").write_text("(;SZ[9]RU[AGA]KM[0.5]HA[2]AB[cg][gc])")
     assert game_after("loadsgf g").rules == Rules(komi=1.5, scoring="area", ko="situational")
     assert game_after("loadsgf g", "clear_board").rules == Rules(komi=0.5)
-    assert game_after("kgs-rules japanese", "loadsgf g").rules == Rules(komi=0.5)
+    assert game_after("kgs-rules japanese", "loadsgf g").rules.scoring == "territory"
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import shlex
 import shutil
 import signal
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import KO, WHITE, diagram, played, points
+from helpers import KO, WHITE, diagram, output_of, played, points
 
 import go9
 from go9 import Game, GoError
@@ -21,6 +22,7 @@ from go9._cli import main
 from go9.gtp import Engine
 
 TOY = [sys.executable, "-S", str(Path(__file__).with_name("toy_engine.py"))]
+GO9 = [sys.executable, "-m", "go9", "gtp", "--player", "random"]
 GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
 
 
@@ -68,7 +70,56 @@ def test_an_engine_is_told_only_what_it_does_not_know():
 def test_a_start_is_set_up_with_its_prisoners_in_the_komi():
     with Engine([*TOY, "pass"]) as engine:
         engine(Game(start=diagram("O X", WHITE, prisoners=(3, 1))))
-    assert logged()[5:-1] == ["komi 4.5", "play black B9", "play white A9", "genmove white"]
+    assert logged()[5:-1] == ["komi 4.5", "play white A9", "play black B9", "genmove white"]
+
+
+CHINESE = "(;SZ[9]RU[Chinese]KM[0.5]HA[2]{};W[ee])"
+
+
+@pytest.mark.parametrize("stones", ["AB[cg][gc]", ";B[cg];B[gc]", ";B[cg];W[];B[gc]"])
+def test_a_handicap_is_given_as_one_with_the_bare_komi(stones):
+    with Engine(TOY) as engine:
+        engine.set_up(Game.from_sgf(CHINESE.format(stones)))
+    told = ["set_free_handicap G7 C3", "kata-get-rules", "komi 0.5", "play white E5"]
+    assert logged()[5:-1] == told
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules", ["--rules chinese", "--rules aga", "--rules nz", "--scoring area"]
+)
+def test_a_program_counts_a_handicap_once_whatever_it_adds_itself(rules):
+    game = Game.from_sgf(CHINESE.format("AB[cg][gc]"))
+    with Engine([*GO9, *rules.split()]) as engine:
+        engine.set_up(game)
+        assert engine.ask("final_score") == str(game.score()) == "W+1.5"
+
+
+@pytest.mark.slow
+def test_a_program_knows_the_ko_and_the_prisoners_of_a_start():
+    with Engine(GO9) as engine:
+        for first, retake in [("", "white D4"), ("pass", "black D4")]:
+            game = Game(start=played(f"{first} D5 E5 C4 F4 D3 E3 A1 D4 E4").board)
+            engine.set_up(game)
+            assert engine.ask("final_score") == str(game.score())
+            with pytest.raises(GoError, match="illegal move"):
+                engine.ask(f"play {retake}")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_can_neither_end_its_parents_engine_nor_talk_to_it():
+    script = f"""
+        import os, sys, go9
+        engine = go9.gtp.Engine({[*TOY, "E5"]})
+        if not os.fork():
+            try:
+                engine(go9.Game())
+            except go9.GoError as error:
+                print("copy.copy" in str(error))
+            sys.exit()
+        print(os.wait()[1], engine(go9.Game()))
+    """
+    assert output_of(script) == "True\n0 40"
 
 
 def test_a_command_of_ones_own_cannot_put_it_out_of_step():
@@ -131,6 +182,13 @@ def match_against(*answers):
 def test_the_command_line_takes_an_engine(capsys):
     assert main([*match_against(*["resign"] * 4), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["wins"] == 4
+
+
+@pytest.mark.parametrize("command", ["play", "gtp", "selfplay", "match --opponent random"])
+def test_every_command_takes_a_timeout(capsys, command):
+    mute = "gtp:" + shlex.join([sys.executable, "-Sc", "import sys; sys.stdin.read()"])
+    assert main([*command.split(), "--player", mute, "--timeout", "0.01"]) == 1
+    assert "did not answer 'name' in 0.01 s" in capsys.readouterr().err
 
 
 def test_the_command_saves_the_games_before_a_failure(capsys):

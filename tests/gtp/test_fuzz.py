@@ -141,7 +141,7 @@ def test_any_session(player, rules, session):
     for line in session:
         before, turns = state(engine), engine._game.turns
         sent = responses(engine, line)
-        plain = re.sub(rb"[\0-\x08\n-\x1f\x7f]|#.*", b"", line).removeprefix(b"\xef\xbb\xbf")
+        plain = re.sub(rb"[\0-\x08\n-\x1f\x7f]|#.*", b"", line.removeprefix(b"\xef\xbb\xbf"))
         words = plain.split()
         assert len(sent) == bool(words)
         if not words:

@@ -12,7 +12,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--player", default="network", metavar="P", help=text)
     options.add_search(parser, seconds=True, usual=10_000)
     options.add_number(parser, "--seed", "repeats a game")
-    parser.add_argument("--name", help="the answer to name (default go9)")
+    parser.add_argument("--name", help="the answer to name (default: go9, or the player's)")
     parser.add_argument("--engine-version", metavar="VERSION", help="the answer to version")
 
 

@@ -26,7 +26,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--opponent", required=True, metavar="P", help="the other player")
     options.add_number(parser, "--games", "how many (default 100)", default=100)
     options.add_search(parser, seconds=True)
-    add("--timeout", type=options.decimal, metavar="S", help="for an engine's answer (default 60)")
     options.add_number(parser, "--seed", "repeats a match")
     options.add_number(parser, "--threads", "default: all cores")
     add("--out", metavar="PATH", help=f"a new {' or '.join(formats.FORMATS)} file for the games")

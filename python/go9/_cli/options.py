@@ -108,13 +108,15 @@ def add_number(parser: argparse.ArgumentParser, flag: str, text: str, **more: An
 
 def add_search(parser: argparse.ArgumentParser, seconds: bool, usual: int | None = None) -> None:
     """The budget of a network that has no `@N`. Without one it has `usual` simulations, or else
-    the default of `Search`."""
+    the default of `Search`. An engine has only a time limit."""
     default = "" if usual is None else f" (default {usual:,})"
     add_number(parser, "--simulations", f"a network's, a move{default}")
     add_number(parser, "--effort", "about so many, and more or fewer by the position")
     if seconds:
         parser.add_argument("--seconds", type=decimal, metavar="S", help="a network's time a move")
-    parser.set_defaults(usual_simulations=usual, seconds=None, timeout=None)
+    text = "for each answer of a gtp: player (default 60)"
+    parser.add_argument("--timeout", type=decimal, metavar="S", help=text)
+    parser.set_defaults(usual_simulations=usual, seconds=None)
 
 
 def refuse_an_unused_budget(args: argparse.Namespace, *players: str) -> None:

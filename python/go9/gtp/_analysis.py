@@ -15,7 +15,10 @@ from go9.gtp import _syntax
 # The seconds that a search runs before it can report or be stopped.
 _SLICE = 0.03
 # go9 follows the first two. Clients ask for the others, and do without them.
-_KATAGOS_SWITCHES = {"ownership", "rootInfo", "ownershipStdev", "pvVisits", "pvEdgeVisits"}
+_KATAGOS_SWITCHES = {
+    "ownership", "rootInfo", "ownershipStdev", "movesOwnership", "movesOwnershipStdev", "pvVisits",
+    "pvEdgeVisits", "noResultValue",
+}  # fmt: skip
 
 
 class Query:
@@ -28,7 +31,9 @@ class Query:
         self.game, self.is_katago = game._on_turn(mover), is_katago
         # The interval is in hundredths of a second, and 0 asks for no reports.
         self.numbers = {"interval": 0, "minmoves": 0, "maxmoves": PASS + 1}
-        self.avoided: set[int] = set()
+        # The moves after `avoid` and after `allow`, of which several lists are joined.
+        self._lists: dict[str, set[int]] = {}
+        self.concedes = True
         self.switches: dict[str, bool] = {}
         rest = iter(["interval", *words] if words and words[0].isdigit() else words)
         for key in rest:
@@ -41,23 +46,24 @@ class Query:
                 self.switches[key] = _syntax.boolean(value)
             else:
                 raise _syntax.wrong(key, "an option of this command")
-        if not self._allowed():
+        legal = set(self.game.legal_moves())
+        self._allowed = (legal & self._lists.get("allow", legal)) - self._lists.get("avoid", set())
+        if not self._allowed:
             raise GoError("no legal move is allowed")
-
-    def _allowed(self) -> list[int]:
-        return [move for move in self.game.legal_moves() if move not in self.avoided]
 
     def _restrict(self, key: str, color: str, vertices: str, depth: str) -> None:
         """Only the first move is bound, whatever the depth."""
-        named = {_syntax.vertex(vertex) for vertex in vertices.split(",") if vertex}
+        names = set(vertices.lower().split(",")) - {""}
+        moves = {move for name in sorted(names - {"resign"}) for move in _syntax.region(name)}
         if (_syntax.color(color), _syntax.integer(depth) > 0) == (self.game.to_play, True):
-            self.avoided |= {m for m in range(PASS + 1) if (m in named) == (key == "avoid")}
+            self._lists.setdefault(key, set()).update(moves)
+            self.concedes &= key == "allow" or "resign" not in names
 
     def reports(self, root: core.Root) -> Generator[str, None, core.Found]:
         """Searches, and returns what it found. Between reports it yields empty text."""
         interval, due = self.numbers["interval"] / 100, 0.0
         seconds = min(interval / 2 or _SLICE, _SLICE)
-        for found in core.deepen(root, seconds, self._allowed() if self.avoided else None):
+        for found in core.deepen(root, seconds, sorted(self._allowed) if self._lists else None):
             if is_due := interval and monotonic() + seconds >= due:
                 due = monotonic() + interval
             yield self.report(found.analysis) if is_due else ""
@@ -84,8 +90,8 @@ class Query:
 
     def _candidates(self, found: Analysis) -> list[Candidate]:
         """Moves that were not searched fill up `minmoves`, with the position's own figures."""
-        listed = [one for one in found.candidates if one.move not in self.avoided]
-        others = set(self._allowed()) - {one.move for one in listed}
+        listed = [one for one in found.candidates if one.move in self._allowed]
+        others = self._allowed - {one.move for one in listed}
         figures = {"win_rate": found.win_rate, "margin": found.margin}
         missing = max(max(self.numbers["minmoves"], 1) - len(listed), 0)
         for move in sorted(others, key=lambda move: -found.policy[move])[:missing]:

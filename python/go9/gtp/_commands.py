@@ -16,7 +16,7 @@ from go9._players.kinds import as_player
 from go9._players.protocol import PlayerLike
 from go9._players.search import Search
 from go9._record import Record
-from go9._rules import PASS, POINTS, Rules, handicap_compensation, round_komi
+from go9._rules import MAX_KOMI, PASS, POINTS, Rules, handicap_compensation, round_komi
 from go9._sgf import Reading
 from go9._sgf.rule_sets import RuleSet
 from go9._system.streams import remark
@@ -66,6 +66,8 @@ class Commands:
 
     def obey(self, command: Command) -> str | Stream:
         """The response, or else a `GoError` with the message of the failure."""
+        if command.is_too_long:
+            raise GoError(f"syntax error: a line may have {_syntax.MAX_LINE:,} bytes")
         if (method := self._methods.get(command.name)) is None:
             raise GoError("unknown command")
         signature = inspect.signature(method)
@@ -116,15 +118,19 @@ class Commands:
         self._set_komi(komi)
 
     def komi(self, points: str) -> None:
-        self._set_komi(_syntax.number(points))
+        if abs(komi := _syntax.number(points)) > MAX_KOMI:
+            raise _syntax.wrong(points, f"a komi from -{MAX_KOMI} to {MAX_KOMI}")
+        self._set_komi(komi)
 
     def _set_komi(self, komi: float) -> None:
         self._rules = rules = replace(self._rules, komi=round_komi(komi))
-        free = self._rule_set.free_stones if self._rule_set else self._free_stones
-        komi = rules.komi + handicap_compensation(rules.scoring, self._handicap, free)
+        komi = rules.komi + handicap_compensation(rules.scoring, self._handicap, self._free())
         komi -= self._rule_set.tie_break(komi) if self._rule_set else 0
         # In place, since a replay would take longer with every move.
         self._game._set_rules(replace(rules, komi=round_komi(komi)))
+
+    def _free(self) -> int:
+        return self._rule_set.free_stones if self._rule_set else self._free_stones
 
     def fixed_handicap(self, stones: str) -> str:
         return self._place_handicap(_syntax.integer(stones), _FIXED_HANDICAPS)

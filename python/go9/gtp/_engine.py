@@ -16,12 +16,13 @@ from time import monotonic
 from typing import Any, Self
 
 from go9 import _checks
-from go9._color import Color
-from go9._core import move_name
+from go9._core import Board, move_name
 from go9._errors import GoError, describe
 from go9._game import Game
-from go9._rules import POINTS
+from go9._rules import Rules, handicap_compensation
 from go9._system.text import excerpt, printable
+from go9.gtp import _katago_rules, _setup
+from go9.gtp._syntax import vertices
 
 TIMEOUT = 60
 _SECONDS_TO_QUIT = 1
@@ -47,6 +48,7 @@ class Engine:
         self._timeout = _checks.seconds("timeout", timeout)
         # A data set records the player by this name.
         self.__qualname__ = shlex.join(self._words)
+        self._owner = os.getpid()
         try:
             # In a session of its own, it gets no Ctrl-C, and ends together with its children.
             self._process = process = Popen(
@@ -54,12 +56,12 @@ class Engine:
             )
         except OSError as error:
             raise self._error(f"cannot be started: {describe(error)}") from None
-        self._end = weakref.finalize(self, _end, process)
+        self._end = weakref.finalize(self, _end, process, self._owner)
         self._lines, self._last_words = SimpleQueue[str | None](), deque[str | None](maxlen=3)
         _read(process.stdout, self._lines.put)
         self._listener = _read(process.stderr, self._last_words.append)
-        # The commands that lead to the position which it holds.
-        self._told: list[str] = []
+        # The game that it holds, if that is known.
+        self._held: Game | None = None
         responses = [self._exchange(question) for question in ("name", "version")]
         self.name = " ".join(text for is_success, text in responses if is_success).strip()
 
@@ -71,7 +73,6 @@ class Engine:
             color = game.to_play.name.lower()
             answer = self.ask(f"genmove {color}")
             if answer.lower() == "resign":
-                self._told = []
                 return "resign"
             try:
                 (after := game.copy()).play(answer)
@@ -80,7 +81,7 @@ class Engine:
         except GoError:
             self.close()
             raise
-        self._told = _commands(after)
+        self._held = after
         return after.moves[-1]
 
     def ask(self, command: str) -> str:
@@ -94,16 +95,37 @@ class Engine:
 
     def set_up(self, game: Game) -> None:
         """Gives the program the game's komi, start and moves."""
-        told, commands = self._told, _commands(_checks.instance("game", game, Game))
-        for command in commands[len(told) if commands[: len(told)] == told else 0 :]:
-            self.ask(command)
-        self._told = commands
+        start, turns = _setup.split(_checks.instance("game", game, Game))
+        held_start, known = _setup.split(held) if (held := self._held) else (None, ())
+        if not held or (held.rules, held_start, known) != (game.rules, start, turns[: len(known)]):
+            self._begin(start, game.rules)
+            known = ()
+        self._play(turns[len(known) :])
+        self._held = game.copy()
+
+    def _begin(self, start: Board, rules: Rules) -> None:
+        self.ask("boardsize 9")
+        self.ask("clear_board")
+        komi, turns = _setup.komi(start, rules), _setup.placing(start)
+        stones = _setup.handicap(start)
+        if stones and self._exchange(f"set_free_handicap {vertices(stones)}")[0]:
+            # go9's komi has White's points for these stones, which the program adds itself.
+            free = _katago_rules.free_stones(self._exchange("kata-get-rules")[1])
+            komi, turns = komi - handicap_compensation(rules.scoring, len(stones), free), []
+        self.ask(f"komi {komi:g}")
+        self._play(turns)
+
+    def _play(self, turns: Sequence[_setup.Turn]) -> None:
+        for color, move in turns:
+            self.ask(f"play {color.name.lower()} {move_name(move)}")
 
     def _exchange(self, command: str) -> tuple[bool, str]:
         if not self._end.alive:
             raise self._error("is closed")
+        if os.getpid() != self._owner:
+            raise self._error("belongs to the process that started it: use copy.copy(engine)")
         # Any command may change its position.
-        self._told, deadline, lines = [], monotonic() + self._timeout, list[str]()
+        self._held, deadline, lines = None, monotonic() + self._timeout, list[str]()
         try:
             _send(self._process, command)
             while (line := self._next_line(command, deadline)) or not lines:
@@ -146,16 +168,6 @@ class Engine:
         return partial(type(self), timeout=self._timeout), (self._words,)
 
 
-def _commands(game: Game) -> list[str]:
-    """Those that set a game up. The protocol has no prisoners, so the start's go into the komi."""
-    start, komi = game.start, game.rules.komi
-    if game.rules.scoring == "territory":
-        komi += start.prisoners(Color.WHITE) - start.prisoners(Color.BLACK)
-    stones = [(color, point) for color in Color for point in range(POINTS) if start[point] is color]
-    plays = [f"play {c.name.lower()} {move_name(move)}" for c, move in (*stones, *game.turns)]
-    return ["boardsize 9", "clear_board", f"komi {komi:g}", *plays]
-
-
 def _send(process: Popen[bytes], command: str) -> None:
     assert process.stdin
     # If it has ended, the end of its output tells so.
@@ -176,8 +188,11 @@ def _read(stream: Any, take: Callable[[str | None], object]) -> Thread:
     return thread
 
 
-def _end(process: Popen[bytes]) -> None:
+def _end(process: Popen[bytes], owner: int) -> None:
     assert process.stdin
+    # A forked child leaves its parent's program alone.
+    if os.getpid() != owner:
+        return
     try:
         _send(process, "quit")
         process.stdin.close()

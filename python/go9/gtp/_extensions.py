@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any
 
 from go9._checks import MAX_SECONDS
-from go9._core import move_name
+from go9._core import Tree, move_name
 from go9._errors import GoError
 from go9._game import Game
 from go9._players import core
@@ -36,9 +36,9 @@ string/Final Score/final_score"""
 class ExtendedCommands(Commands):
     def __init__(self, player: PlayerLike, rules: Rules, seed: int, *more: Any) -> None:
         super().__init__(player, rules, seed, *more)
-        search = player if isinstance(player, Search) else Search(seed=seed)
+        self._search = player if isinstance(player, Search) else Search(seed=seed)
         # Unlike a search by simulations, one by the clock stops before its tree grows too large.
-        best = search._options.at_its_best()
+        best = self._search._options.at_its_best()
         self._analyst = best._replace(simulations=MAX_SIMULATIONS, seconds=MAX_SECONDS, effort=None)
 
     def lz__analyze(self, *arguments: str) -> Stream:
@@ -62,11 +62,12 @@ class ExtendedCommands(Commands):
         player, color = self._player, query.game.to_play.name
         began, game = monotonic(), query.game
         if not isinstance(player, Searching):
-            report = query.report(self._glance(query.game))
-            return Stream([report, f"play {self._commit(color, self._ask(game), began)}"])
+            report, answer = query.report(self._glance(game)), self._ask(game, query.concedes)
+            return Stream([report, f"play {self._commit(color, answer, began)}"])
 
         def lines() -> Iterator[str]:
-            found = yield from query.reports(player.root(game, self._allowance(game), True))
+            root = player.root(game, self._allowance(game), query.concedes)
+            found = yield from query.reports(root)
             yield query.report(found.analysis)
             answer = _syntax.answer(found.choice)
             yield f"play {self._commit(color, answer, began)}"
@@ -77,6 +78,10 @@ class ExtendedCommands(Commands):
         options = self._analyst._replace(simulations=_SIMULATIONS_OF_A_GLANCE, seconds=None)
         with _syntax.blaming_the_player("no analysis"):
             return core.analyze([core.Root(game, options)], core.Focus(moves))[0].analysis
+
+    def clear_cache(self) -> None:
+        """Forgets the tree of the last move. An analysis never has an earlier one."""
+        self._search._tree = Tree()
 
     def gogui__analyze_commands(self) -> str:
         return _GOGUIS_MENU
@@ -133,11 +138,13 @@ class ExtendedCommands(Commands):
         self._set_rules(found)
 
     def kata__get__rules(self) -> str:
-        return _katago_rules.write(self._rules, self._rule_set.free_stones if self._rule_set else 0)
+        return _katago_rules.write(self._rules, self._free())
 
     def _set_rules(self, rule_set: RuleSet | None) -> None:
         self._rule_set = playable(rule_set)
-        self._rules, self._named = self._rule_set.applied_to(self._rules), set(FIELDS)
+        # As in KataGo, Japanese rules give the eyes of a seki to nobody.
+        rules = replace(self._rules, seki_territory=self._rule_set.scoring == "area")
+        self._rules, self._named = self._rule_set.applied_to(rules), set(FIELDS)
         # A loaded verdict was reached under other rules.
         self._game._dead = None
         self._set_komi(self._rules.komi)

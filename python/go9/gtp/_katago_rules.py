@@ -1,6 +1,7 @@
 """Rules as KataGo's JSON object."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from go9._errors import GoError
@@ -47,3 +48,12 @@ def read(text: str, current: str) -> RuleSet | None:
     # KataGo's Japanese rules have no friendly pass, yet they remove dead stones.
     remove_dead = fields["scoring"] == "TERRITORY" or bool(fields["friendlyPassOk"])
     return found and found._replace(remove_dead=remove_dead)
+
+
+def free_stones(text: str) -> int:
+    """The handicap stones that earn White no point by area, under another program's rules. By
+    territory each earns one, as it does for a program that does not say."""
+    with suppress(ValueError, LookupError, TypeError):
+        if (fields := json.loads(text))["scoring"] == "AREA":
+            return {bonus: free for free, bonus in _BONUSES.items()}[fields["whiteHandicapBonus"]]
+    return 0

@@ -17,9 +17,8 @@ Send = Callable[[str], object]
 
 def converse(commands: Commands, send: Send) -> None:
     """Answers the commands on standard input, up to `quit` or until the controller hangs up."""
-    lines = map(os.fsencode, getattr(sys.stdin, "buffer", sys.stdin))
     with suppress(BrokenPipeError), ExitStack() as analysis:
-        for command in map(_syntax.command, lines):
+        for command in map(_syntax.command, _lines()):
             # Any line ends an analysis, even an empty one.
             analysis.close()
             if command is None:
@@ -41,6 +40,15 @@ def converse(commands: Commands, send: Send) -> None:
                     send("\n")
             if (sign, command.name) == ("=", "quit"):
                 return
+
+
+def _lines() -> Iterator[bytes]:
+    """Those of standard input. Of one that is too long, only enough is kept to tell so."""
+    read, is_a_beginning = getattr(sys.stdin, "buffer", sys.stdin).readline, True
+    while part := os.fsencode(read(_syntax.MAX_LINE + 1)):
+        if is_a_beginning:
+            yield part
+        is_a_beginning = part.endswith(b"\n")
 
 
 def _relay(lines: Iterable[str], send: Send, stop: Event) -> None:

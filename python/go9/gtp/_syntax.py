@@ -1,8 +1,6 @@
 """Commands, their arguments and their responses, as the protocol writes them."""
 
-import codecs
 import math
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,9 +10,11 @@ from go9._color import Color
 from go9._core import move_name, parse_move
 from go9._errors import GoError
 from go9._players.protocol import Choice
+from go9._rules import PASS
 
 _MAX_INT = 2**31 - 1
-_CONTROLS = bytes([*range(9), *range(10, 32), 127])
+MAX_LINE = 10**6
+_CONTROLS = dict.fromkeys([*range(9), *range(10, 32), 127])
 COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
 
 
@@ -47,17 +47,18 @@ class Command(NamedTuple):
     id: str
     name: str
     arguments: list[str]
+    is_too_long: bool
 
 
 def command(line: bytes) -> Command | None:
     """The command on a line, if more than a comment stands there."""
-    # Some programs begin what they pipe with a byte order mark.
-    line = line.translate(None, _CONTROLS).removeprefix(codecs.BOM_UTF8).partition(b"#")[0]
-    if not (words := list(map(os.fsdecode, line.split()))):
+    text = line.decode("utf-8-sig", "surrogateescape").translate(_CONTROLS).partition("#")[0]
+    words, is_too_long = re.findall("[^ \t]+", text), len(line) > MAX_LINE
+    if not words and not is_too_long:
         return None
-    number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+    number = words.pop(0) if words and re.fullmatch("[0-9]+", words[0]) else ""
     name, *arguments = words or [""]
-    return Command(number, name, arguments)
+    return Command(number, name, arguments, is_too_long)
 
 
 def one_line(text: str) -> str:
@@ -88,6 +89,17 @@ def vertex(text: str) -> int | None:
     if re.fullmatch("[a-hj-z](1[0-9]|2[0-5]|[1-9])", text, re.ASCII | re.IGNORECASE):
         return None
     raise wrong(text, "a vertex such as E5 (the columns skip I) or pass")
+
+
+def region(text: str) -> set[int]:
+    """A vertex, or Leela Zero's rectangle between two, such as `a1:c3`."""
+    corners = [move for name in text.split(":", 1) if (move := vertex(name)) is not None]
+    if ":" not in text:
+        return set(corners)
+    if len(corners) < 2 or PASS in corners:
+        raise wrong(text, "a rectangle such as a1:c3")
+    (top, bottom), (left, right) = sorted(p // 9 for p in corners), sorted(p % 9 for p in corners)
+    return {9 * row + column for row in range(top, bottom + 1) for column in range(left, right + 1)}
 
 
 def vertices(points: Iterable[int]) -> str:

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         remark(misuse)
         return 2
     read_any_bytes()
-    unsaved = {f"--{name}": getattr(args, name) for name in ("player", *options.BUDGETS)}
+    unsaved = {f"--{name}": getattr(args, name) for name in ("player", "timeout", *options.BUDGETS)}
     words = [str(word) for pair in unsaved.items() if pair[1] is not None for word in pair]
     saver, unfinished = Saver(sys.stdin.isatty(), words), _unfinished(args)
     args.seed = _checks.seed(args.seed)
