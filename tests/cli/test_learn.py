@@ -88,7 +88,7 @@ def test_the_figures_in_the_lessons():
     safe = after(LESSONS["Playing safe"].start(), "E1").score()
     assert (safe.black, safe.white) == (36, 26 + 6.5)
     assert land(after(LESSONS["Closing a border"].start(), "D5")) == 35
-    assert parse_move("H8") in LESSONS["Dead stones and the count"].start().score().dead
+    assert parse_move("H8") in LESSONS["Dead stones, the count"].start().score().dead
 
 
 @pytest.fixture

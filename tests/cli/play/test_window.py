@@ -145,6 +145,8 @@ def test_the_screen_follows_a_resize(window):
     screen.see("^White>")
     screen.click_point("J1")
     screen.see("White played J1")
+    screen.press("help\r")
+    screen.see("^  pass      play no stone;[^\n]*\n {12}\\w")
     screen.press("rules\r")
     screen.see("PLAYING.*more")
     screen.click_button("more")
@@ -155,6 +157,9 @@ def test_the_screen_follows_a_resize(window):
     screen.see("A B C")
     screen.resize(80, 24)
     screen.see("last move: J1")
+    for page, last in [("help", "shows the board"), ("rules", "go9 learn")]:
+        screen.press(f"{page}\r")
+        assert "Page Down" not in screen.see(last)
 
 
 @pytest.mark.parametrize("status", [130, 143, 129, 131], ids=["Ctrl-C", "TERM", "HUP", "QUIT"])

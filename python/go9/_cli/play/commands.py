@@ -23,8 +23,8 @@ RARE_COMMANDS = {
     "new": "start another game",
     "review": "go through the game, and see where it was won and lost",
     "continue": "decline a resignation, and play on",
-    "dead": "after the count, mark a group as dead: dead E5",
-    "alive": "or as alive: alive E5",
+    "dead": "after the count, mark a group: dead E5, or alive E5",
+    "alive": "the opposite of dead",
 }
 # These come last, but first while an earlier move or a review is in view.
 STUDY_COMMANDS = {

@@ -1,5 +1,7 @@
 """What a window shows above its prompt, and what a click there means."""
 
+import re
+import textwrap
 from collections.abc import Callable, Sequence
 
 import rich.console
@@ -75,8 +77,10 @@ class Frame(UIControl):
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
 
     def _text(self, width: int) -> list[str]:
+        if self.page:
+            return [row for line in self.page.splitlines() for row in _hanging(line, width)]
         parts = [*self.news, self.view.figure(width), *self.view.notes]
-        text = rich.text.Text(self.page or "\n".join(filter(None, parts)))
+        text = rich.text.Text("\n".join(filter(None, parts)))
         return [line.plain for line in text.wrap(self._rich, width)]
 
     def mouse_handler(self, event: MouseEvent) -> None:
@@ -93,6 +97,13 @@ class Frame(UIControl):
         elif not self.page and (point := point_at(x, y - 1, self._scale)) is not None:
             self.cursor = point
             self._on_click(self.view.click(point))
+
+
+def _hanging(line: str, width: int) -> list[str]:
+    """A line of a page. What does not fit goes on under its second column, or else further in."""
+    column = re.match(r" *\S+  +", line)
+    indent = min(column.end() if column else 4 * line.startswith(" "), width // 3)
+    return textwrap.wrap(line, max(width, 1), subsequent_indent=" " * indent) or [""]
 
 
 def _scale_for(width: int, height: int) -> int:

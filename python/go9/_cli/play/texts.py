@@ -25,10 +25,10 @@ TO_POINT = "Click a point, use the arrows and Enter, or type E5. Type rules to l
 
 
 def help_page(can_point: bool) -> str:
-    listed = {**COMMANDS, **RARE_COMMANDS, **STUDY_COMMANDS}
-    table = [f"  {name:<10}{text}" for name, text in listed.items() if name not in ("exit", "help")]
-    pointing = ", or click, or use the arrows and Enter" * can_point
-    first = f"To play a stone, type its point, such as E5{pointing}."
+    listed, implied = {**COMMANDS, **RARE_COMMANDS, **STUDY_COMMANDS}, ("exit", "help", "alive")
+    table = [f"  {name:<10}{text}" for name, text in listed.items() if name not in implied]
+    pointing = ", click, or use the arrows and Enter" * can_point
+    first = f"To play a stone, type a point such as E5{pointing}."
     last = "The beginning of a command is enough: p, u, hi. Enter alone shows the board."
     return "\n".join([first, *table, last])
 
@@ -47,8 +47,8 @@ def rules_page(game: Game) -> str:
     return f"""\
 PLAYING   Surround more of the board than your opponent does.
   {side(game.start.to_play)} begins. In turn, put a stone where two lines meet, or pass.
-  Stones joined along the lines are a group, and the empty points beside it
-  are its liberties. Fill a group's last liberty and you take it prisoner.
+  Stones joined along the lines are a group, which lives or dies as one.
+  Its liberties are the empty points beside it: fill all to take it prisoner.
   Suicide: your move may not leave your own group without a liberty.
   Ko: you may not retake a single stone at once if that repeats the board.
 COUNTING  Two passes in a row end the game.
