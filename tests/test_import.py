@@ -92,9 +92,5 @@ def test_gymnasium_needs_no_pettingzoo():
         import gymnasium, go9.envs
         name = "go9/Go9-v0"
         print(gymnasium.make(name).action_space, gymnasium.make_vec(name, 2).num_envs)
-        try:
-            from go9.envs import pettingzoo_env
-        except ModuleNotFoundError as error:
-            print(str(error).partition(":")[0])
     """
-    assert output_of(script) == "Discrete(82) 2\npettingzoo_env needs pettingzoo"
+    assert output_of(script) == "Discrete(82) 2"

@@ -28,15 +28,17 @@ def pixel(picture, point, right=0, down=0):
     return picture[48 * row + 24 + down, 48 * column + 24 + right].tolist()
 
 
-@pytest.mark.parametrize("package", ["gymnasium", "pettingzoo"])
-def test_a_missing_extra_says_how_to_install_it(package):
+@pytest.mark.parametrize(
+    ("package", "user"), [("gymnasium", "go9.envs"), ("pettingzoo", "pettingzoo_env")]
+)
+def test_a_missing_extra_says_how_to_install_it(package, user):
     script = f"""if True:
         import sys
         sys.modules[{package!r}] = None
-        import go9.envs
+        from go9.envs import pettingzoo_env
     """
     assert run_python("-c", script).stderr.splitlines()[-1] == (
-        f'ModuleNotFoundError: go9.envs needs {package}: install go9 with the "rl" extra '
+        f'ModuleNotFoundError: {user} needs {package}: install go9 with the "rl" extra '
         '(in its folder: pip install ".[rl]")'
     )
 
