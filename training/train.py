@@ -24,7 +24,7 @@ from training.optimizer import Optimizer
 from training.positions import shards
 from training.samples import Samples
 
-BATCH = 256
+BATCH = 512
 WARM_UP_STEPS = 50
 STEPS_PER_REPORT = 500
 # A channel that is active at a smaller share of the points is dead.
@@ -53,17 +53,19 @@ def optimizer_of(student: Model) -> Optimizer:
 
 @torch.no_grad()
 def revive(student: Model, batch: Samples) -> int:
-    """Switches on the inner channels that are hardly ever active, unheard at first. Counts them."""
-    sums: list[Tensor] = []
+    """Starts anew the inner channels that are hardly ever active, unheard at first. Counts them."""
+    inputs: list[tuple[Tensor, ...]] = []
     layers, revived = student._layers, 0
-    hooks = [layer.register_forward_hook(lambda *call: sums.append(call[2])) for layer in layers]
+    hooks = [layer.register_forward_pre_hook(lambda _, x: inputs.append(x)) for layer in layers]
     student(batch.features)
     for hook in hooks:
         hook.remove()
-    for layer, after, y in zip(layers, layers[1:], sums, strict=False):
-        dead = (y > 0).float().mean((0, 1)) < DEAD
+    for layer, after, x in zip(layers, layers[1:], inputs, strict=False):
+        weights, dead = layer.filter.weight, (layer(*x) > 0).float().mean((0, 1)) < DEAD
         if dead.any() and not layer.joins_trunk:
-            layer.filter.bias[dead] -= y.flatten(0, 1)[:, dead].quantile(0.7, 0)
+            # Their own weights have decayed, so one step of a bias would switch them off again.
+            weights[dead] = torch.randn_like(weights[dead]) * weights.std()
+            layer.filter.bias[dead] -= layer(*x).flatten(0, 1)[:, dead].quantile(0.6, 0)
             after.filter.weight[:, dead.repeat(after.size**2)] = 0
             revived += int(dead.sum())
     return revived
