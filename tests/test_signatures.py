@@ -51,8 +51,8 @@ def test_random_self_play():
 
 def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "1d1c400777b216f5"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "0f2ac9f18476c277"
+    assert of_games(games) == "cb8448bee1c4b31f"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "60eebb41b7a26e7c"
 
 
 def test_the_search_with_a_callable():

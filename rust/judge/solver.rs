@@ -4,7 +4,7 @@
 //! captured only at the price of the capturer's own life are in seki, and live. There are no ko
 //! threats outside the fight, as in the Japanese rules, and endless play saves the group.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Unconditional;
 use crate::board::{Bitboard, Board, Color, Move, mix};
@@ -73,7 +73,7 @@ fn fight_for(
         owner,
         surrounds_a_wall: outside.connected_to(Bitboard::EDGE) != outside,
         budget,
-        seen: HashMap::new(),
+        seen: FxHashMap::default(),
         refutations: [[0; Move::COUNT]; 2],
     };
     let safe = Color::BOTH.map(|color| walls & board.stones(color));
@@ -174,7 +174,7 @@ struct Solver<'a> {
     /// Then the groups may form a ring, and live by false eyes.
     surrounds_a_wall: bool,
     budget: &'a mut u32,
-    seen: HashMap<u64, Entry>,
+    seen: FxHashMap<u64, Entry>,
     /// How much searching each colour's moves have ended: those that did are tried early.
     refutations: [[i32; Move::COUNT]; 2],
 }

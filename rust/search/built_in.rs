@@ -49,17 +49,26 @@ impl Search {
         // The cache ignores the seed, so it serves only games whose moves are varied by other means.
         let (seed, shares_openings) = (self.options.seed, self.options.explore);
         let viewer = Viewer { network, rules: self.tree.rules, seed, shares_openings };
+        self.transpositions.make_room(&self.options);
         if self.options.leaves.is_a_stream {
             return self.stream(viewer, helpers, interrupt);
         }
         while self.gather(interrupt)? {
             interrupt.check()?;
             for _ in 0..self.leaves.len() {
-                let prediction = viewer.predict(&self.tree.situation(self.leaves[0]));
-                self.backup(Evaluation::from(&prediction));
+                let leaf = self.tree.situation(self.leaves[0]);
+                let known = self.transpositions.get(&leaf.game).cloned();
+                self.take(known.unwrap_or_else(|| viewer.predict(&leaf)));
             }
         }
         Ok(())
+    }
+
+    /// Takes the prediction for its oldest leaf.
+    fn take(&mut self, prediction: Prediction) {
+        let leaf = self.tree.situation(self.leaves[0]);
+        self.backup(Evaluation::from(&prediction));
+        self.transpositions.insert(&leaf.game, prediction);
     }
 
     /// Keeps a few leaves in flight, and takes their evaluations in the order of their simulations.
@@ -77,12 +86,15 @@ impl Search {
             while self.gather(interrupt)? {
                 interrupt.check()?;
                 for &leaf in self.leaves.range(in_flight.len()..) {
-                    in_flight.push_back(queue.post(self.tree.situation(leaf)));
+                    let leaf = self.tree.situation(leaf);
+                    let known = self.transpositions.get(&leaf.game).cloned();
+                    in_flight.push_back(known.ok_or_else(|| queue.post(leaf)));
                 }
                 let oldest = in_flight.pop_front().expect("there is a leaf");
-                queue.work_until(&oldest.is_done, &viewer);
-                let prediction = oldest.prediction.lock().expect(UNPOISONED).take();
-                self.backup(Evaluation::from(&prediction.expect("it is done")));
+                self.take(oldest.unwrap_or_else(|posted| {
+                    queue.work_until(&posted.is_done, &viewer);
+                    posted.prediction.lock().expect(UNPOISONED).take().expect("it is done")
+                }));
             }
             Ok(())
         };

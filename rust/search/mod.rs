@@ -4,6 +4,7 @@
 //! and asks [`ending`] whether to pass or to resign.
 
 mod analysis;
+mod bias;
 mod built_in;
 mod choice;
 mod effort;
@@ -18,6 +19,7 @@ mod priors;
 mod selfplay;
 #[cfg(test)]
 mod tests;
+mod transpositions;
 mod tree;
 
 pub use analysis::{Analysis, Candidate};
@@ -38,6 +40,7 @@ use crate::sim::{Interrupt, Stopped};
 use ending::Proof;
 use gumbel::Halving;
 use node::Estimate;
+use transpositions::Transpositions;
 use tree::{Reached, Tree};
 
 /// A probability for each move.
@@ -45,7 +48,7 @@ pub type Policy = [f32; Move::COUNT];
 
 /// For this many moves, an exploring search varies its play on purpose.
 const OPENING_MOVES: usize = 8;
-/// A search by the clock stops at this many nodes: about 600 MB.
+/// A search by the clock stops at this many nodes: about 650 MB.
 const MAX_TIMED_NODES: usize = 1_000_000;
 /// The simulations for one call that may end at a leaf which is in it already. They steer the next
 /// ones elsewhere, as a search of one leaf at a time would be. After that many, any new leaf will do.
@@ -53,12 +56,13 @@ const MAX_COLLISIONS: usize = 64;
 /// Moves that must be searched share one simulation in this many. The pass near the end gets fewer.
 const REQUIRED_EVERY: u64 = 4;
 const PASS_EVERY: u64 = 8;
-/// Under an effort, a pass gets at least this many simulations, and this many times the effort.
-const BEFORE_A_PASS: (u64, u64) = (32, 3);
+/// Under an effort, a pass gets this many simulations more than an average move.
+const BEFORE_A_PASS: u64 = 32;
 
 /// The search for one move.
 pub struct Search {
     tree: Tree,
+    transpositions: Transpositions,
     options: Options,
     rng: Rng,
     /// The moves of the game so far, and whether it began with a handicap.
@@ -97,7 +101,7 @@ impl Search {
         rules: Rules,
         mut options: Options,
         focus: Focus,
-        last: Option<&Search>,
+        last: Option<&mut Search>,
     ) -> Search {
         let (moves, start) = (history.moves(), history.start());
         let fast = options.savings.fast_simulations(options.seed, moves);
@@ -105,11 +109,12 @@ impl Search {
         // An empty board or a handicap, and no problem that was set up.
         let is_usual = start.stones(Color::White).is_empty() && start.occupied().len() <= 9;
         let mut tree = Tree::new(history, rules, focus.limits, &options);
-        if let Some(last) = last {
-            tree.inherit(&last.tree);
-        }
+        let kept = last.and_then(|last| {
+            tree.inherit(&mut last.tree).then(|| std::mem::take(&mut last.transpositions))
+        });
         let past: Vec<Stones> = history.past().take(options.history - 1).collect();
         let mut search = Search {
+            transpositions: kept.unwrap_or_default(),
             options,
             rng: Rng::new(options.seed ^ mix(history.game().key()), moves as u64),
             moves,
@@ -159,7 +164,7 @@ impl Search {
                 last.tree.make_room(MAX_TIMED_NODES.min(options.budget.simulations as usize) + 1);
                 Search { options, focus, began: Instant::now(), halving: None, ..last }
             }
-            last => Search::new(history, rules, options, focus, last.as_ref()),
+            mut last => Search::new(history, rules, options, focus, last.as_mut()),
         }
     }
 
@@ -217,7 +222,7 @@ impl Search {
         }
         // The judge has the last word on a board that is left unfinished, so look again.
         if self.least == 0 && self.would_pass() {
-            self.least = BEFORE_A_PASS.0.max(BEFORE_A_PASS.1 * effort as u64);
+            self.least = BEFORE_A_PASS + effort as u64;
         }
         self.simulations >= self.least
     }

@@ -1,5 +1,6 @@
 //! A position in the tree. Every figure is for the side to move there.
 
+use super::bias::Error;
 use crate::board::Move;
 use crate::game::State;
 
@@ -23,6 +24,14 @@ impl Estimate {
         Estimate {
             value: f32::from(i8::from(margin > 0.0) - i8::from(margin < 0.0)),
             margin: if has_margin { margin } else { 0.0 },
+        }
+    }
+
+    /// This `share` of the way to an `other` one.
+    pub fn towards(self, other: Estimate, share: f32) -> Estimate {
+        Estimate {
+            value: self.value + share * (other.value - self.value),
+            margin: self.margin + share * (other.margin - self.margin),
         }
     }
 
@@ -69,6 +78,11 @@ pub struct Node {
     /// Whether `mean` is exact.
     pub is_solved: bool,
     pub game: State,
+    /// What the evaluator said of it.
+    pub own: Estimate,
+    /// Its place in the tree's [`super::bias::Bias`], and what it has added there.
+    pub bucket: u16,
+    pub error: Error,
 }
 
 impl Node {
@@ -88,6 +102,9 @@ impl Node {
             has_priors: false,
             is_solved: false,
             game,
+            own: Estimate::default(),
+            bucket: 0,
+            error: Error::default(),
         }
     }
 }

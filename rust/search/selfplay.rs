@@ -94,7 +94,7 @@ impl Slot {
                 self.finish(judge::count(self.history.board(), &self.start.rules), false);
                 break;
             }
-            let (NewGame { rules, options, .. }, last) = (&self.start, Some(&self.search));
+            let (NewGame { rules, options, .. }, last) = (&self.start, Some(&mut self.search));
             self.search = Search::new(&self.history, *rules, *options, Focus::default(), last);
         }
         Ok(())

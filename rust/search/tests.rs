@@ -1,5 +1,6 @@
 use super::*;
 use crate::board::tests::positions;
+use crate::board::{Board, Symmetry};
 use crate::network::Network;
 use crate::sim::Kernel;
 
@@ -18,4 +19,24 @@ fn helpers_change_nothing_that_a_search_finds() {
         });
         assert_eq!(alone, helped);
     }
+}
+
+#[test]
+fn a_remembered_prediction_is_the_networks_own_for_that_position() {
+    let network = &Network::from_bytes(Network::BUILT_IN, Kernel::chosen().unwrap()).unwrap();
+    let (history, options) = (History::new(Board::EMPTY), Options::new(200, 1));
+    let mut search = Search::new(&history, Rules::DEFAULT, options, Focus::default(), None);
+    search.run(network, 0, &mut Interrupt::never()).unwrap();
+    let leaves: Vec<_> = (0..search.tree.nodes().len()).map(|i| search.tree.situation(i)).collect();
+    let mut remembered = 0;
+    for leaf in &leaves {
+        let Some(known) = search.transpositions.get(&leaf.game) else { continue };
+        let mut twins = leaves.iter().filter(|one| one.game.key() == leaf.game.key());
+        assert!(twins.any(|twin| {
+            let input = twin.input(&Rules::DEFAULT);
+            Symmetry::all().any(|symmetry| network.predict(&input, symmetry) == *known)
+        }));
+        remembered += 1;
+    }
+    assert!(remembered > 150);
 }

@@ -54,11 +54,11 @@ def test_simulations_and_seconds_cap_it():
 def test_it_looks_again_before_a_pass():
     finished = Game(rules=Rules(komi=-30.5), start=Board.from_diagram("..XXXOO..\n" * 9))
     found = Search(effort=2, seed=0).analyze(finished)
-    assert (found.move, found.visits.sum()) == (PASS, 32)
+    assert (found.move, found.visits.sum()) == (PASS, 34)
 
 
 def test_a_move_that_was_hardly_searched_has_a_value_and_no_target():
-    samples = go9.selfplay(3, player=Search(), seed=1).samples()
+    samples = go9.selfplay(3, player=Search(effort=32), seed=1).samples()
     assert 0.4 < samples.searched.mean() < 0.95
     assert not np.isnan(samples.value).any()
     assert go9.selfplay(1, player=Search(simulations=2), seed=1).samples().searched.all()
@@ -94,6 +94,13 @@ def test_what_other_games_left_in_the_cache_changes_no_game():
         assert play(used, seed=1, rules=rules, threads=2) == play(
             Network(), seed=1, rules=rules, threads=1
         )
+
+
+def test_what_a_search_remembers_of_one_komi_is_not_used_under_another():
+    used = Search(simulations=60, seed=0)
+    used.analyze(Game())
+    game = played("E5", rules=Rules(komi=-20.5))
+    assert used.analyze(game).margin == Search(simulations=60, seed=0).analyze(game).margin
 
 
 @pytest.mark.parametrize("options", [{"leaves": 8}, {"threads": 3}])

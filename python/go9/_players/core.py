@@ -16,7 +16,7 @@ from go9._players.protocol import Choice
 from go9._system import memory, threads
 
 # A tree holds its old and its new memory while it grows.
-_BYTES_PER_NODE, _BYTES_PER_POSITION = 1700, 400
+_BYTES_PER_NODE, _BYTES_PER_POSITION = 1900, 400
 
 
 class Engine(NamedTuple):

@@ -1,7 +1,10 @@
-//! One game's tree: selection by PUCT, expansion and backup.
+//! One game's tree: selection by PUCT, and expansion.
+
+mod backup;
 
 use std::cell::OnceCell;
 
+use super::bias::Bias;
 use super::ending::{Proof, sensible_points};
 use super::node::{Estimate, NONE, Node};
 use super::owners::{Owners, Ownership};
@@ -65,6 +68,7 @@ pub struct Tree {
     pub proof: Option<Box<Proof>>,
     /// The judge's verdict on the root.
     dead: OnceCell<Bitboard>,
+    bias: Bias,
 }
 
 impl Tree {
@@ -100,6 +104,7 @@ impl Tree {
             limits,
             proof: None,
             dead: OnceCell::new(),
+            bias: Bias::default(),
         }
     }
 
@@ -112,8 +117,10 @@ impl Tree {
         }
     }
 
-    /// Takes over what an `old` tree knows of the root, if that lies one or two moves into it.
-    pub fn inherit(&mut self, old: &Tree) {
+    /// Takes over what an `old` tree knows of the root. Returns whether that lies one or two moves
+    /// into it, so that there was something to take.
+    pub fn inherit(&mut self, old: &mut Tree) -> bool {
+        let (bias, old) = (std::mem::take(&mut old.bias), &*old);
         // A pass leaves the verdict as it was, and the judge is slow.
         if self.has_the_stones_of(old.root()) {
             self.dead = old.dead.clone();
@@ -127,7 +134,9 @@ impl Tree {
             && old.proof.is_none()
             && (old.rules, old.limits, self.limits) == (self.rules, free, free)
             && self.superko.continues(&old.superko);
-        let Some((_, root)) = below.take_while(|_| is_usable).find(is_the_root) else { return };
+        let Some((_, root)) = below.take_while(|_| is_usable).find(is_the_root) else {
+            return false;
+        };
         (self.owners, self.has_margin) = (Some(Box::new(Owners::NONE)), true);
         self.nodes[0] = Node { visits: 1, likeliest: None, ..self.adopt(old, root) };
         // Only from the root is a pass counted by the judge, and a legal repetition avoided.
@@ -149,6 +158,8 @@ impl Tree {
             let index = self.attach(copy, parent);
             stack.extend(old.children(node).map(|(_, child)| (child, index)));
         }
+        self.bias = bias.for_the_next_search(&self.nodes);
+        true
     }
 
     /// A copy of a node of an `old` tree, without relatives. Its evaluation comes along.
@@ -282,6 +293,7 @@ impl Tree {
         self.nodes =
             vec![Node { virtual_visits: 1, ..Node::new(self.root().game, self.root().mv, 1.0) }];
         self.untried.clear();
+        self.bias = Bias::default();
         (self.branches, self.proof) = ([NONE; Move::COUNT], Some(Box::new(proof)));
     }
 
@@ -463,6 +475,11 @@ impl Tree {
             let (end, utility) = (self.after_passing(index), self.utility_at(&self.nodes[index]));
             estimate = if utility(end) > utility(estimate) { end } else { estimate };
         }
+        let node = &mut self.nodes[index];
+        node.own = estimate;
+        if !self.is_learning {
+            node.bucket = Bias::bucket_of(node);
+        }
         self.backup(index, estimate, 1);
     }
 
@@ -478,57 +495,6 @@ impl Tree {
     pub fn has_a_tie_at_the_top(&self) -> bool {
         let bar = self.untried().likeliest().1 * (1.0 - TIE);
         self.untried().all().iter().filter(|&&prior| prior >= bar).count() > 1
-    }
-
-    /// Adds an estimate to a node and to those above. It replaces so many `virtual_visits`.
-    fn backup(&mut self, mut index: usize, mut estimate: Estimate, virtual_visits: u32) {
-        let mut may_be_solved = false;
-        loop {
-            if may_be_solved && let Some(value) = self.solution(index) {
-                (self.nodes[index].mean.value, self.nodes[index].is_solved) = (value, true);
-            }
-            let is_detour = self.is_batched && index != 0 && self.is_detour(index, estimate);
-            let node = &mut self.nodes[index];
-            (node.visits, node.virtual_visits) =
-                (node.visits + 1, node.virtual_visits - virtual_visits);
-            if node.is_solved {
-                estimate = node.mean;
-            }
-            let weight = 1.0 / node.visits as f32;
-            node.mean.value += weight * (estimate.value - node.mean.value);
-            node.mean.margin += weight * (estimate.margin - node.mean.margin);
-            if index == 0 {
-                return;
-            }
-            // With a margin, a larger win may yet be found.
-            may_be_solved = node.is_solved && !self.has_margin;
-            index = node.parent as usize;
-            estimate = if is_detour { self.nodes[index].mean } else { -estimate };
-        }
-    }
-
-    /// Whether a simulation came to a node only because better ones awaited the evaluator, and
-    /// found nothing better there. Such a result would only blur the parent's mean.
-    fn is_detour(&self, index: usize, estimate: Estimate) -> bool {
-        let node = &self.nodes[index];
-        let parent = &self.nodes[node.parent as usize];
-        let utility = self.utility_at(parent);
-        let bar = utility(parent.mean);
-        let known = if node.visits == 0 { bar - FIRST_PLAY_REDUCTION } else { utility(-node.mean) };
-        let exploration = EXPLORATION * (parent.visits as f32).sqrt();
-        utility(-estimate) < bar
-            && known + exploration * node.prior / ((1 + node.visits) as f32) < bar
-    }
-
-    /// A node is solved by one certain win, or once all its moves are.
-    fn solution(&mut self, index: usize) -> Option<f32> {
-        let has_tried_all = self.likeliest_at(index).is_none();
-        let values = || {
-            let children = self.children(&self.nodes[index]);
-            children.map(|(_, child)| child.is_solved.then_some(-child.mean.value))
-        };
-        let best = values().flatten().reduce(f32::max)?;
-        (best == 1.0 || (has_tried_all && values().all(|value| value.is_some()))).then_some(best)
     }
 
     /// A move that is proven to win: the quickest, since the next search may not see as far.
