@@ -88,7 +88,7 @@ def test_no_example_escapes_under_another_label(page):
 
 @each_page(having=lambda page: "```py" in text_of(page), quick=["tour.md", "api.md", "rules.md"])
 def test_the_python_examples_run(page, tmp_path):
-    assert_succeeded(run_python(page_runner.__file__, page, cwd=tmp_path))
+    assert_succeeded(run_python(page_runner.__file__, page, cwd=tmp_path, input=""))
 
 
 def test_the_examples_in_docstrings_run():
