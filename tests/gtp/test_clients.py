@@ -300,6 +300,21 @@ def test_the_candidates_can_be_chosen_and_counted(connect):
     assert client.ask("lz-genmove_analyze b allow b A1 1")[-1] == "play A1"
 
 
+@pytest.mark.parametrize("kind", ["random", "callable", "subclass", "evaluate", "level1"])
+def test_the_move_of_any_player_is_an_allowed_one(connect, kind):
+    client = connect(PLAYERS[kind]())
+    *_, report, play = client.ask("lz-genmove_analyze b allow b J5 1")
+    assert (moves_of(report), play) == (["J5"], "play J5")
+    assert client.ask("lz-genmove_analyze w avoid w a1:j9 1")[-1] == "play pass"
+
+
+@pytest.mark.parametrize(("own", "other"), [("A1", "A2"), ("pass", "A1"), ("resign", "pass")])
+def test_a_callables_answer_stands_unless_it_is_avoided(connect, own, other):
+    client = connect(lambda game: own)
+    assert client.ask(f"lz-genmove_analyze b avoid b {other} 1")[-1] == f"play {own}"
+    assert client.ask("clear_board", f"lz-genmove_analyze b avoid b {own} 1")[-1] != f"play {own}"
+
+
 @pytest.mark.slow
 def test_a_resignation_can_be_avoided(connect):
     client = connect(Search(simulations=2000, seed=1))

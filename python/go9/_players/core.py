@@ -45,6 +45,9 @@ class Focus(NamedTuple):
     deepens: bool = False
 
 
+ANY_MOVE = Focus()
+
+
 class Found(NamedTuple):
     analysis: Analysis
     choice: Choice
@@ -67,7 +70,7 @@ def choose(roots: Sequence[Root]) -> list[Choice]:
     return [Choice(**one) for one in _core.choose(engine(roots[0].options, len(roots)), roots)]
 
 
-def analyze(roots: Sequence[Root], focus: Focus = Focus()) -> list[Found]:  # noqa: B008
+def analyze(roots: Sequence[Root], focus: Focus = ANY_MOVE) -> list[Found]:
     found = []
     for fields in _core.analyze(engine(roots[0].options, len(roots)), roots, focus):
         choice = Choice(**fields.pop("choice"))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator, Sequence
 from time import monotonic
 
-from go9._core import move_name
+from go9._core import move_name, parse_move
 from go9._errors import GoError
 from go9._game import Game
 from go9._players import core
@@ -50,6 +50,7 @@ class Query:
         self._allowed = (legal & self._lists.get("allow", legal)) - self._lists.get("avoid", set())
         if not self._allowed:
             raise GoError("no legal move is allowed")
+        self.focus = core.Focus(first=sorted(self._allowed) if self._lists else None)
 
     def _restrict(self, key: str, color: str, vertices: str, depth: str) -> None:
         """Only the first move is bound, whatever the depth."""
@@ -59,11 +60,14 @@ class Query:
             self._lists.setdefault(key, set()).update(moves)
             self.concedes &= key == "allow" or "resign" not in names
 
+    def allows(self, answer: str) -> bool:
+        return self.concedes if answer == "resign" else parse_move(answer) in self._allowed
+
     def reports(self, root: core.Root) -> Generator[str, None, core.Found]:
         """Searches, and returns what it found. Between reports it yields empty text."""
         interval, due = self.numbers["interval"] / 100, 0.0
         seconds = min(interval / 2 or _SLICE, _SLICE)
-        for found in core.deepen(root, seconds, sorted(self._allowed) if self._lists else None):
+        for found in core.deepen(root, seconds, self.focus.first):
             if is_due := interval and monotonic() + seconds >= due:
                 due = monotonic() + interval
             yield self.report(found.analysis) if is_due else ""

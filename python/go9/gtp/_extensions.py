@@ -1,6 +1,6 @@
 """The commands beyond the specification, which boards and servers use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from time import monotonic
 from typing import Any
@@ -62,8 +62,10 @@ class ExtendedCommands(Commands):
         player, color = self._player, query.game.to_play.name
         began, game = monotonic(), query.game
         if not isinstance(player, Searching):
-            report, answer = query.report(self._glance(game)), self._ask(game, query.concedes)
-            return Stream([report, f"play {self._commit(color, answer, began)}"])
+            # Such a player cannot be told which moves are allowed.
+            found, own = self._glance(game, query.focus), self._ask(game)
+            answer = own if query.allows(own) else move_name(found.move)
+            return Stream([query.report(found), f"play {self._commit(color, answer, began)}"])
 
         def lines() -> Iterator[str]:
             root = player.root(game, self._allowance(game), query.concedes)
@@ -74,10 +76,10 @@ class ExtendedCommands(Commands):
 
         return Stream(lines())
 
-    def _glance(self, game: Game, moves: Sequence[int] = ()) -> Analysis:
+    def _glance(self, game: Game, focus: core.Focus = core.ANY_MOVE) -> Analysis:
         options = self._analyst._replace(simulations=_SIMULATIONS_OF_A_GLANCE, seconds=None)
         with _syntax.blaming_the_player("no analysis"):
-            return core.analyze([core.Root(game, options)], core.Focus(moves))[0].analysis
+            return core.analyze([core.Root(game, options)], focus)[0].analysis
 
     def clear_cache(self) -> None:
         """Forgets the tree of the last move. An analysis never has an earlier one."""
@@ -124,8 +126,7 @@ class ExtendedCommands(Commands):
             theirs = [stone for stone in dead if board[stone] is not game.to_play]
             liberties = {point for stone in theirs for point in board.liberties(stone)}
             if attacks := sorted(filter(game.is_legal, liberties)):
-                ranked = (one.move for one in self._glance(game, attacks).candidates)
-                answer = move_name(next((move for move in ranked if move in attacks), attacks[0]))
+                answer = move_name(self._glance(game, core.Focus(first=attacks)).move)
         return self._commit(color, answer, began)
 
     def kgs__rules(self, name: str) -> None:
