@@ -1,11 +1,14 @@
 import os
+import random
 import re
 import signal
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import go9
+from go9 import _checks
 
 pytest.register_assert_rewrite("helpers")
 
@@ -22,6 +25,10 @@ settings.register_profile("thorough", settings.get_profile("quick"), max_example
 settings.register_profile("fuzz", settings.get_profile("thorough"), derandomize=False)
 settings.load_profile("fuzz" if os.getenv("GO9_FUZZ_SECONDS") else "quick")
 
+# Likewise, the seeds that go9 draws in this process depend only on the test's name.
+SEEDS = random.Random(0)
+_checks.os = SimpleNamespace(urandom=SEEDS.randbytes)
+
 # A shell starts a background job with these ignored, and the tests' children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGQUIT"):
@@ -34,6 +41,10 @@ def pytest_addoption(parser):
         action="store_true",
         help='fail if a test is skipped by importorskip, or for a reason that begins with "needs"',
     )
+
+
+def pytest_runtest_setup(item):
+    SEEDS.seed(item.name)
 
 
 def pytest_sessionfinish(session):
