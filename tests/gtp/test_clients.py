@@ -378,7 +378,9 @@ def test_kgs_has_every_dead_stone_captured_before_a_pass(connect):
     assert client.ask("final_status_list dead") == ["= J5"]
 
 
-def test_a_level_plays_no_better_for_being_watched(connect):
+def test_a_level_plays_no_better_for_being_watched(connect, monkeypatch):
+    # Each slice draws the level's move anew, and a busy machine could make two of one.
+    monkeypatch.setattr("go9.gtp._analysis._SLICE", 60)
     client, game = connect(Search.level(1, seed=0)), go9.Game()
     level = Search.level(1, seed=0)
     for _ in range(8):

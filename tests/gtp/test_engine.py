@@ -51,7 +51,8 @@ def eventually(condition):
 @pytest.fixture(autouse=True)
 def no_process_is_left(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("go9.gtp._engine._SECONDS_TO_QUIT", 0.2)
+    # An engine must get as far as to log its `quit`, however busy the machine is.
+    monkeypatch.setattr("go9.gtp._engine._SECONDS_TO_QUIT", 60)
     yield
     assert eventually(lambda: not any(map(is_running, started())))
 
@@ -151,7 +152,9 @@ def test_a_copy_runs_the_program_again_and_a_forgotten_one_ends():
         pytest.param("hang", "did not answer 'genmove black' in 3 s", marks=pytest.mark.slow),
     ],
 )
-def test_a_failure_names_the_engine_and_ends_it_and_the_games_are_kept(answer, cause):
+def test_a_failure_names_the_engine_and_ends_it_and_the_games_are_kept(answer, cause, monkeypatch):
+    if answer == "hang":
+        monkeypatch.setattr("go9.gtp._engine._SECONDS_TO_QUIT", 0.2)
     engine = Engine([*TOY, "resign", "resign", answer], timeout=3 if answer == "hang" else 60)
     with pytest.raises(GoError, match=f"the engine .*toy_engine.py.* {cause}") as caught:
         go9.match(engine, "random", 4, start=played("A1 A2"))

@@ -209,9 +209,9 @@ def test_a_signal_stops_it(threads, in_selfplay):
         False: lambda: search(Game()),
         True: lambda: go9.selfplay(9, player=search, threads=threads),
     }
-    signal.setitimer(signal.ITIMER_REAL, 0.1)
     try:
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(KeyboardInterrupt):  # noqa: PT012 - the signal may come at once
+            signal.setitimer(signal.ITIMER_REAL, 0.1)
             work[in_selfplay]()
     finally:
         signal.signal(signal.SIGALRM, old)

@@ -39,8 +39,12 @@ def test_closing_a_pools_results_stops_its_threads():
 def test_an_interrupt_ends_an_endless_call_and_leaves_nothing_half_done(call, needs, tmp_path):
     pytest.importorskip(needs)
     script = f"""
-        import signal, threading, {needs}
+        import os, signal, threading
         from go9 import *
+        if {needs == "pyarrow"}:
+            # A library that is being imported may swallow the interrupt.
+            import go9._runs.run
+            selfplay(1).save("first.parquet"), os.remove("first.parquet")
         flat = lambda observation, lead, legal: (legal * 0.0, lead * 0)
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         try:
