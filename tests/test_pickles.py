@@ -45,8 +45,8 @@ def some_games():
     return Games([go9.selfplay(3, start=starts, first=1, seed=1), eventful_game(), resigned_game()])
 
 
-def stored(name):
-    return pickle.loads((STORED / f"{name}-1.pickle").read_bytes())
+def stored(name, version=1):
+    return pickle.loads((STORED / f"{name}-{version}.pickle").read_bytes())
 
 
 def reloaded(value, protocol=None):
@@ -189,6 +189,12 @@ def test_a_stored_search():
     search = stored("search")
     twin = go9.Search(simulations=300, seconds=60, seed=11, threads=2, explore=True)
     assert search.analyze(Game()).visits.tolist() == twin.analyze(Game()).visits.tolist()
+
+
+def test_a_stored_search_keeps_its_effort_and_its_name():
+    search = stored("search", 2)
+    twin = go9.Search(simulations=30, effort=12, seed=11, leaves=2, temperature=0.5)
+    assert (search._options, search.name) == (twin._options, "Kō")
 
 
 def test_a_stored_batch_goes_on():

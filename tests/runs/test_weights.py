@@ -1,5 +1,8 @@
 """A run tells one network from another behind the same callable."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 from helpers import output_of
@@ -68,6 +71,17 @@ def test_a_folder_without_games_takes_any_weights(tmp_path):
     for shard in tmp_path.glob("*.parquet"):
         shard.unlink()
     assert run(tmp_path, Linear(2)) == run(tmp_path, Linear(2))
+
+
+def by_stones(observation, lead, legal):
+    stones = observation[:, 0].reshape(-1, 81) - 2.0 * observation[:, 1].reshape(-1, 81)
+    return np.pad(stones, [(0, 0), (1, 0)]), np.tanh(lead / 20)
+
+
+def test_the_answers_that_a_run_stored_still_fit_its_network(tmp_path):
+    run(tmp_path, by_stones)
+    shutil.copy(Path(__file__).parents[1] / "stored" / "answers-1.json", tmp_path / "_answers.json")
+    assert run(tmp_path, by_stones)["games"] == 2
 
 
 # In the place of a cluster, whose workers alone can run the network.
