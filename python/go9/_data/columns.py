@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -183,8 +183,7 @@ class Columns:
         game = start._continued(self.moves[turns].tobytes())
         targets.attach(game, len(start._history), self._targets(turns))
         game._outcome, game._info = OUTCOMES[int(self.endings[index])], start.info.copy()
-        bits = 0 if self.dead is None else int.from_bytes(self.dead[index].tobytes(), "little")
-        game._dead = frozenset(point for point in range(bits.bit_length()) if bits >> point & 1)
+        game._dead = points_of(b"" if self.dead is None else self.dead[index].tobytes())
         return game
 
     def _targets(self, turns: slice) -> dict[str, Any]:
@@ -294,6 +293,13 @@ class Columns:
             if isinstance(data := fields.get(name), bytes):
                 fields[name] = np.frombuffer(data, kind)
         return cls(**fields)
+
+
+@lru_cache(1)
+def points_of(bits: bytes) -> frozenset[int]:
+    """Those of a row of `dead`, which is mostly the same as the last: empty."""
+    number = int.from_bytes(bits, "little")
+    return frozenset(point for point in range(number.bit_length()) if number >> point & 1)
 
 
 def _named(starts: list[Game], first: int, *rest: Any) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import cycle
 from typing import BinaryIO
 
-from go9._data.columns import AREA_BYTES, Columns
+from go9._data.columns import AREA_BYTES, Columns, points_of
 from go9._errors import SgfError
 from go9._record import COUNTED, OUTCOMES
 from go9._score import result_text
@@ -48,13 +48,7 @@ def _going_on(part: Columns) -> Iterator[bytes]:
     for length, ending, margin, bits, writer in zip(*columns, writers, strict=False):
         more, outcome = moves[end : (end := end + length)], OUTCOMES[ending]
         result = _result(margin) if outcome == COUNTED else outcome and str(outcome)
-        yield writer.write(more, outcome, result, _points(bits))
+        yield writer.write(more, outcome, result, points_of(bits))
 
 
 _result = lru_cache(1024)(result_text)
-
-
-@lru_cache(1)
-def _points(bits: bytes) -> frozenset[int]:
-    number = int.from_bytes(bits, "little")
-    return frozenset(point for point in range(number.bit_length()) if number >> point & 1)
