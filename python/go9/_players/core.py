@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import inf
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from go9 import _core
@@ -83,14 +83,14 @@ def analyze(roots: Sequence[Root], focus: Focus = ANY_MOVE) -> list[Found]:
 def deepen(root: Root, seconds: float, first: Sequence[int] | None = None) -> Iterator[Found]:
     """An analysis about every `seconds`, from one growing tree, until the budget is spent."""
     game, options, tree = root.game, root.options, root.tree or _core.Tree()
-    end, visits = monotonic() + (inf if options.seconds is None else options.seconds), -1
-    while (now := monotonic()) < end or visits < 0:
+    end, visits = perf_counter() + (inf if options.seconds is None else options.seconds), -1
+    while (now := perf_counter()) < end or visits < 0:
         part = Root(game, options._replace(seconds=min(seconds, end - now), saves_time=False), tree)
         [found] = analyze([part], Focus(first=first, deepens=visits >= 0))
         before, visits = visits, found.analysis.visits.sum()
         # A slice that adds nothing but takes its whole time may have been kept from running.
         has_more = options.effort is None and visits < options.simulations
-        was_held_up = has_more and monotonic() >= now + seconds
+        was_held_up = has_more and perf_counter() >= now + seconds
         if visits == before and not was_held_up:
             return
         yield found
