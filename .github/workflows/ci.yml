@@ -23,12 +23,12 @@ jobs:
         env:
           RUSTUP_TOOLCHAIN: 1.95.0
 
-  # The README's command, on ARM and a later Python.
+  # The README's command, on the other platforms and a later Python.
   tests:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04-arm, macos-latest]
+        os: [ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -37,3 +37,9 @@ jobs:
         with:
           python-version: "3.13"
       - run: sh .ci/test
+        shell: bash
+      - if: runner.os == 'Windows'
+        run: |
+          .venv/Scripts/python -m pip install --quiet "$(echo .venv/wheel/*.whl)[data]"
+          .venv/Scripts/python -m pytest -m windows
+        shell: bash

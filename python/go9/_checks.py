@@ -35,8 +35,8 @@ def flag(name: str, value: object) -> bool:
 
 
 def _is_integer(value: object) -> TypeGuard[SupportsIndex]:
-    # A protocol's isinstance takes microseconds.
-    return hasattr(type(value), "__index__") and not isinstance(value, bool)
+    # A protocol's isinstance takes microseconds. NumPy's bool has `__index__` before 2.3.
+    return hasattr(type(value), "__index__") and type(value).__name__ != "bool"
 
 
 def integer(name: str, value: object, least: int, most: int) -> int:

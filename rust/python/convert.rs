@@ -3,20 +3,20 @@
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyList, PyString};
+use pyo3::types::{PyFrozenSet, PyInt, PyList, PyString};
 use pyo3::{Borrowed, intern};
 
 use super::errors::{go_error, wrong_type};
 use crate::board::{Bitboard, Color, Move, Point, Symmetry};
 use crate::game::{Ko, Rules};
 
-/// Anything with `__index__` but a `bool`, clamped to an `i64` so that the caller's range check
-/// refuses a huge number like any other.
+/// Anything with `__index__` but Python's or NumPy's `bool`, clamped to an `i64` so that the
+/// caller's range check refuses a huge number like any other.
 pub fn integer(value: &Bound<'_, PyAny>, expected: &str) -> PyResult<i64> {
     let index = intern!(value.py(), "__index__");
     if value.is_exact_instance_of::<PyInt>() {
         Ok(value.extract().unwrap_or(i64::MAX))
-    } else if value.is_instance_of::<PyBool>() || !value.hasattr(index)? {
+    } else if value.get_type().name()? == "bool" || !value.hasattr(index)? {
         Err(wrong_type(expected, value))
     } else {
         Ok(value.call_method0(index)?.cast::<PyInt>()?.extract().unwrap_or(i64::MAX))

@@ -25,6 +25,7 @@ Array = NDArray[Any]
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 _BYTES = pa.dictionary(pa.int32(), pa.binary())
 _OPTION_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float32(), str: _TEXT}
+_DTYPES = {pa.from_numpy_dtype(kind): kind for kind in (np.bool_, np.int8, np.int64, np.float32)}
 TYPES = {
     "number": pa.int64(),
     **{name: _OPTION_TYPES[type(getattr(_rules.DEFAULT_RULES, name))] for name in _rules.FIELDS},
@@ -101,7 +102,7 @@ def _coded(name: str, values: Sequence[Any], which: Array) -> Any:
     """The column whose row `i` is `values[which[i]]`."""
     kind, rows = TYPES[name], len(which)
     if name not in DICTIONARIES:
-        column = np.array(values, kind.to_pandas_dtype())
+        column: Array = np.array(values, _DTYPES[kind])
         column = np.full(rows, column[0]) if len(values) == 1 else column.take(which)
         is_bits = column.dtype == np.bool_
         return _wrap(kind, rows, np.packbits(column, bitorder="little") if is_bits else column)
