@@ -1,15 +1,17 @@
-"""The package without what Windows lacks."""
+"""Where Windows differs. Elsewhere, these tests take away what it lacks."""
 
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from helpers import output_of, run_python
+from helpers import complaint, output_of, run_python
 
 import go9
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.windows]
 
 # Takes away what Windows lacks, and tells go9 alone that it runs there.
 AS_ON_WINDOWS = """
@@ -28,6 +30,8 @@ sys.modules["msvcrt"] = types.SimpleNamespace(LK_NBLCK=2, locking=lambda *_: Non
 for name in ["fork", "sched_getaffinity", "sysconf", "SIGHUP", "SIGKILL", "SIGPIPE"]:
     vars(os).pop(name, None), vars(signal).pop(name, None)
 """
+if sys.platform == "win32":
+    AS_ON_WINDOWS = "import sys\n"
 COMMAND_AS_ON_WINDOWS = AS_ON_WINDOWS + "from go9._cli import main; sys.exit(main())"
 
 
@@ -37,12 +41,17 @@ def test_the_library_needs_nothing_that_windows_lacks():
     assert output_of(AS_ON_WINDOWS + script) == "100 100000"
 
 
-def test_a_stored_run_needs_nothing_that_windows_lacks(tmp_path):
+def test_a_stored_run_is_resumed_on_many_threads(tmp_path):
     pytest.importorskip("pyarrow")
-    script = (
-        "import go9; go9.selfplay_to('run', 9, shard_size=4); print(len(go9.Games.load('run')))"
-    )
-    assert output_of(AS_ON_WINDOWS + script, cwd=tmp_path) == "9"
+    script = """
+import glob, os, go9
+for _ in range(2):
+    for shard in sorted(glob.glob("run/*.parquet"))[::2]:
+        os.remove(shard)
+    go9.selfplay_to("run", 96, shard_size=4, threads=4)
+print(go9.Games.load("run").numbers.tolist())
+"""
+    assert output_of(AS_ON_WINDOWS + script, cwd=tmp_path) == str(list(range(96)))
 
 
 @pytest.mark.parametrize(
@@ -58,6 +67,45 @@ def test_the_commands_need_nothing_that_windows_lacks(command, typed, printed, t
     process = run_python("-c", COMMAND_AS_ON_WINDOWS, *command.split(), input=typed, cwd=tmp_path)
     assert (process.returncode, process.stderr) == (0, "")
     assert printed in process.stdout
+
+
+@pytest.mark.parametrize("command", ["score", "review --simulations 1"])
+def test_wildcards_are_expanded(command, tmp_path):
+    (tmp_path / "[1]").mkdir()
+    for name in ["[1]/b.sgf", "[1]/a.sgf", "[1]/c.txt", "[d].sgf", "d.sgf"]:
+        (tmp_path / name).write_text("(;SZ[9];B[ee])")
+    words = [*command.split(), "--json", "[1]/*.sgf", "[d].sgf"]
+    process = run_python("-c", COMMAND_AS_ON_WINDOWS, *words, cwd=tmp_path)
+    files = [Path(json.loads(line)["file"]).name for line in process.stdout.splitlines()]
+    assert (process.returncode, files) == (0, ["a.sgf", "b.sgf", "[d].sgf"])
+
+
+def test_a_pipe_gets_names_in_utf_8(tmp_path):
+    (tmp_path / "a.sgf").write_text("(;SZ[9]CA[UTF-8]PB[本因坊 José];B[ee])", "utf-8")
+    script = f"import sys; sys.stdout.reconfigure(encoding='cp1252')\n{COMMAND_AS_ON_WINDOWS}"
+    process = run_python("-c", script, "score", "a.sgf", cwd=tmp_path, env={"PYTHONIOENCODING": ""})
+    assert "本因坊 José" in process.stdout
+
+
+@pytest.mark.parametrize("command", ["score", "review"])
+def test_an_empty_folder_is_called_so(command, tmp_path):
+    process = run_python("-c", COMMAND_AS_ON_WINDOWS, command, tmp_path)
+    assert complaint(process, 1).endswith("the folder has no .sgf file")
+
+
+def test_ctrl_c_does_not_wait_for_an_engine():
+    # As on Windows, the signal wakes no wait. The engine's timeout is far past that of the test.
+    script = """
+        import _thread, sys, threading, go9.gtp
+        mute = "for line in open(0): line.startswith('genmove') or print('=\\\\n', flush=True)"
+        with go9.gtp.Engine([sys.executable, "-c", mute], timeout=3600) as engine:
+            try:
+                threading.Timer(0.2, _thread.interrupt_main).start()
+                engine.ask("genmove black")
+            except KeyboardInterrupt:
+                print("interrupted")
+    """
+    assert output_of(script) == "interrupted"
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")

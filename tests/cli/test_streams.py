@@ -1,4 +1,4 @@
-"""Every command with a stream that is closed, full or stalled, and on a system without Unix."""
+"""Every command with a stream that is closed, full or stalled."""
 
 import json
 import os
@@ -9,12 +9,9 @@ import sys
 import time
 
 import pytest
-from helpers import run_python
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn and signals"),
-]
+pytestmark = pytest.mark.slow
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn and signals")
 
 COMMANDS = [
     "--version",
@@ -50,12 +47,14 @@ def run(command, lines=b"name\n", program=GO9, **options):
     return subprocess.run([*program, *command.split()], input=lines, timeout=120, **options)
 
 
+@pytest.mark.windows
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_reader_that_has_left_ends_a_command_quietly(command, closed_pipe):
     process = run(command, stdout=closed_pipe)
     assert (process.returncode, process.stderr) == (0, b"")
 
 
+@pytest.mark.windows
 def test_serve_returns_when_the_controller_hangs_up(closed_pipe):
     program = [sys.executable, "-c", "import go9; go9.gtp.serve('random')"]
     process = run("", program=program, stdout=closed_pipe)
@@ -70,6 +69,7 @@ def test_a_full_disk_is_one_error(command):
     assert (process.returncode, process.stderr) == (1, b"go9: No space left on device\n")
 
 
+@posix
 @pytest.mark.parametrize("how", ["pipe", "descriptor"])
 def test_results_and_status_do_not_depend_on_standard_error(how, closed_pipe):
     options = {"stderr": closed_pipe} if how == "pipe" else {"preexec_fn": lambda: os.close(2)}
@@ -87,6 +87,7 @@ def test_results_and_status_do_not_depend_on_standard_error(how, closed_pipe):
     assert (status, json.loads(output)["games"]) == (0, 10)
 
 
+@posix
 @pytest.mark.parametrize(
     ("command", "status", "errors"),
     [
@@ -100,6 +101,7 @@ def test_closed_standard_input(command, status, errors):
     assert (process.returncode, process.stderr) == (status, errors)
 
 
+@posix
 @pytest.mark.parametrize(
     ("command", "text"),
     [("score --json -", "(;SZ[9])"), ("gtp --player random", "showboard\n")],
@@ -140,17 +142,3 @@ def test_one_ctrl_d_ends_a_typed_record():
     os.close(keyboard)
     os.close(terminal)
     assert json.loads(process.stdout)["moves"] == 1
-
-
-@pytest.mark.parametrize("command", ["score games.sgf", "play", "gtp", "selfplay --games 10"])
-def test_no_command_needs_what_only_unix_has(command):
-    script = """if True:
-        import os, signal, sys
-        sys.modules.update(dict.fromkeys(["fcntl", "readline", "termios", "tty", "pty"]))
-        del signal.SIGPIPE
-        from go9._cli import main
-        sys.exit(main())
-    """
-    process = run_python("-c", script, *command.split(), input="e5\n")
-    assert (process.returncode, process.stderr) == (0, "")
-    assert process.stdout

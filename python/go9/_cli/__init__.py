@@ -1,6 +1,7 @@
 """The `go9` command. Each subcommand's module has `add_options` and `run`."""
 
 import argparse
+import glob
 import os
 import re
 import sys
@@ -11,7 +12,7 @@ from typing import NoReturn
 from go9 import _core
 from go9._cli import options
 from go9._errors import GoError, describe
-from go9._system.streams import discard, remark
+from go9._system.streams import discard, naming_broken_pipes, remark
 
 _COMMANDS = {
     "play": "Play a game in the terminal, against the computer or a friend.",
@@ -55,6 +56,11 @@ def _parser(named: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
     return parser
 
 
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave `*` and `?` to the program, and its names may have brackets."""
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]
+
+
 def _run(arguments: list[str]) -> int:
     first = arguments[0] if arguments else "-"
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
@@ -67,6 +73,8 @@ def _run(arguments: list[str]) -> int:
     if args.version:
         print(f"go9 {_core.VERSION} ({_core.kernel()} kernel)")
         return 0
+    if sys.platform == "win32" and "files" in args:
+        args.files = [name for pattern in args.files for name in _expanded(pattern)]
     try:
         return int(args.run(args))
     except _BAD_INPUT:
@@ -87,12 +95,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name in ("stdin", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115 - it lasts to the end
+    # Windows would write to a pipe or a file in a code page, which has few of the world's letters.
+    encoding = "utf-8" if sys.platform == "win32" and not os.getenv("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        with naming_broken_pipes():
+            status = _run(list(sys.argv[1:] if argv is None else argv))
+            sys.stdout.flush()
     except KeyboardInterrupt:
         remark("interrupted")
         # Python's last flush could wait for a reader that has stalled.

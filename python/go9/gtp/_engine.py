@@ -139,10 +139,13 @@ class Engine:
         return lines[0][0] == "=", "\n".join(lines)[1:].strip()
 
     def _next_line(self, command: str, deadline: float) -> str:
-        try:
-            line = self._lines.get(timeout=max(deadline - monotonic(), 0))
-        except Empty:
-            raise self._error(f"did not answer '{command}' in {self._timeout:g} s") from None
+        while True:
+            # On Windows, Ctrl-C is seen only between two waits.
+            with suppress(Empty):
+                line = self._lines.get(timeout=0.1)
+                break
+            if monotonic() > deadline:
+                raise self._error(f"did not answer '{command}' in {self._timeout:g} s")
         if line is None:
             self.close()
             self._listener.join(_SECONDS_TO_QUIT)

@@ -8,7 +8,7 @@ from functools import partial
 from threading import Event, Thread
 
 from go9._errors import GoError
-from go9._system.streams import remark
+from go9._system.streams import naming_broken_pipes, remark
 from go9.gtp import _syntax
 from go9.gtp._commands import Commands
 
@@ -101,4 +101,4 @@ def reserved_output(*, give_back: bool) -> Iterator[Send]:
             stack.callback(os.dup2, channel.fileno(), descriptor)
         # A logging handler, say, may still hold the old `sys.stdout`.
         stack.callback(output.flush)
-        yield lambda text: channel.write(text.encode("ascii"))
+        yield naming_broken_pipes()(lambda text: channel.write(text.encode("ascii")))

@@ -27,7 +27,7 @@ _RECENT = 20
 
 
 def _folder() -> str:
-    return realpath(user_data_dir("go9", appauthor=False))
+    return realpath(os.path.join(os.getenv("XDG_DATA_HOME") or user_data_dir(), "go9"))
 
 
 def recent_games() -> Iterator[tuple[str, Loaded]]:
