@@ -177,6 +177,14 @@ def test_a_bad_start(command, timeout, error, cause):
         Engine(command, timeout=timeout)
 
 
+@pytest.mark.slow
+def test_a_response_that_never_ends_runs_out_of_time(monkeypatch):
+    monkeypatch.setattr("go9.gtp._engine._SECONDS_TO_QUIT", 0.2)
+    endless = "import time\nwhile True: print('= on', flush=True), time.sleep(0.02)"
+    with pytest.raises(GoError, match="did not answer 'name'"):
+        Engine([sys.executable, "-Sc", endless], timeout=0.5)
+
+
 def match_against(*answers):
     toy = "gtp:" + shlex.join([*TOY, *answers])
     return ["match", "--player", "random", "--opponent", toy, "--games", "4", "--out", "a.sgf"]

@@ -142,7 +142,7 @@ class Engine:
         while True:
             # On Windows, Ctrl-C is seen only between two waits.
             with suppress(Empty):
-                line = self._lines.get(timeout=0.1)
+                line = self._lines.get(timeout=min(max(deadline - monotonic(), 0), 0.1))
                 break
             if monotonic() > deadline:
                 raise self._error(f"did not answer '{command}' in {self._timeout:g} s")
