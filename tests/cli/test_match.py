@@ -117,7 +117,10 @@ def test_a_signal_loses_no_finished_game_and_nor_does_a_second_one(name, monkeyp
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--player", "level11"], "'level11' is not a player: give random, network[@N]"),
+        (
+            ["--player", "level11"],
+            "'level11' is not a player, nor a file: give random, network[@N]",
+        ),
         (["--player", "gtp:"], "is not a player"),
         (["--player", "gtp:'open"], "No closing quotation"),
         (["--player", "gtp:./missing"], "the engine ./missing cannot be started"),

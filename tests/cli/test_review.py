@@ -27,7 +27,9 @@ def review(tmp_path, monkeypatch, capsys):
 def test_the_report(review):
     status, out, err = review(BLUNDERS)
     assert (status, err) == (0, "")
-    assert out.startswith("g: Ann (Black) against ? (White)\n\nThe lead over 3 moves (not over):\n")
+    assert out.startswith(
+        "g: Ann (Black) against ? (White)\n\nThe margin over 3 moves (not over):\n"
+    )
     assert "\n     0 ---\n" in out
     assert "Black's worst moves:\n  Move 3, J9, loses " in out
     # Both may have missed one point.

@@ -243,6 +243,11 @@ def test_an_unknown_command_is_wrong_usage():
     assert "selfplay" in complaint(run_go9("selfpaly"), 2)
 
 
+def test_an_option_of_another_command_points_to_this_ones_help():
+    line = complaint(run_go9("selfplay", "--seconds", "1"), 2)
+    assert line.endswith("--seconds 1 (see go9 selfplay --help)")
+
+
 @pytest.mark.slow
 def test_a_reader_that_has_left_causes_no_traceback():
     reader, writer = os.pipe()

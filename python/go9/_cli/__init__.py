@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Container, Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from go9 import _core
 from go9._cli import options
@@ -33,16 +33,26 @@ class _Parser(argparse.ArgumentParser):
         sys.exit(2)
 
 
+class _Command(_Parser):
+    def parse_known_args(self, *arguments: Any, **options: Any) -> Any:
+        """It refuses an unknown option itself, so that the error names the command's own help."""
+        known, unknown = super().parse_known_args(*arguments, **options)
+        if unknown:
+            self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        return known, unknown
+
+
 def _parser(named: Container[str] = _COMMANDS) -> argparse.ArgumentParser:
     """Only the `named` commands are loaded, so that none waits for another's libraries."""
     # An abbreviated option would stop working as soon as a later release adds a similar one.
     parser = _Parser(
         prog="go9",
         description="9×9 Go with Japanese counting. Without a command, it plays a game.",
+        epilog="go9 play --help has a game's options, such as --level.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="store_true", help="name the version and the kernel")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", parser_class=_Command)
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         # Else the value in `--komi -6,5` would be taken for an option.

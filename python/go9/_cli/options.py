@@ -154,7 +154,7 @@ def player(name: str, args: argparse.Namespace) -> PlayerLike:
         return Search.level(level, seed=args.seed)
     module, _, attribute = name.partition(":")
     if not module or not attribute:
-        raise GoError(f"{name!r} is not a player: give {PLAYERS}")
+        raise GoError(f"{name!r} is not a player, nor a file: give {PLAYERS}")
     return _engine(attribute, args.timeout) if module == "gtp" else _users(module, attribute)
 
 

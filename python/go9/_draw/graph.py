@@ -1,4 +1,4 @@
-"""The lead over a game, as text for a terminal."""
+"""The margin over a game, as text for a terminal."""
 
 import math
 from collections.abc import Sequence

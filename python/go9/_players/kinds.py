@@ -66,7 +66,7 @@ class Function(Player):
 
 def as_player(player: PlayerLike, name: str = "player", seed: int = 0) -> Player:
     """Checks the argument called `name`. `seed` is for the random player."""
-    expected = f"{name} must be 'random' or a callable that takes a Game and returns a move"
+    expected = f"{name} must be 'random', a go9.Search, or a callable that gives a Game's move"
     match player:
         case "random":
             return Random(seed)

@@ -111,6 +111,7 @@ def _differences(there: Manifest, here: Manifest, prefix: str) -> Iterator[str]:
             yield from _differences(old, new, f"{prefix}{name}.")
         elif old != new:
             old, new = (json.dumps(value, ensure_ascii=False) for value in (old, new))
+            old, new = (text if len(text) <= 160 else f"{text[:157]}..." for text in (old, new))
             part = "random player" if name == "stream" else name
             cause = f", as this go9 has another {part}" if prefix + name in VERSIONS else ""
-            yield f"{prefix}{name} is {old:.160} there and {new:.160} here{cause}"
+            yield f"{prefix}{name} is {old} there and {new} here{cause}"

@@ -80,7 +80,7 @@ def test_typed_bytes_stay_text(play):
         ("ex", "To come back to this game"),
         ("ne", "The last game is in"),
         ("b", "A stone here starts a variation"),
-        ("rev", "The lead over 1 move"),
+        ("rev", "The margin over 1 move"),
         ("", "last move: E5"),
     ],
 )

@@ -71,7 +71,7 @@ def review_page(game: Game, found: Sequence[MoveReview], fancy: bool) -> str:
     """The graph of the lead, and each side's worst moves."""
     if not found:
         return "The game has no move to review."
-    lines = [f"The lead over {counted(len(found), 'move')} ({game.result or 'not over'}):"]
+    lines = [f"The margin over {counted(len(found), 'move')} ({game.result or 'not over'}):"]
     lines.append(draw_lead([one.margin for one in found], width=79, rows=4, fancy=fancy))
     listed = mistakes(game, found)
     for color in _reviewed(game):
