@@ -51,8 +51,8 @@ def test_random_self_play():
 
 def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "cb8448bee1c4b31f"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "60eebb41b7a26e7c"
+    assert of_games(games) == "4bd5c3640c72c3f2"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "4734491643739bb1"
 
 
 def test_the_search_with_a_callable():
