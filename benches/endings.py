@@ -27,7 +27,7 @@ STARTS = {name: [Game(rules=rules)] for name, rules in EVEN.items()} | {
 }
 # A move that is worth more points than this should have been played.
 MISSED = 5
-USUAL_EFFORT = 100
+USUAL_EFFORT = 50
 
 
 def before_the_passes(game: Game) -> Game:

@@ -2,8 +2,8 @@
 
 use super::family::families;
 use super::opinion::{DOUBTFUL, Opinion, PROVED, SURE};
-use super::solver::{Status, TooLarge, solve};
-use crate::board::{Bitboard, Board, Color, Move};
+use super::solver::{Status, solve};
+use crate::board::{Bitboard, Board, Color, Move, Point, Symmetry};
 use crate::game::Count;
 
 /// A fight with more empty points is beyond the solver.
@@ -14,6 +14,7 @@ const CLEAR: f32 = 4.5;
 const MAX_INNER_POINTS: u32 = 6;
 
 /// A group that is shut in, and its status if the `walls` cannot be captured.
+#[derive(Clone)]
 pub struct Fight {
     pub group: Bitboard,
     walls: Bitboard,
@@ -22,6 +23,25 @@ pub struct Fight {
 }
 
 impl Fight {
+    /// The same fight on the board that a `symmetry` had turned.
+    pub(super) fn turned_back(self, symmetry: Symmetry) -> Fight {
+        let [group, walls] = [self.group, self.walls]
+            .map(|set| Point::all().filter(|&point| set.contains(symmetry.point(point))).collect());
+        Fight { group, walls, ..self }
+    }
+
+    /// Makes the opinion certain of the group, and of its rivals if it is dead.
+    pub(super) fn convince(&self, board: &Board, opinion: &mut Opinion) {
+        match self.status {
+            Status::Alive => opinion.set(self.group, f32::NEG_INFINITY),
+            Status::Dead => {
+                opinion.set(self.group, f32::INFINITY);
+                opinion.set(rivals(board, self.group, self.walls), f32::NEG_INFINITY);
+            }
+            Status::Unsettled => {}
+        }
+    }
+
     /// Whether `mv` throws away a fight that the mover can win, if the solver can tell.
     pub fn is_lost_by(&self, board: &Board, mv: Move) -> Option<bool> {
         let is_ours = self.group.meets(board.stones(board.to_play()));
@@ -82,39 +102,34 @@ pub fn settle(
         let choice = [SURE, 0.0].into_iter().map(given).find(|&walls| is_small(board, area(walls)));
         let Some(walls) = choice else { continue };
 
-        let rivals = (board.stones(!color) - walls).connected_to(group.neighbors());
-        let is_race = !racers(group).is_empty() && !racers(rivals).is_empty();
+        let is_race = !racers(group).is_empty() && !racers(rivals(board, group, walls)).is_empty();
         let inner = (area(walls) & board.empty()) - walls.neighbors();
         let mut share = budget_for(is_race, inner.len() <= MAX_INNER_POINTS).min(budget);
         let most = share;
         budget -= share;
         let status = solve(board, group, walls, &mut share);
         budget += share;
-        if let Ok(status) = status
-            && !room.meets(walls)
-        {
-            fights.push(Fight { group, walls, status, budget: most });
-        }
-        let odds = match status {
-            Ok(Status::Alive) => f32::NEG_INFINITY,
-            // Stones on an open border are nobody's prisoners, though they could be captured.
-            Ok(Status::Dead) if !room.meets(walls) => f32::INFINITY,
-            Ok(_) => continue,
-            Err(TooLarge) => {
-                done |= area(walls);
-                continue;
-            }
+        let Ok(status) = status else {
+            done |= area(walls);
+            continue;
         };
+        let (fight, odds) = (Fight { group, walls, status, budget: most }, opinion.odds_of(group));
+        // Stones on an open border are nobody's prisoners, though they could be captured.
+        if status == Status::Alive || !room.meets(walls) {
+            fight.convince(board, opinion);
+        }
         // Where the network misread one group, it is not to be trusted with the others.
         if odds * opinion.odds_of(group) < 0.0 {
             fighters |= area(walls) & board.occupied();
         }
-        opinion.set(group, odds);
-        if odds > 0.0 {
-            opinion.set(rivals, -odds);
-        }
+        fights.extend((!room.meets(walls)).then_some(fight));
     }
     fights
+}
+
+/// The opposing groups beside a `group` that are no `walls`.
+fn rivals(board: &Board, group: Bitboard, walls: Bitboard) -> Bitboard {
+    board.groups(group.border() - walls)
 }
 
 /// Both colours' groups among some `stones`.

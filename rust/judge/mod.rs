@@ -22,7 +22,7 @@ pub use gaps::find_gap;
 pub use graph::nodes;
 pub use seki::stones_in_seki;
 pub use solver::{Status, solve};
-pub use verdict::{Reading, at_a_glance, dead_stones, is_settled, read};
+pub use verdict::{Reading, at_a_glance, dead_stones, dead_stones_and_fights, is_settled, read};
 pub use weighing::possible_verdicts;
 
 use crate::board::{Bitboard, Board, Color};

@@ -13,6 +13,8 @@ const UNFINISHED: f32 = -5.0;
 
 /// The positions that the solver may look at for one board.
 const BUDGET: u32 = 100_000;
+/// And for a search that doubts other groups than the judge does.
+const FURTHER_BUDGET: u32 = 10_000;
 /// On an unfinished board most doubts turn on who moves, and no effort would settle them. The solver
 /// looks at one only if the network is sure of all but a few groups.
 const BUDGET_IF_UNFINISHED: u32 = 1_000;
@@ -31,6 +33,11 @@ pub fn is_settled(board: &Board) -> bool {
 
 /// The dead stones of a position in which both sides have passed. Only the stones matter.
 pub fn dead_stones(board: &Board) -> Bitboard {
+    dead_stones_and_fights(board, &mut Vec::new())
+}
+
+/// The same, and it gives the `fights` that it has read to their ends on the way.
+pub fn dead_stones_and_fights(board: &Board, fights: &mut Vec<Fight>) -> Bitboard {
     if is_settled(board) {
         return Bitboard::EMPTY;
     }
@@ -48,7 +55,8 @@ pub fn dead_stones(board: &Board) -> Bitboard {
     in_standard_form(board, |board, symmetry| {
         let mut opinion = opinion.transformed(symmetry);
         let budget = if is_finished { BUDGET } else { BUDGET_IF_UNFINISHED };
-        settle(board, &mut opinion, symmetry.set(fighters), budget);
+        let read = settle(board, &mut opinion, symmetry.set(fighters), budget);
+        fights.extend(read.into_iter().map(|fight| fight.turned_back(symmetry)));
         if !needs_rollouts(&opinion) {
             return likeliest(board, &opinion);
         }
@@ -65,11 +73,14 @@ pub struct Reading {
     pub fights: Vec<Fight>,
 }
 
-/// Reads the fights that the judge is unsure of, and those of some further `stones`.
-pub fn read(board: &Board, stones: Bitboard) -> Reading {
-    let mut opinion = Opinion::of(board);
-    let fighters = fighters(board, &opinion) | stones;
-    let fights = settle(board, &mut opinion, fighters, BUDGET);
+/// Reads the fights of some `stones`, beyond those that are `known` from the verdict.
+pub fn read(board: &Board, mut stones: Bitboard, known: &[Fight]) -> Reading {
+    let (mut opinion, mut fights) = (Opinion::of(board), known.to_vec());
+    for fight in known {
+        stones -= fight.group;
+        fight.convince(board, &mut opinion);
+    }
+    fights.extend(settle(board, &mut opinion, stones, FURTHER_BUDGET));
     // To have room is no proof of life.
     let proved = board.occupied() - opinion.within(PROVED) - untrapped(board);
     Reading { alive: proved - opinion.above(0.0), dead: proved & opinion.above(0.0), fights }

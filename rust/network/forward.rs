@@ -56,8 +56,9 @@ fn at_width<K: Convolve, const C: usize>(
     symmetry: Symmetry,
 ) -> Prediction {
     const TRUNK: usize = 0;
-    let (mut buffers, mut last) = ([Activations([[0; C]; PADDED]); 3], 1);
-    let (scalars, mut summary) = (input.scalars(), [0.0; _]);
+    // In a tuple, these would be made elsewhere and copied.
+    let mut buffers = [Activations([[0; C]; PADDED]); 3];
+    let (scalars, mut summary, mut last) = (input.scalars(), [0.0; _], 1);
     spread(&input.planes(), symmetry, &mut buffers[last]);
     for layer in &layers.convolutions {
         let next = if layer.joins_trunk { TRUNK } else { 1 + last % 2 };

@@ -44,17 +44,18 @@ impl Ladder {
     /// Whether the prey, in atari and to move, gets away by running or by a capture.
     fn escapes(&mut self, board: &Board, owner: Color) -> bool {
         let group = board.stones(owner).connected_to(self.prey);
-        (board.liberties(group) | rescues(board, group)).into_iter().any(|defence| {
+        let captives = board.stones(!owner) & board.in_atari();
+        let defences = (board.liberties(group) - board.ko_ban()) | rescues(board, group);
+        defences.into_iter().any(|defence| {
+            let grown = (board.stones(owner) | defence.alone()).connected_to(group);
+            let open = board.empty() | captives.connected_to(defence.neighbors());
+            let liberties = grown.neighbors() & (open - defence.alone());
+            if liberties.len() != 2 {
+                return liberties.len() > 2;
+            }
             let mut next = *board;
-            if next.play(defence.into()).is_err() {
-                return false;
-            }
-            let liberties = next.liberties(next.stones(owner).connected_to(group));
-            match liberties.len() {
-                1 => false,
-                2 => !liberties.into_iter().any(|atari| self.works(&next, owner, atari, liberties)),
-                _ => true,
-            }
+            next.play_legal(defence.into());
+            !liberties.into_iter().any(|atari| self.works(&next, owner, atari, liberties))
         })
     }
 }

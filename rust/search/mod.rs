@@ -29,6 +29,7 @@ pub use level::Level;
 pub use options::{Budget, Focus, Leaves, Limits, Options, Savings};
 pub use selfplay::{NewGame, Pace, Played, SelfPlay, play};
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -84,6 +85,8 @@ pub struct Search {
     probes: Vec<Move>,
     /// And the fights that the solver has read.
     fights: Vec<Fight>,
+    /// The last move that [`ending`] chose, with the root's visits at the time.
+    ruling: Cell<Option<(u32, Move)>>,
     /// The simulations that each move got for those reasons alone.
     forced: [u32; Move::COUNT],
     halving: Option<Halving>,
@@ -130,6 +133,7 @@ impl Search {
             focus,
             probes: Vec::new(),
             fights: Vec::new(),
+            ruling: Cell::new(None),
             forced: [0; Move::COUNT],
             halving: None,
             leaves: VecDeque::new(),

@@ -23,7 +23,7 @@ def visits(game, **options):
 
 
 def test_only_the_built_in_network_has_an_effort_by_default():
-    assert repr(Search()) == repr(Search(evaluate=Network())) == repr(Search(effort=100))
+    assert repr(Search()) == repr(Search(evaluate=Network())) == repr(Search(effort=50))
     assert [visits(Game(), evaluate=one) for one in (OTHER, even)] == [64, 64]
     assert repr(pickle.loads(pickle.dumps(Search(effort=5)))) == "<go9.Search: effort 5>"
 

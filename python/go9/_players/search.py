@@ -20,7 +20,7 @@ from go9._system.text import counted
 from go9._system.threads import in_order
 
 MAX_BATCH = 65_536
-_EFFORT, _SIMULATIONS = 100, 64
+_EFFORT, _SIMULATIONS = 50, 64
 
 
 class Search:
@@ -28,7 +28,7 @@ class Search:
 
     With an `effort` it makes about that many simulations for an average move, and more or fewer by
     the stakes and the doubt. It stops after `simulations` or `seconds` in any case. With none of
-    the three, the built-in network has an effort of 100, and any other 64 simulations.
+    the three, the built-in network has an effort of 50, and any other 64 simulations.
 
     `simulations=0` plays the network's own choice. `explore` adds noise and samples
     the opening moves, and `None` turns that on only in `selfplay`. With a `temperature`, every

@@ -57,13 +57,20 @@ impl Sums for Avx2 {
 
     #[inline(always)]
     fn activate<const ADDS: bool>(self, multipliers: &[i16; LANES], output: &mut [u8; LANES]) {
-        // SAFETY: the caller enables the instruction set, and a static may be read. Were its value
-        // known, the compiler would make two shuffles of this one.
-        let sums = unsafe {
+        // SAFETY: the caller enables the instruction set, a static may be read, and any bits are
+        // bytes or a vector.
+        unsafe {
+            // Were its value known, the compiler would make two shuffles of this one.
             let swapped = _mm256_shuffle_epi8(self.0[1], std::ptr::read_volatile(&NEIGHBOURS));
-            _mm256_add_epi16(self.0[0], swapped)
-        };
-        activate::<ADDS>(sums, multipliers, output);
+            let sums = _mm256_add_epi16(self.0[0], swapped);
+            let scaled = _mm256_mulhi_epi16(sums, vector(multipliers));
+            let high = _mm256_extracti128_si256::<1>(scaled);
+            let mut bytes = _mm_packs_epi16(_mm256_castsi256_si128(scaled), high);
+            if ADDS {
+                bytes = _mm_adds_epi8(bytes, transmute::<[u8; LANES], __m128i>(*output));
+            }
+            *output = transmute::<__m128i, [u8; LANES]>(_mm_max_epi8(bytes, _mm_setzero_si128()));
+        }
     }
 }
 
@@ -72,7 +79,7 @@ macro_rules! one_vector {
         $(#[$doc:meta])* $name:ident,
         add_products: |$sums:ident, $activations:ident, $weights:ident| $add_products:expr,
         add: $add:ident,
-        narrow: |$wide:ident| $narrow:expr,
+        low_halves: |$wide:ident| $low_halves:expr,
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
@@ -116,8 +123,18 @@ macro_rules! one_vector {
                 output: &mut [u8; LANES],
             ) {
                 let $wide = self.0;
-                // SAFETY: the caller enables the instruction set.
-                activate::<ADDS>(unsafe { $narrow }, multipliers, output);
+                // SAFETY: the caller enables the instruction set, and any bits are bytes or a vector.
+                unsafe {
+                    // The high halves are multiplied by 0.
+                    let multipliers = _mm512_cvtepu16_epi32(vector(multipliers));
+                    let mut scaled = _mm512_mulhi_epi16($low_halves, multipliers);
+                    if ADDS {
+                        let trunk = transmute::<[u8; LANES], __m128i>(*output);
+                        scaled = _mm512_add_epi16(scaled, _mm512_cvtepu8_epi32(trunk));
+                    }
+                    let rectified = _mm512_max_epi16(scaled, _mm512_setzero_si512());
+                    *output = transmute::<__m128i, [u8; LANES]>(_mm512_cvtsepi32_epi8(rectified));
+                }
             }
         }
     };
@@ -128,7 +145,7 @@ one_vector! {
     Avx512,
     add_products: |sums, x, w| _mm512_add_epi16(sums, _mm512_maddubs_epi16(x, w)),
     add: _mm512_add_epi16,
-    narrow: |v| _mm512_cvtepi32_epi16(_mm512_add_epi16(v, _mm512_srli_epi32::<16>(v))),
+    low_halves: |v| _mm512_add_epi16(v, _mm512_srli_epi32::<16>(v)),
 }
 
 one_vector! {
@@ -136,25 +153,11 @@ one_vector! {
     Vnni,
     add_products: |sums, x, w| _mm512_dpbusd_epi32(sums, x, w),
     add: _mm512_add_epi32,
-    narrow: |v| _mm512_cvtepi32_epi16(v),
+    low_halves: |v| v,
 }
 
 #[inline(always)]
 fn vector(lanes: &[i16; LANES]) -> __m256i {
     // SAFETY: any bits of the right size are a vector.
     unsafe { transmute::<[i16; LANES], __m256i>(*lanes) }
-}
-
-#[inline(always)]
-fn activate<const ADDS: bool>(sums: __m256i, multipliers: &[i16; LANES], output: &mut [u8; LANES]) {
-    // SAFETY: each caller's instruction set has AVX2, and any bits are bytes or a vector.
-    unsafe {
-        let scaled = _mm256_mulhi_epi16(sums, vector(multipliers));
-        let (low, high) = (_mm256_castsi256_si128(scaled), _mm256_extracti128_si256::<1>(scaled));
-        let mut bytes = _mm_packs_epi16(low, high);
-        if ADDS {
-            bytes = _mm_adds_epi8(bytes, transmute::<[u8; LANES], __m128i>(*output));
-        }
-        *output = transmute::<__m128i, [u8; LANES]>(_mm_max_epi8(bytes, _mm_setzero_si128()));
-    }
 }

@@ -27,7 +27,14 @@ impl Search {
     /// The search's `favorite`, unless it is time to pass, or not yet. `candidates` are best first.
     pub(super) fn stone_or_pass(&self, favorite: Move, candidates: &[Candidate]) -> Move {
         match (self.options.is_learning, self.options.budget.simulations) {
-            (false, _) => trained::choose(self, candidates),
+            (false, _) => {
+                // An effort asks before it stops, and the judge is slow.
+                let visits = self.tree.root().visits;
+                let known = self.ruling.get().filter(|&(then, _)| then == visits);
+                let mv = known.map_or_else(|| trained::choose(self, candidates), |(_, mv)| mv);
+                self.ruling.set(Some((visits, mv)));
+                mv
+            }
             (true, 0) => favorite,
             (true, _) => learning::choose(self, favorite, candidates),
         }

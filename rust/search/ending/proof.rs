@@ -23,14 +23,18 @@ impl Proof {
         if !is_late(tree) {
             return (Vec::new(), None);
         }
-        let (board, ownership, dead) = (&tree.root().game.board, tree.ownership(), tree.dead());
+        let (board, ownership) = (&tree.root().game.board, tree.ownership());
+        let &(dead, ref fights) = tree.verdict();
         let ours = board.stones(board.to_play()) ^ dead;
         let is_misread = |&group: &Bitboard| {
             ownership.mean(group) * if group.meets(ours) { 1.0 } else { -1.0 } < LIKELY
         };
         let groups = Color::BOTH.into_iter().flat_map(|color| board.stones(color).parts());
-        let misread = groups.filter(is_misread).collect();
-        let reading = judge::read(board, misread);
+        let misread: Bitboard = groups.filter(is_misread).collect();
+        if misread.is_empty() {
+            return (fights.clone(), None);
+        }
+        let reading = judge::read(board, misread, fights);
         let proved = misread & ((reading.alive - dead) | (reading.dead & dead));
         let proof = (!proved.is_empty()).then(|| {
             let [areas, otherwise] =

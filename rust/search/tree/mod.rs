@@ -13,7 +13,7 @@ use super::priors::Priors;
 use super::{Evaluation, Limits, Options, Policy, Situation};
 use crate::board::{Bitboard, Board, Move, POINTS};
 use crate::game::{Count, History, Rules, State, Stones, Superko, stones_of};
-use crate::judge;
+use crate::judge::{self, Fight};
 
 /// PUCT's constant.
 const EXPLORATION: f32 = 1.1;
@@ -67,8 +67,8 @@ pub struct Tree {
     pub awaits_a_ko: bool,
     /// What corrects each evaluation.
     pub proof: Option<Box<Proof>>,
-    /// The judge's verdict on the root.
-    dead: OnceCell<Bitboard>,
+    /// The judge's dead stones at the root, and the fights that it has read.
+    verdict: OnceCell<(Bitboard, Vec<Fight>)>,
     bias: Bias,
 }
 
@@ -104,7 +104,7 @@ impl Tree {
             awaits_a_ko: !banned.is_empty(),
             limits,
             proof: None,
-            dead: OnceCell::new(),
+            verdict: OnceCell::new(),
             bias: Bias::default(),
         }
     }
@@ -208,7 +208,14 @@ impl Tree {
 
     /// The root's stones that the judge takes for dead, whether or not the rules remove them.
     pub fn dead(&self) -> Bitboard {
-        *self.dead.get_or_init(|| judge::dead_stones(&self.root().game.board))
+        self.verdict().0
+    }
+
+    pub fn verdict(&self) -> &(Bitboard, Vec<Fight>) {
+        self.verdict.get_or_init(|| {
+            let mut fights = Vec::new();
+            (judge::dead_stones_and_fights(&self.root().game.board, &mut fights), fights)
+        })
     }
 
     /// The result if the game ends at the root.

@@ -12,7 +12,7 @@ impl Tree {
         let (bias, old) = (std::mem::take(&mut old.bias), &*old);
         // A pass leaves the verdict as it was, and the judge is slow.
         if self.has_the_stones_of(old.root()) {
-            self.dead = old.dead.clone();
+            self.verdict = old.verdict.clone();
         }
         let children = || old.children(old.root());
         let below = children().chain(children().flat_map(|(_, child)| old.children(child)));
