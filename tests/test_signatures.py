@@ -51,7 +51,7 @@ def test_random_self_play():
 
 def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "4bd5c3640c72c3f2"
+    assert of_games(games) == "f9551c866cbd4361"
     assert of_a_search(Search(simulations=500, seed=3), opening()) == "4734491643739bb1"
 
 

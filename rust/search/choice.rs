@@ -12,7 +12,9 @@ use crate::math::{ln, power};
 /// A network that is still learning plays any point at all in this share of its opening moves.
 const RANDOM_OPENINGS: f32 = 0.25;
 /// Without halving, an exploring search draws its opening moves from its policy at this temperature.
-const OPENING_TEMPERATURE: f32 = 1.6;
+/// It leaves out those under this share of the likeliest: together, the blunders would outweigh it.
+const OPENING_TEMPERATURE: f32 = 3.0;
+const LEAST_OPENING_SHARE: f32 = 0.001;
 /// What a unit of utility weighs against the logarithm of the visits, in the choice of a move.
 const UTILITY_WEIGHT: f32 = 6.0;
 /// The best move has at most this many times the visits of one whose figures can be trusted.
@@ -192,7 +194,9 @@ impl Search {
                 stones.iter().map(|share| power(share / top, 1.0 / temperature)).collect()
             }
             None if self.is_opening && explore && self.halving.is_none() => {
-                policy.map(|share| power(share, 1.0 / OPENING_TEMPERATURE)).to_vec()
+                let least = LEAST_OPENING_SHARE * policy.iter().copied().fold(0.0, f32::max);
+                let plausible = policy.map(|share| if share > least { share } else { 0.0 });
+                plausible.map(|share| power(share, 1.0 / OPENING_TEMPERATURE)).to_vec()
             }
             _ => return mv,
         };
