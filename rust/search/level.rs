@@ -7,7 +7,6 @@ use super::Policy;
 use super::tree::Tree;
 use crate::board::{Bitboard, Board, Move, Point, SIZE};
 use crate::game::Count;
-use crate::judge::dead_stones;
 use crate::math::power;
 use crate::random::Rng;
 
@@ -35,6 +34,10 @@ pub struct Level {
 }
 
 impl Level {
+    pub(super) fn has_instinct(self) -> bool {
+        self.insight < 1.0
+    }
+
     /// Its move, where the search would play `best`.
     pub(super) fn choose(self, tree: &Tree, best: Move, policy: &Policy, rng: &mut Rng) -> Move {
         let (root, points) = (tree.situation(0), tree.points);
@@ -42,14 +45,14 @@ impl Level {
         let (is_early, closed) = (board.occupied().len() < HALF, closed_points(board));
         let has_begun = board.occupied().len() >= HALF / 2;
         let is_open = || {
-            let neutral = Count::new(board, dead_stones(board)).neutral();
+            let neutral = Count::new(board, tree.dead()).neutral();
             (neutral & board.empty()).len() >= OPEN
         };
         let agrees = (best == Move::PASS && has_begun) || (self.insight == 0.0 && !is_early);
         if may_end && agrees && !is_open() {
             return Move::PASS;
         }
-        let has_instinct = self.insight < 1.0;
+        let has_instinct = self.has_instinct();
         let (points, insight) = match best.point() {
             Some(_) if !has_instinct && board.occupied().len() >= OPENING => return best,
             Some(best) => {

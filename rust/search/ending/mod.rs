@@ -22,6 +22,8 @@ const MIN_VISITS: u32 = 200;
 const MIN_STONES: u32 = 20;
 /// The judge takes little time beside this many simulations.
 const JUDGES_TIME: f32 = 200.0;
+/// A level that errs on purpose asks the judge only where a pass has this prior.
+const LIKELY_PASS: f32 = 0.1;
 
 impl Search {
     /// The search's `favorite`, unless it is time to pass, or not yet. `candidates` are best first.
@@ -87,6 +89,9 @@ fn is_late(tree: &Tree) -> bool {
     let (ownership, priors) = (tree.ownership(), tree.priors());
     // A short search asks the judge only where it might pass, or else play inside a territory.
     let is_worth_the_time = || {
+        if tree.is_careless {
+            return priors[Move::PASS.index()] >= LIKELY_PASS;
+        }
         let likeliest = Point::all().max_by_key(|point| priors[point.index()].to_bits());
         let is_open = |point| Count::new(board, ownership.dead(board)).neutral().contains(point);
         (priors[Move::PASS.index()] + 1.0 / JUDGES_TIME) * tree.usual_simulations as f32 >= 1.0

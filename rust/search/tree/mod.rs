@@ -10,7 +10,7 @@ use super::ending::{Proof, sensible_points};
 use super::node::{Estimate, NONE, Node};
 use super::owners::{Owners, Ownership};
 use super::priors::Priors;
-use super::{Evaluation, Limits, Options, Policy, Situation};
+use super::{Evaluation, Level, Limits, Options, Policy, Situation};
 use crate::board::{Bitboard, Board, Move, POINTS};
 use crate::game::{Count, History, Rules, State, Stones, Superko, stones_of};
 use crate::judge::{self, Fight};
@@ -48,6 +48,8 @@ pub struct Tree {
     pub has_margin: bool,
     /// As in [`Options`]. Only a trained evaluator is believed on who owns what.
     pub is_learning: bool,
+    /// Whether it serves a level that errs on purpose.
+    pub is_careless: bool,
     /// The simulations that the search expects to make.
     pub usual_simulations: u64,
     /// Whether several of its leaves may await the evaluator at once.
@@ -94,6 +96,7 @@ impl Tree {
             owners: None,
             has_margin: false,
             is_learning: options.is_learning,
+            is_careless: options.level.is_some_and(Level::has_instinct),
             usual_simulations: options.budget.usual(),
             is_batched: options.leaves.max > 1,
             branches: [NONE; Move::COUNT],
