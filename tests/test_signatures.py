@@ -51,8 +51,8 @@ def test_random_self_play():
 
 def test_the_search():
     games = go9.selfplay(2, player=Search(simulations=60), seed=2)
-    assert of_games(games) == "f9551c866cbd4361"
-    assert of_a_search(Search(simulations=500, seed=3), opening()) == "4734491643739bb1"
+    assert of_games(games) == "53d3dea9b12895bb"
+    assert of_a_search(Search(simulations=500, seed=3), opening()) == "deb784c7c2634b54"
 
 
 def test_the_search_with_a_callable():

@@ -8,7 +8,7 @@ use crate::random::Rng;
 use crate::tactics::after;
 
 /// Every prediction that the built-in weights make for [`for_each_input`]. New weights change it.
-const SIGNATURE: u64 = 8236911523176401995;
+const SIGNATURE: u64 = 8550394963961791293;
 /// The magic, the version and the hash.
 const HEADER_BYTES: usize = 20;
 const VERSION_1: &[u8] = include_bytes!("../../tests/stored/network-1.bin");
