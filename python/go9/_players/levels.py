@@ -10,13 +10,13 @@ NEAR_GNU_GO = 6
 _STEPS = {
     1: (0.0, 1.0),
     2: (0.19, 1.0),
-    3: (0.39, 1.0),
-    4: (0.56, 1.0),
+    3: (0.365, 1.0),
+    4: (0.54, 1.0),
     5: (0.95, 1.5),
     6: (1.0, 1.0),
     7: (1.0, 4.0),
-    8: (1.0, 12.0),
-    9: (1.0, 36.0),
+    8: (1.0, 14.0),
+    9: (1.0, 50.0),
 }
 # The most simulations for each unit of effort: enough before a pass to know that the game is over.
 _SIMULATIONS = 8
