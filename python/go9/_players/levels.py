@@ -5,7 +5,7 @@ from typing import Any
 from go9 import _checks
 
 LEVELS = range(1, 11)
-NEAR_GNU_GO = 6
+NEAR_GNU_GO = 5
 # Below the strongest, each level's insight and effort.
 _STEPS = {
     1: (0.0, 1.0),
