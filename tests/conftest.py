@@ -33,6 +33,8 @@ _checks.os = SimpleNamespace(urandom=SEEDS.randbytes)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGQUIT"):
     signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    # And `nohup` this one.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_addoption(parser):
