@@ -119,3 +119,10 @@ def outcome(data):
 def test_a_game_that_its_encoding_would_cut_short_is_refused(text, codec, cause):
     with pytest.raises(SgfError, match=f"{cause}.*save the file as UTF-8"):
         Game.from_sgf(f"(;SZ[9]{text})".encode(codec))
+
+
+def test_text_is_not_decoded_a_second_time(tmp_path):
+    text = "(;SZ[9]C[\x1b$B];B[ee])"
+    (tmp_path / "a.sgf").write_bytes(f"{text}\n(;SZ[9])".encode())
+    for game in (Game.from_sgf(text), next(iter(go9.read_sgf(tmp_path / "a.sgf")))):
+        assert Game.from_sgf(game.to_sgf()).moves == game.moves == (40,)

@@ -21,9 +21,7 @@ def read_first(data: bytes | str, build: Callable[[Record], T]) -> T:
             f"data must be bytes or a str, not {type(data).__name__}: read_sgf takes a path"
         )
     try:
-        reading = read(
-            first_entry(data.encode(errors="replace") if isinstance(data, str) else data)
-        )
+        reading = read(first_entry(data))
         game = build(reading.record)
     except GoError as error:
         raise SgfError(str(error)) from error

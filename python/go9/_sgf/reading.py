@@ -51,7 +51,10 @@ class Reading(NamedTuple):
         return round_komi(bare + handicap_compensation(scoring, *stones))
 
 
-def first_entry(data: bytes | bytearray | memoryview) -> SgfEntry:
+def first_entry(data: str | bytes | bytearray | memoryview) -> SgfEntry:
+    if isinstance(data, str):
+        # ASCII with an escape could pass for ISO 2022. A no-break space shows it to be UTF-8.
+        data = (data + "\xa0" * ("\x1b" in data)).encode(errors="replace")
     return next(SgfReader(io.BytesIO(data).read))
 
 

@@ -31,7 +31,8 @@ class Writer:
         self._record, self._turns = record, turns
         self._text, self._old, line, comments = _BLANK, None, None, dict(record.comments)
         if original := record.original:
-            self._text, line = original.text, reading.first_entry(original.text)
+            self._text = original.text
+            line = reading.first_entry(self._text.decode(errors="replace"))
             self._old = reading.read(line).record
             if self._old.turns != self._turns or line.doubts:
                 # What the original's main line says once it has the game's moves.
