@@ -5,20 +5,33 @@ The times are by the clock, in turns, and the best round counts: keep two cores 
 
 import argparse
 import time
-from collections.abc import Callable
 from functools import partial
 
 from match import summary
-from measuring import best_rates
+from measuring import Measure, best_rates, work
 
 import go9
 
 SIMULATIONS, ROUNDS = 2000, 5
 
 
-def rate(work: Callable[[int], int], threads: int) -> float:
+def searches(positions: list[go9.Game], threads: int) -> float:
     began = time.perf_counter()
-    return work(threads) / (time.perf_counter() - began)
+    for game in positions:
+        go9.Search(simulations=SIMULATIONS, threads=threads, seed=0)(game)
+    return SIMULATIONS * len(positions) / (time.perf_counter() - began)
+
+
+def print_times() -> None:
+    games = go9.selfplay(2, player=go9.Search(simulations=1), seed=1)
+    positions = [one for game in games for one in [*game.positions()][:50:5]]
+    measures: dict[str, list[Measure]] = {
+        "simulations": [partial(searches, positions, n) for n in (1, 2)],
+        "evaluations": [work("evaluations", 1700, n, one_core=False) for n in (1, 2)],
+    }
+    for unit, pair in measures.items():
+        one, two = best_rates(pair, ROUNDS).values()
+        print(f"{one:,.0f} {unit} a second, and {two / one:.2f} times on two threads")
 
 
 def main() -> None:
@@ -26,20 +39,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=200, help="of two threads against one")
     parser.add_argument("--no-times", action="store_true")
     options = parser.parse_args()
-    games = go9.selfplay(1700, player=go9.Search(simulations=1), seed=1)
-    positions = [one for game in games[:2] for one in [*game.positions()][:50:5]]
-
-    def simulations(threads: int) -> int:
-        for game in positions:
-            go9.Search(simulations=SIMULATIONS, threads=threads, seed=0)(game)
-        return SIMULATIONS * len(positions)
-
-    def evaluations(threads: int) -> int:
-        return len(go9.Network().evaluate(games, threads=threads).value)
-
-    for work in () if options.no_times else (simulations, evaluations):
-        one, two = best_rates([partial(rate, work, 1), partial(rate, work, 2)], ROUNDS).values()
-        print(f"{one:,.0f} {work.__name__} a second, and {two / one:.2f} times on two threads")
+    if not options.no_times:
+        print_times()
     if options.games:
         # A match would give a `Search` one thread, but takes its method as it is.
         first, second = (go9.Search(simulations=SIMULATIONS, threads=n, seed=0) for n in (2, 1))
